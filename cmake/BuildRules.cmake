@@ -1,0 +1,71 @@
+# How Spoke's own code is built. The build tree has the shape of an installation (bin, include, lib
+# and lib/spoke), so the product finds its parts by the same relative paths in both.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+
+set(SPOKE_RESOURCE_DIR "${PROJECT_BINARY_DIR}/lib/spoke")
+set(SPOKE_COMPILER "${PROJECT_BINARY_DIR}/bin/spoke++")
+file(MAKE_DIRECTORY "${SPOKE_RESOURCE_DIR}")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}/include" SYMBOLIC)
+
+find_program(SPOKE_CLANG clang++-22 REQUIRED DOC "The clang 22 that spoke++ drives")
+
+set(SPOKE_WARNINGS -Wall -Wextra)
+if(SPOKE_WERROR)
+  list(APPEND SPOKE_WARNINGS -Werror)
+endif()
+add_compile_options(${SPOKE_WARNINGS})
+if(SPOKE_ASSERTIONS)
+  add_compile_options(-UNDEBUG)
+endif()
+
+# Applies SPOKE_SANITIZE to a target that is loaded into users' programs, or that tests one.
+function(spoke_sanitize target)
+  if(SPOKE_SANITIZE)
+    target_compile_options(${target} PRIVATE -fsanitize=${SPOKE_SANITIZE} -fno-sanitize-recover=all)
+    target_link_options(${target} PRIVATE -fsanitize=${SPOKE_SANITIZE})
+  endif()
+endfunction()
+
+# Makes a target part of the product: of sycl-toolchain, and of the package `component`, which is
+# runtime or compiler.
+function(spoke_ship target component)
+  add_dependencies(sycl-toolchain ${target})
+  set_property(GLOBAL APPEND PROPERTY SPOKE_${component}_FILES "$<TARGET_FILE:${target}>")
+  install(TARGETS ${target} RUNTIME DESTINATION bin COMPONENT ${component}
+          LIBRARY DESTINATION lib COMPONENT ${component} NAMELINK_COMPONENT compiler
+          ARCHIVE DESTINATION lib COMPONENT compiler)
+endfunction()
+
+# Builds lib/libpi_NAME.so from the sources that follow.
+function(spoke_add_plugin name)
+  add_library(pi_${name} MODULE ${ARGN})
+  target_link_libraries(pi_${name} PRIVATE spoke_headers)
+  target_include_directories(pi_${name} PRIVATE "${PROJECT_SOURCE_DIR}/plugins")
+  spoke_sanitize(pi_${name})
+endfunction()
+
+# Compiles one source file to lib/spoke/NAME.bc, with the clang options that follow.
+function(spoke_add_device_library name source)
+  set(output "${SPOKE_RESOURCE_DIR}/${name}.bc")
+  cmake_path(ABSOLUTE_PATH source)
+  add_custom_command(OUTPUT "${output}"
+    COMMAND "${SPOKE_CLANG}" -c -emit-llvm "-I${PROJECT_SOURCE_DIR}/include" ${SPOKE_WARNINGS}
+            ${ARGN} -MD -MF "${name}.d" "${source}" -o "${output}"
+    DEPENDS "${source}" DEPFILE "${name}.d" VERBATIM)
+  add_custom_target(spoke_device_library_${name} DEPENDS "${output}")
+  add_dependencies(sycl-toolchain spoke_device_library_${name})
+  set_property(GLOBAL APPEND PROPERTY SPOKE_compiler_FILES "${output}")
+  install(FILES "${output}" DESTINATION lib/spoke COMPONENT compiler)
+endfunction()

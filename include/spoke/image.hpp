@@ -1,0 +1,101 @@
+// The image format: an object file's device code, with the facts about its kernels.
+//
+// A container is a fixed header (magic, format version, sizes, checksum), a JSON manifest, and the
+// images, each followed by a zero byte. It holds no addresses, so tools can read it from the file.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace spoke::image {
+
+inline constexpr std::uint32_t format_version = 1;
+inline constexpr std::string_view section_name = "spoke_images";
+/// Containers start at, and are padded to, a multiple of this, so a linked section has no gaps.
+inline constexpr std::size_t container_alignment = 16;
+
+/// The values are those of pi_kernel_kind. A hierarchical kernel is an nd_range one.
+enum class kernel_kind : std::uint8_t { single_task, range, nd_range };
+
+/// A member of the function object that matters to the runtime. The layouts of all but `pointer`
+/// are in sycl/detail/argument_slots.hpp.
+struct field {
+  enum class kind : std::uint8_t { pointer, accessor, local_accessor, scratch };
+  kind what = kind::pointer;
+  std::uint32_t offset = 0;
+  bool reads = true, writes = true;
+};
+
+/// A value that the runtime appends to the function object in the argument block.
+struct hidden_field {
+  enum class kind : std::uint8_t {
+    print_buffer,           ///< a device address; see spoke/print_buffer.hpp
+    device_global,          ///< the device address of the variable's `bytes`
+    specialization_constant ///< the value itself
+  };
+  kind what = kind::print_buffer;
+  std::uint32_t offset = 0, bytes = 0;
+  std::uint32_t variable = 0; ///< index into spoke_object::variables
+};
+
+struct kernel_facts {
+  std::string name;         ///< the mangled name of the entry point's type
+  std::string user_name;    ///< that of the type by which get_kernel_id knows it
+  std::string display_name; ///< for people
+  std::string symbol;       ///< an identifier that is valid in every image
+  bool external = false;    ///< whether the name means the same in every object file
+  kernel_kind kind = kernel_kind::single_task;
+  std::uint32_t dimensions = 1;
+
+  /// The argument block is the function object, then the hidden fields.
+  std::uint32_t object_bytes = 0, argument_bytes = 0, argument_alignment = 1;
+  std::vector<field> fields;
+  std::vector<hidden_field> hidden_fields;
+  /// Whether it follows addresses other than those in `fields`, as one that walks a list does.
+  bool reaches_other_memory = true;
+
+  /// The start of local memory is the kernel's own; local accessors are laid out after it.
+  std::uint32_t static_local_bytes = 0;
+  std::uint32_t scratch_slot_bytes = 0; ///< see __spoke_group_scratch
+
+  std::vector<std::uint32_t> aspects; ///< values of sycl::aspect, used or declared
+  /// Axis 0 varies fastest; all 0 when the attribute is absent.
+  std::array<std::uint32_t, 3> required_work_group_size{}, work_group_size_hint{};
+  std::uint32_t required_sub_group_size = 0;
+};
+
+/// A kernel's place in one image.
+struct entry {
+  std::uint32_t kernel = 0; ///< index into container::kernels
+  std::string variants;     ///< from the lowering to its plugin; the runtime only passes it on
+  std::string error;        ///< when not empty, why the image lacks the kernel
+};
+
+struct device_image {
+  std::string format; ///< "ptx", "cubin", "spirv", "opencl-c" or "host"
+  std::string target; ///< what the plugin needs to rank it, such as "sm_80"
+  std::vector<entry> entries;
+  std::string code; ///< empty for "host", whose code is linked into the object
+};
+
+struct container {
+  std::string source; ///< the name of the source file, for messages
+  std::vector<kernel_facts> kernels;
+  std::vector<device_image> images;
+};
+
+/// A container is cut off, damaged, or of a later format.
+struct format_error : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+std::string encode(const container &contents);
+
+/// Reads the container at the front of `bytes` and drops it from them. Throws format_error.
+container decode(std::string_view &bytes);
+
+} // namespace spoke::image

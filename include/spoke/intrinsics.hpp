@@ -1,0 +1,91 @@
+// All that the headers ask of a device. Every pointer is flat: no address space appears in a type.
+//
+// Atomics and fences are not here. They are clang's __scoped_atomic_* built-ins, and so LLVM's own
+// instructions, with the scopes "singlethread", "subgroup", "workgroup", "device" and the system's.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+// Kernel code is compiled in the host pass too, and needs something to link against there.
+#ifdef __SYCL_DEVICE_ONLY__
+#define SPOKE_INTRINSIC(attribute, ...) extern "C" __attribute__((attribute)) __VA_ARGS__ noexcept
+#else
+extern "C" [[noreturn]] __attribute__((visibility("default"))) void
+spoke_called_outside_kernel(const char *intrinsic);
+#define SPOKE_INTRINSIC(attribute, ...)                                                            \
+  inline __VA_ARGS__ { spoke_called_outside_kernel(__func__); }                                    \
+  static_assert(true)
+#endif
+
+// Defined by each target.
+
+// `axis` is a literal, and axis 0 varies fastest. Ids exclude the offset. A range kernel has only
+// the first three of these.
+SPOKE_INTRINSIC(const, std::size_t __spoke_global_id(int /*axis*/));
+SPOKE_INTRINSIC(const, std::size_t __spoke_global_size(int /*axis*/));
+SPOKE_INTRINSIC(const, std::size_t __spoke_global_offset(int /*axis*/));
+SPOKE_INTRINSIC(const, std::size_t __spoke_local_id(int /*axis*/));
+SPOKE_INTRINSIC(const, std::size_t __spoke_local_size(int /*axis*/));
+SPOKE_INTRINSIC(const, std::size_t __spoke_group_id(int /*axis*/));
+SPOKE_INTRINSIC(const, std::size_t __spoke_group_count(int /*axis*/));
+
+// The last sub-group of a work-group may be partly filled. The width is at most 64.
+SPOKE_INTRINSIC(const, std::uint32_t __spoke_sub_group_width());
+SPOKE_INTRINSIC(const, std::uint32_t __spoke_sub_group_size());
+SPOKE_INTRINSIC(const, std::uint32_t __spoke_sub_group_id());
+SPOKE_INTRINSIC(const, std::uint32_t __spoke_sub_group_count());
+SPOKE_INTRINSIC(const, std::uint32_t __spoke_lane_id());
+
+// Every work-item of the group makes the call. A barrier orders all memory within its group.
+SPOKE_INTRINSIC(convergent, void __spoke_work_group_barrier());
+SPOKE_INTRINSIC(convergent, void __spoke_sub_group_barrier());
+/// The `value` of another lane. One that does not exist gives any value, harmlessly.
+SPOKE_INTRINSIC(convergent,
+                std::uint32_t __spoke_shuffle(std::uint32_t /*value*/, std::uint32_t /*lane*/));
+/// Bit n is lane n's predicate, or 0 when there is no such lane.
+SPOKE_INTRINSIC(convergent, std::uint64_t __spoke_ballot(bool /*predicate*/));
+
+/// The work-group's local memory, aligned to 128 bytes.
+SPOKE_INTRINSIC(const, void *__spoke_local_memory());
+
+/// Whether a work-group's items take turns on one thread, as on a CPU. A collective is then fastest
+/// as a loop in one work-item, and neighbouring data is best kept to one work-item.
+SPOKE_INTRINSIC(const, bool __spoke_items_share_thread());
+
+/// Local memory for collectives, apart from __spoke_local_memory and aligned to 128 bytes. It has a
+/// slot for each sub-group (for each work-item where __spoke_items_share_thread), and one more.
+/// `slot_bytes` is a literal. All calls in a kernel give the same memory.
+SPOKE_INTRINSIC(const, void *__spoke_group_scratch(std::size_t /*slot_bytes*/));
+
+SPOKE_INTRINSIC(const, bool __spoke_is_local(const void * /*address*/));
+SPOKE_INTRINSIC(const, bool __spoke_is_private(const void * /*address*/));
+
+#ifdef __SYCL_DEVICE_ONLY__
+#define SPOKE_MATH_UNARY(name)                                                                     \
+  SPOKE_INTRINSIC(const, float __spoke_##name##_f32(float));                                       \
+  SPOKE_INTRINSIC(const, double __spoke_##name##_f64(double));
+#define SPOKE_MATH_BINARY(name)                                                                    \
+  SPOKE_INTRINSIC(const, float __spoke_##name##_f32(float, float));                                \
+  SPOKE_INTRINSIC(const, double __spoke_##name##_f64(double, double));
+#define SPOKE_MATH_NATIVE(name) SPOKE_INTRINSIC(const, float __spoke_native_##name##_f32(float));
+#include <spoke/math.def>
+#endif
+
+// Resolved by the shared passes, so no target sees them.
+
+/// Local memory that is this call's alone, after inlining. The arguments are literals.
+SPOKE_INTRINSIC(convergent,
+                void *__spoke_static_local(std::size_t /*bytes*/, std::size_t /*alignment*/));
+
+/// The kernel needs a device with this sycl::aspect, a literal. fp16, fp64 and atomic64 are also
+/// found from the instructions.
+SPOKE_INTRINSIC(nothrow, void __spoke_requires_aspect(std::uint32_t /*aspect*/));
+
+// The hidden fields of the argument block. `variable` is the address of a global variable, and
+// `bytes` a literal.
+SPOKE_INTRINSIC(const, void *__spoke_print_buffer());
+SPOKE_INTRINSIC(const,
+                void *__spoke_device_global(const void * /*variable*/, std::size_t /*bytes*/));
+SPOKE_INTRINSIC(const, const void *__spoke_specialization_constant(const void * /*variable*/,
+                                                                   std::size_t /*bytes*/));

@@ -1,0 +1,39 @@
+// What accessors, reductions and kernel wrappers ask of a handler, without needing its definition.
+#pragma once
+
+#include <spoke/object.hpp>
+#include <sycl/detail/argument_slots.hpp>
+#include <sycl/detail/config.hpp>
+
+#include <cstddef>
+
+namespace sycl {
+class device;
+class handler;
+} // namespace sycl
+
+namespace sycl::detail {
+
+/// Axis 0 varies fastest: it is SYCL's last dimension.
+struct launch_shape {
+  std::size_t global[3] = {1, 1, 1};
+  std::size_t local[3] = {0, 0, 0}; ///< all 0 unless the user or a wrapper chose a work-group size
+  std::size_t offset[3] = {0, 0, 0};
+};
+
+/// Makes a kernel the handler's command. Copies the function object's bytes, and throws when the
+/// shape, the kernel and the device do not suit one another.
+SPOKE_API void set_kernel(handler &group, spoke_kernel_ref &kernel, const launch_shape &shape,
+                          const void *body, std::size_t body_bytes);
+
+/// The largest work-group that the handler's device can run of this kernel.
+SPOKE_API std::size_t max_work_group_size(handler &group, spoke_kernel_ref &kernel);
+
+SPOKE_API const device &device_of(handler &group);
+
+/// Makes the command depend on the accessor's part of its buffer. Repeating it changes nothing.
+SPOKE_API void require(handler &group, accessor_impl &accessor);
+
+SPOKE_API local_slot reserve_local_memory(handler &group, std::size_t bytes, std::size_t alignment);
+
+} // namespace sycl::detail

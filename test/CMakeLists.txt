@@ -1,0 +1,53 @@
+# Tests carry one label each: unit (no device needed), compiler (runs spoke++), or a backend's name.
+
+find_package(GTest REQUIRED)
+
+set(SPOKE_BACKENDS host)
+if(SPOKE_HAS_CUDA_PLUGIN)
+  list(APPEND SPOKE_BACKENDS cuda)
+endif()
+if(SPOKE_HAS_OPENCL_PLUGIN)
+  list(APPEND SPOKE_BACKENDS opencl)
+endif()
+
+# Where the end-to-end tests leave their PTX and SPIR-V, for the tests that validate them.
+set(SPOKE_DEVICE_CODE_DIR "${CMAKE_CURRENT_BINARY_DIR}/device-code")
+
+add_custom_target(spoke-tests)
+add_custom_target(spoke-device-tests)
+add_dependencies(spoke-tests spoke-device-tests sycl-toolchain)
+
+# A GoogleTest program that the project's own compiler builds from the sources that follow.
+function(spoke_add_test_program name)
+  add_executable(${name} EXCLUDE_FROM_ALL ${ARGN})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/test")
+  target_link_libraries(${name} PRIVATE spoke_headers GTest::gmock GTest::gtest_main)
+  spoke_sanitize(${name})
+  add_dependencies(spoke-tests ${name})
+endfunction()
+
+# Builds such a program and runs it once.
+function(spoke_add_test name label)
+  spoke_add_test_program(${name} ${ARGN})
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 900)
+endfunction()
+
+# Runs the program `path`, which `target` builds, under each backend, and has it packed for other
+# machines. It skips by exiting with 77.
+function(spoke_test_on_each_backend target path)
+  add_dependencies(spoke-device-tests ${target})
+  foreach(backend IN LISTS SPOKE_BACKENDS)
+    string(TOUPPER "PI_${backend}" choice)
+    add_test(NAME ${backend}/${target} COMMAND "${path}")
+    set_tests_properties(${backend}/${target} PROPERTIES
+      LABELS ${backend} ENVIRONMENT SYCL_BE=${choice} SKIP_RETURN_CODE 77 TIMEOUT 600)
+  endforeach()
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS "*/CMakeLists.txt")
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite PARENT_PATH folder)
+  add_subdirectory("${folder}")
+endforeach()
