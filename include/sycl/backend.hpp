@@ -1,0 +1,29 @@
+// The backends, and the traits by which each names its native types.
+#pragma once
+
+#include <sycl/detail/config.hpp>
+
+#include <iosfwd>
+
+#define SYCL_BACKEND_HOST 1
+#define SYCL_BACKEND_CUDA 1
+#define SYCL_BACKEND_OPENCL 1
+#define SYCL_EXT_ONEAPI_BACKEND_CUDA 1
+
+namespace sycl {
+
+/// The values are those of pi_backend.
+enum class backend : int { host, cuda, opencl, ext_oneapi_cuda = cuda };
+
+SPOKE_API std::ostream &operator<<(std::ostream &out, backend which);
+
+/// Specialised in <sycl/backend/cuda.hpp> and <sycl/backend/opencl.hpp>.
+template <backend Backend> class backend_traits;
+
+template <backend Backend, typename SyclType>
+using backend_input_t = typename backend_traits<Backend>::template input_type<SyclType>;
+
+template <backend Backend, typename SyclType>
+using backend_return_t = typename backend_traits<Backend>::template return_type<SyclType>;
+
+} // namespace sycl
