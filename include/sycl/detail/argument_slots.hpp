@@ -7,6 +7,7 @@
 #include <sycl/detail/config.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <utility>
 
 namespace sycl::detail {
@@ -17,7 +18,7 @@ SPOKE_API void release(accessor_impl *impl) noexcept;
 
 /// In every buffer accessor.
 struct accessor_slot {
-  /// The first element of the buffer or sub-buffer, whatever the accessor's offset.
+  /// The first element that the accessor covers, so that kernels add no offset.
   void *data = nullptr;
   /// A counted reference on the host; null in an accessor that has no buffer.
   accessor_impl *impl = nullptr;
@@ -48,6 +49,8 @@ struct local_slot {
   /// From __spoke_local_memory. The handler gives it, counting from 0, and the runtime adds the
   /// kernel's static_local_bytes, rounded up to 128.
   std::size_t offset = 0;
+  /// The strides of the outer dimensions, or 0. A target may specialise a kernel on them.
+  std::uint32_t row_bytes = 0, slice_bytes = 0;
 };
 
 /// Device memory for one launch, as a reduction needs for its partial results.

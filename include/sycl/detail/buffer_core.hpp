@@ -47,8 +47,8 @@ SPOKE_API void set_write_back(buffer_impl &buffer, bool enabled);
 
 /// The part of a buffer that an accessor covers: `slices` of `rows` of `row_bytes`.
 struct access_region {
-  std::size_t base = 0;  ///< of the sub-buffer within the buffer: where accessor_slot::data points
-  std::size_t first = 0; ///< of the first byte covered, from `base`
+  std::size_t base = 0;  ///< of the sub-buffer within the buffer
+  std::size_t first = 0; ///< of the first byte covered, from `base`: accessor_slot::data
   std::size_t row_bytes = 0, rows = 1, slices = 1;
   std::size_t row_pitch = 0, slice_pitch = 0;
 };
@@ -56,7 +56,8 @@ struct access_region {
 struct access_setup {
   access_region region;
   bool writes = false;
-  bool discards = false; ///< no_init: the old contents of the region are not needed
+  bool discards = false;      ///< no_init: the old contents of the region are not needed
+  bool for_host_task = false; ///< target::host_task
 };
 
 /// An accessor for commands, which `require` gives to a handler. The caller owns one reference.
@@ -68,7 +69,8 @@ SPOKE_API accessor_impl *make_accessor_impl(const std::shared_ptr<buffer_impl> &
 SPOKE_API accessor_impl *make_host_accessor_impl(const std::shared_ptr<buffer_impl> &buffer,
                                                  const access_setup &setup);
 
-/// The host address of `access_region::base`, for a host accessor or within a host task.
-SPOKE_API __attribute__((pure)) void *host_address(const accessor_impl &accessor) noexcept;
+/// The host address of the first byte covered, for a host accessor or within a host task. It is the
+/// same for as long as the accessor lives, so loops ask once.
+SPOKE_API __attribute__((const)) void *host_address(const accessor_impl &accessor) noexcept;
 
 } // namespace sycl::detail
