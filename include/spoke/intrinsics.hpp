@@ -1,7 +1,7 @@
 // All that the headers ask of a device. Every pointer is flat: no address space appears in a type.
 //
-// Atomics and fences are not here. They are clang's __scoped_atomic_* built-ins, and so LLVM's own
-// instructions, with the scopes "singlethread", "subgroup", "workgroup", "device" and the system's.
+// Atomics and fences reach the targets as LLVM's own instructions, with the scopes "singlethread",
+// "subgroup", "workgroup", "device" and the system's. See __spoke_in_scope.
 #pragma once
 
 #include <cstddef>
@@ -73,6 +73,12 @@ SPOKE_INTRINSIC(const, bool __spoke_is_private(const void * /*address*/));
 #endif
 
 // Resolved by the shared passes, so no target sees them.
+
+/// Gives back `address`. An __atomic_* built-in on the result has `scope`, a __MEMORY_SCOPE_*
+/// value, if inlining makes that a constant. All other atomics have the system's scope.
+SPOKE_INTRINSIC(const, void *__spoke_in_scope(const void * /*address*/, int /*scope*/));
+/// A fence with an __ATOMIC_* order and such a scope. One that is not constant is the strongest.
+SPOKE_INTRINSIC(nothrow, void __spoke_fence(int /*order*/, int /*scope*/));
 
 /// Local memory that is this call's alone, after inlining. The arguments are literals.
 SPOKE_INTRINSIC(convergent,

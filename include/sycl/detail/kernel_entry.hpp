@@ -1,4 +1,7 @@
 // Turns a function object into a kernel, and gives the host a way to name it.
+//
+// spoke++ knows kernel_entry, defined_kernel and named_kernel by name, and reads their template
+// arguments. With another compiler the references stay empty, and name no kernel.
 #pragma once
 
 #include <spoke/intrinsics.hpp>
@@ -9,13 +12,44 @@ namespace sycl::detail {
 /// The values are those of pi_kernel_kind.
 enum class kernel_kind : unsigned char { single_task, range, nd_range };
 
+/// The device pass makes a kernel of each instance. The host pass only checks it.
+template <typename UserName, kernel_kind Kind, int Dimensions, typename Body>
+void kernel_entry(const Body *body) {
+  (*body)();
+}
+
+// spoke++ fills in each instance of these two.
+template <typename UserName, kernel_kind Kind, int Dimensions, typename Body>
+__attribute__((visibility("hidden"))) inline spoke_kernel_ref defined_kernel{};
+template <typename UserName>
+__attribute__((visibility("hidden"))) inline spoke_kernel_ref named_kernel{};
+
 /// The kernel that runs `body()`, with a const `Body`, once for each work-item.
 /// `UserName` is the type by which get_kernel_id knows it: the name that the user gave, or else the
 /// type of the user's function object. Several bodies may share one.
 template <typename UserName, kernel_kind Kind, int Dimensions, typename Body>
-spoke_kernel_ref &define_kernel();
+spoke_kernel_ref &define_kernel() {
+  if (false) kernel_entry<UserName, Kind, Dimensions, Body>(nullptr);
+  return defined_kernel<UserName, Kind, Dimensions, Body>;
+}
 
 /// The kernel that some file of the program defines with this `UserName`.
-template <typename UserName> spoke_kernel_ref &find_kernel();
+template <typename UserName> spoke_kernel_ref &find_kernel() { return named_kernel<UserName>; }
+
+/// The arguments of a kernel attribute, in the form in which spoke++ passes them through clang.
+template <int Count> struct attribute_values {
+  unsigned long long values[Count + 1];
+};
+template <typename... Values>
+constexpr attribute_values<sizeof...(Values)> pack_attribute(Values... values) {
+  return {{static_cast<unsigned long long>(values)..., sizeof...(Values)}};
+}
 
 } // namespace sycl::detail
+
+/// Marks a function that kernels in other source files may call.
+#ifdef __SPOKE__
+#define SYCL_EXTERNAL __attribute__((annotate("sycl_external")))
+#else
+#define SYCL_EXTERNAL
+#endif
