@@ -56,10 +56,18 @@ function(spoke_add_plugin name)
   spoke_sanitize(pi_${name})
 endfunction()
 
+# Tells buildbot/lint.py how to parse a source that compile_commands.json does not list.
+file(WRITE "${PROJECT_BINARY_DIR}/lint_commands.txt" "")
+function(spoke_lint_with source)
+  list(FILTER ARGN INCLUDE REGEX "^-(I|D|isystem|std=|fopenmp|fno-|-target=|nogpu|ffreestanding)")
+  file(APPEND "${PROJECT_BINARY_DIR}/lint_commands.txt" "${source};${ARGN}\n")
+endfunction()
+
 # Compiles one source file to lib/spoke/NAME.bc, with the clang options that follow.
 function(spoke_add_device_library name source)
   set(output "${SPOKE_RESOURCE_DIR}/${name}.bc")
   cmake_path(ABSOLUTE_PATH source)
+  spoke_lint_with("${source}" ${ARGN})
   add_custom_command(OUTPUT "${output}"
     COMMAND "${SPOKE_CLANG}" -c -emit-llvm "-I${PROJECT_SOURCE_DIR}/include" ${SPOKE_WARNINGS}
             ${ARGN} -MD -MF "${name}.d" "${source}" -o "${output}"

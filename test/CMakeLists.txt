@@ -2,16 +2,8 @@
 
 find_package(GTest REQUIRED)
 
-set(SPOKE_BACKENDS host)
-if(SPOKE_HAS_CUDA_PLUGIN)
-  list(APPEND SPOKE_BACKENDS cuda)
-endif()
-if(SPOKE_HAS_OPENCL_PLUGIN)
-  list(APPEND SPOKE_BACKENDS opencl)
-endif()
-
 # Where the end-to-end tests leave their PTX and SPIR-V, for the tests that validate them.
-set(SPOKE_DEVICE_CODE_DIR "${CMAKE_CURRENT_BINARY_DIR}/device-code")
+set(SPOKE_DEVICE_CODE_DIR "${CMAKE_CURRENT_BINARY_DIR}/device-code" CACHE INTERNAL "")
 
 add_custom_target(spoke-tests)
 add_custom_target(spoke-device-tests)
@@ -45,6 +37,21 @@ function(spoke_test_on_each_backend target path)
       LABELS ${backend} ENVIRONMENT SYCL_BE=${choice} SKIP_RETURN_CODE 77 TIMEOUT 600)
   endforeach()
 endfunction()
+
+# A target that builds `tests`, then runs RunChecks.cmake with the settings that follow.
+function(spoke_add_check name tests)
+  add_custom_target(${name}
+    COMMAND "${CMAKE_COMMAND}" ${ARGN} -P "${PROJECT_SOURCE_DIR}/cmake/RunChecks.cmake"
+    WORKING_DIRECTORY "${PROJECT_BINARY_DIR}" USES_TERMINAL VERBATIM)
+  add_dependencies(${name} ${tests})
+endfunction()
+
+list(JOIN SPOKE_BACKENDS "," all_backends)
+spoke_add_check(check-sycl spoke-tests -DBACKENDS=${all_backends} -DALL=ON)
+foreach(backend IN ITEMS host cuda opencl)
+  spoke_add_check(check-sycl-${backend} spoke-tests -DBACKENDS=${backend})
+endforeach()
+add_custom_target(check-cuda DEPENDS check-sycl-cuda)
 
 file(GLOB suites CONFIGURE_DEPENDS "*/CMakeLists.txt")
 foreach(suite IN LISTS suites)

@@ -1,0 +1,62 @@
+#!/usr/bin/env python3
+"""Checks all C++ with clang-format and clang-tidy, and all Python with flake8 and mypy."""
+
+import json
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import dependencies
+from configure import configure, make_parser
+from steps import JOBS, SOURCE, run, say
+
+
+def sources(*patterns: str) -> list[Path]:
+    listing = subprocess.run(["git", "ls-files", "-z", "--", *patterns],
+                             capture_output=True, text=True, check=True).stdout
+    return [SOURCE / name for name in listing.split("\0") if name]
+
+
+def tidy_commands(folder: Path) -> dict[Path, list[str]]:
+    """How clang-tidy is to parse each source file that this build compiles."""
+    database = json.loads((folder / "compile_commands.json").read_text())
+    commands = {Path(entry["file"]): ["-p", str(folder)] for entry in database}
+    # What spoke++ or a bare clang compiles is not in CMake's database; see spoke_lint_with.
+    for line in (folder / "lint_commands.txt").read_text().splitlines():
+        source, *flags = line.split(";")
+        commands.setdefault(Path(source), ["--", f"-I{SOURCE}/include", *filter(None, flags)])
+    return {source: commands[source] for source in sources("*.cpp") if source in commands}
+
+
+def tidy(source: Path, arguments: list[str]) -> bool:
+    result = subprocess.run(["clang-tidy-22", "--quiet", str(source), *arguments],
+                            stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    if result.returncode != 0:
+        print(result.stdout, flush=True)
+    return result.returncode == 0
+
+
+def main() -> None:
+    folder = configure(make_parser(__doc__).parse_args(), dependencies.LINT)
+    os.chdir(SOURCE)
+
+    say("flake8 and mypy")
+    scripts = sources("*.py")
+    run("flake8", "--max-line-length=100", *scripts)
+    run("mypy", "--strict", f"--cache-dir={folder / 'mypy'}", *scripts)
+
+    say("clang-format")
+    run("clang-format-22", "--dry-run", "--Werror", *sources("*.cpp", "*.hpp", "*.h", "*.cu"))
+
+    commands = tidy_commands(folder)
+    say(f"clang-tidy, on {len(commands)} files")
+    with ThreadPoolExecutor(JOBS) as pool:
+        failures = list(pool.map(tidy, commands, commands.values())).count(False)
+    if failures:
+        sys.exit(f"error: clang-tidy refused {failures} files")
+
+
+if __name__ == "__main__":
+    main()
