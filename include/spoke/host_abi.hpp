@@ -1,0 +1,75 @@
+// The table behind spoke_object::host_code: how the host plugin finds and calls compiled kernels.
+// Users keep binaries, so these layouts never change: a new need gets a new version.
+#pragma once
+
+#include <cstdint>
+
+namespace spoke::host_abi {
+
+inline constexpr std::uint32_t version = 1;
+
+/// Local, scratch and private memory are each aligned to this.
+inline constexpr std::uint32_t memory_alignment = 128;
+
+/// What is the same for every thread of a launch. Axis 0 varies fastest.
+struct launch {
+  std::uint64_t global[3], offset[3];
+  std::uint64_t local[3], groups[3]; ///< of an nd_range kernel
+  std::uint64_t local_bytes, scratch_bytes, private_bytes;
+};
+
+/// The bits that an entry point returns.
+enum outcome : std::uint32_t {
+  trapped = 1U << 0,
+  /// A barrier or collective was reached by only part of a group. Only variants of one lane tell.
+  partial_barrier = 1U << 1
+};
+
+/// A *pack* is `lanes` neighbouring work-items of one row (axis 0); a row's last may be partial.
+///
+/// Runs the packs [begin, end) of a range kernel, or the work-groups [begin, end) of an nd_range
+/// kernel, counted row by row. The three blocks of memory are the calling thread's own.
+using entry_point = std::uint32_t (*)(const void *arguments, const launch *shape,
+                                      void *local_memory, void *group_scratch, void *private_memory,
+                                      std::uint64_t begin, std::uint64_t end);
+
+/// What a variant needs, of the processor and of the launch.
+enum requirement : std::uint32_t {
+  avx2 = 1U << 0,   ///< with FMA, F16C, BMI and BMI2
+  avx512 = 1U << 1, ///< F, VL, BW, DQ and CD
+  /// No offset, and no axis longer than max_small_extent.
+  small_ids = 1U << 2,
+  /// No sub-group spans two rows: a work-group has one row, or rows of whole packs.
+  aligned_rows = 1U << 3
+};
+
+inline constexpr std::uint64_t max_small_extent = (1U << 31) - 128;
+
+/// One compiled form of a kernel.
+struct variant {
+  entry_point run;
+  std::uint32_t requirements; ///< of `requirement`
+  std::uint32_t lanes;
+  /// Private memory is `thread_bytes`, then `pack_bytes` for each pack of a work-group.
+  std::uint64_t thread_bytes, pack_bytes;
+};
+
+struct kernel {
+  const char *symbol, *display_name;
+  const variant *variants; ///< the fastest first; the last has one lane and no requirements
+  std::uint32_t variant_count;
+  std::uint32_t kind; ///< a pi_kernel_kind
+  std::uint32_t argument_bytes, argument_alignment;
+  std::uint32_t sub_group_width;
+  std::uint32_t scratch_slot_bytes;
+  /// Whether a sanitizer checks its accesses, so that its memory must be no larger than asked for.
+  std::uint32_t sanitized;
+};
+
+struct table {
+  std::uint32_t version;
+  std::uint32_t kernel_count;
+  const kernel *kernels;
+};
+
+} // namespace spoke::host_abi

@@ -1,0 +1,185 @@
+#include "device.hpp"
+
+#include "error.hpp"
+#include "spin.hpp"
+
+#include <spoke/host_abi.hpp>
+
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/erase.hpp>
+#include <boost/algorithm/string/trim.hpp>
+
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+#include <fstream>
+#include <string_view>
+
+namespace spoke::host {
+namespace {
+
+constexpr unsigned max_threads = 1024;
+
+/// The value of the first "key : value" line of a file in /proc, or nothing.
+std::string proc_field(const char *path, std::string_view key) {
+  std::ifstream file(path);
+  for (std::string line; std::getline(file, line);) {
+    const std::size_t colon = line.find(':');
+    if (colon != std::string::npos && boost::trim_copy(line.substr(0, colon)) == key)
+      return boost::trim_copy(line.substr(colon + 1));
+  }
+  return {};
+}
+
+std::uint64_t leading_number(const std::string &text) {
+  return std::strtoull(text.c_str(), nullptr, 10);
+}
+
+std::string setting(const char *name) {
+  const char *value = std::getenv(name);
+  return boost::to_lower_copy(boost::trim_copy(std::string(value ? value : "")));
+}
+
+/// The cores that the process may use: its affinity, within a container's quota.
+unsigned available_cores() {
+  cpu_set_t allowed;
+  std::uint64_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                            ? CPU_COUNT(&allowed)
+                            : std::thread::hardware_concurrency();
+  std::uint64_t quota = 0, period = 0;
+  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && period != 0)
+    cores = std::min(cores, (quota + period - 1) / period);
+  return std::clamp<std::uint64_t>(cores, 1, max_threads);
+}
+
+unsigned chosen_threads() {
+  const std::string text = setting("SPOKE_HOST_THREADS");
+  if (text.empty()) return available_cores();
+  unsigned count = 0;
+  const char *end = text.data() + text.size();
+  if (std::from_chars(text.data(), end, count).ptr != end || count == 0 || count > max_threads)
+    throw error(PI_ERROR_INVALID, "SPOKE_HOST_THREADS is '" + text +
+                                      "'; it must be a number from 1 to " +
+                                      std::to_string(max_threads));
+  return count;
+}
+
+std::uint32_t detected_instruction_sets() {
+#ifdef __x86_64__
+  __builtin_cpu_init();
+  // Every processor that has these four has F16C too.
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") ||
+      !__builtin_cpu_supports("bmi") || !__builtin_cpu_supports("bmi2"))
+    return 0;
+  if (!__builtin_cpu_supports("avx512f") || !__builtin_cpu_supports("avx512vl") ||
+      !__builtin_cpu_supports("avx512bw") || !__builtin_cpu_supports("avx512dq") ||
+      !__builtin_cpu_supports("avx512cd"))
+    return host_abi::avx2;
+  return host_abi::avx2 | host_abi::avx512;
+#else
+  return 0;
+#endif
+}
+
+/// The instruction sets that SPOKE_HOST_ISA permits.
+std::uint32_t permitted_instruction_sets() {
+  const std::string text = setting("SPOKE_HOST_ISA");
+  const std::string name = boost::erase_all_copy(text, "-");
+  if (name.empty() || name == "avx512") return host_abi::avx2 | host_abi::avx512;
+  if (name == "avx2") return host_abi::avx2;
+  if (name == "baseline") return 0;
+  throw error(PI_ERROR_INVALID,
+              "SPOKE_HOST_ISA is '" + text + "'; it must be avx512, avx2 or baseline");
+}
+
+bool checking_is_on() {
+  const std::string text = setting("SPOKE_CHECK");
+  return text == "1" || text == "on" || text == "true" || text == "yes";
+}
+
+std::uint64_t system_value(int name) { return std::max(0L, sysconf(name)); }
+
+std::uint32_t pci_vendor_id(std::string_view vendor) {
+  return vendor == "GenuineIntel" ? 0x8086 : vendor == "AuthenticAMD" ? 0x1022 : 0;
+}
+
+} // namespace
+
+device &device::instance() {
+  static auto *const processor = new device;
+  return *processor;
+}
+
+std::uint64_t device::free_memory_bytes() {
+  return leading_number(proc_field("/proc/meminfo", "MemAvailable")) * 1024;
+}
+
+device::device()
+    : name_(proc_field("/proc/cpuinfo", "model name")),
+      vendor_(proc_field("/proc/cpuinfo", "vendor_id")),
+      instruction_sets_(detected_instruction_sets() & permitted_instruction_sets()),
+      checks_barriers_(checking_is_on()) {
+  const bool avx512 = instruction_sets_ & host_abi::avx512;
+  const bool avx2 = instruction_sets_ & host_abi::avx2;
+  const std::uint64_t memory = system_value(_SC_PHYS_PAGES) * system_value(_SC_PAGESIZE);
+  constexpr std::uint32_t all_five = 0b11111;
+  // Denormals, infinities and NaNs, the three kinds of rounding, and fused multiply-add.
+  constexpr std::uint32_t ieee_arithmetic = 0b111111, exact_divide_and_sqrt = 1U << 6;
+  constexpr std::uint64_t unlimited = INT64_MAX;
+
+  info_ = {
+      .name = name_.empty() ? "CPU" : name_.c_str(),
+      .vendor = vendor_.empty() ? "unknown" : vendor_.c_str(),
+      .version = "1.0",
+      .driver_version = "1.0",
+      .architecture = avx512 ? "avx512"
+                      : avx2 ? "avx2"
+                             : "baseline",
+      .extensions = "",
+      .unusable = nullptr,
+      .platform_index = 0,
+      .platform_name = "Spoke host",
+      .platform_vendor = "Spoke",
+      .platform_version = "1.0",
+      .platform_extensions = "",
+      .type = PI_DEVICE_CPU,
+      .features = PI_FEATURE_FP16 | PI_FEATURE_FP64 | PI_FEATURE_ATOMIC64 | PI_FEATURE_USM_DEVICE |
+                  PI_FEATURE_USM_HOST | PI_FEATURE_USM_SHARED | PI_FEATURE_USM_ATOMIC_HOST |
+                  PI_FEATURE_USM_ATOMIC_SHARED | PI_FEATURE_USM_SYSTEM | PI_FEATURE_PROFILING |
+                  PI_FEATURE_HOST_DEBUGGABLE | PI_FEATURE_HOST_MEMORY |
+                  PI_FEATURE_CROSS_CONTEXT_WAIT | PI_FEATURE_CROSS_DEVICE_COPY |
+                  PI_FEATURE_FREE_MEMORY_QUERY,
+      .vendor_id = pci_vendor_id(vendor_),
+      .compute_units = chosen_threads(),
+      .clock_mhz = std::uint32_t(leading_number(proc_field("/proc/cpuinfo", "cpu MHz"))),
+      .max_work_group_size = max_work_group_size,
+      .max_work_item_sizes = {max_work_group_size, max_work_group_size, max_work_group_size},
+      .max_work_groups = {unlimited, unlimited, unlimited},
+      .max_sub_groups = max_work_group_size / 8,
+      .sub_group_sizes = {8, 16, 32, 64},
+      .vector_bytes = avx512 ? 64U
+                      : avx2 ? 32U
+                             : 16U,
+      .global_memory_bytes = memory,
+      .max_allocation_bytes = memory,
+      .local_memory_bytes = 256 << 10,
+      .cache_bytes =
+          std::max(system_value(_SC_LEVEL3_CACHE_SIZE), system_value(_SC_LEVEL2_CACHE_SIZE)),
+      .cache_line_bytes = cache_line_bytes,
+      .base_alignment_bytes = host_abi::memory_alignment,
+      .max_parameter_bytes = 1 << 20,
+      .timer_resolution_ns = 1,
+      .atomic_orders = all_five,
+      .atomic_scopes = all_five,
+      .fence_orders = all_five,
+      .fence_scopes = all_five,
+      .half_config = ieee_arithmetic,
+      .single_config = ieee_arithmetic | exact_divide_and_sqrt,
+      .double_config = ieee_arithmetic,
+  };
+}
+
+} // namespace spoke::host

@@ -1,0 +1,181 @@
+#include "launch.hpp"
+
+#include "device.hpp"
+#include "error.hpp"
+#include "thread_pool.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <span>
+
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
+
+namespace spoke::host {
+namespace {
+
+using sizes = std::uint64_t[3];
+
+std::uint64_t divide_up(std::uint64_t value, std::uint64_t by) { return (value + by - 1) / by; }
+
+/// Saturates, so that an absurd shape fails its limit instead of wrapping under it.
+std::uint64_t product(std::uint64_t x, std::uint64_t y, std::uint64_t z) {
+  std::uint64_t result = 0;
+  if (__builtin_mul_overflow(x, y, &result) || __builtin_mul_overflow(result, z, &result))
+    return UINT64_MAX;
+  return result;
+}
+
+std::uint64_t pack_count(const sizes &items, std::uint32_t lanes) {
+  return product(divide_up(items[0], lanes), items[1], items[2]);
+}
+
+std::string describe(const host_abi::kernel &kernel) {
+  return std::string("kernel '") + kernel.display_name + "'";
+}
+
+void set_work_groups(const host_abi::kernel &kernel, const sizes &asked, host_abi::launch &shape) {
+  std::ranges::copy(asked, shape.local);
+  if (asked[0] == 0) {
+    shape.local[0] = std::min<std::uint64_t>(shape.global[0], 256);
+    while (shape.global[0] % shape.local[0] != 0) --shape.local[0];
+    shape.local[1] = shape.local[2] = 1;
+  }
+  for (int axis = 0; axis < 3; ++axis) shape.groups[axis] = shape.global[axis] / shape.local[axis];
+
+  const std::uint64_t items = product(shape.local[0], shape.local[1], shape.local[2]);
+  if (items > max_work_group_size)
+    throw error(PI_ERROR_LAUNCH_SHAPE, describe(kernel) + " has work-groups of " +
+                                           std::to_string(items) + " items; the host allows " +
+                                           std::to_string(max_work_group_size));
+  shape.scratch_bytes = (items + 1) * kernel.scratch_slot_bytes;
+}
+
+/// `block` is the work-group, or the whole range of a kernel that has none.
+bool suits(const host_abi::variant &variant, const host_abi::launch &shape, const sizes &block) {
+  const device &processor = device::instance();
+  std::uint32_t met = processor.instruction_sets();
+  if (std::ranges::max(shape.offset) == 0 &&
+      std::ranges::max(shape.global) <= host_abi::max_small_extent)
+    met |= host_abi::small_ids;
+  if (block[0] % variant.lanes == 0 || (block[1] == 1 && block[2] == 1))
+    met |= host_abi::aligned_rows;
+  if (variant.requirements & ~met) return false;
+
+  constexpr std::uint64_t fewest_useful_lanes = 3;
+  return variant.lanes == 1 || (block[0] >= fewest_useful_lanes && !processor.checks_barriers());
+}
+
+/// A thread that waits may run kernels, and its own rounding and denormal modes must not leak in.
+class default_arithmetic {
+#ifdef __x86_64__
+public:
+  default_arithmetic() {
+    if (differs()) _mm_setcsr(standard);
+  }
+  default_arithmetic(const default_arithmetic &) = delete;
+  default_arithmetic &operator=(const default_arithmetic &) = delete;
+  ~default_arithmetic() {
+    if (differs()) _mm_setcsr(before_);
+  }
+
+private:
+  static constexpr unsigned standard = _MM_MASK_MASK;
+  bool differs() const { return (before_ & ~_MM_EXCEPT_MASK) != standard; }
+  const unsigned before_ = _mm_getcsr();
+#endif
+};
+
+class kernel_loop final : public thread_pool::loop {
+public:
+  kernel_loop(const launch_plan &plan, const void *arguments)
+      : plan_(plan), arguments_(arguments) {}
+
+  void run(std::uint64_t begin, std::uint64_t end, workspace &memory) noexcept override {
+    if (failed_.load(std::memory_order_relaxed)) return;
+    try {
+      if (plan_.kernel->kind == PI_KERNEL_ND_RANGE && device::instance().checks_barriers())
+        run_checked(begin, end, memory);
+      else
+        call(begin, end, memory);
+    } catch (...) {
+      if (!failed_.exchange(true)) failure_ = std::current_exception();
+    }
+  }
+
+  void throw_if_failed() const {
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+private:
+  std::uint32_t call(std::uint64_t begin, std::uint64_t end, workspace &memory) const {
+    const host_abi::launch &shape = plan_.shape;
+    const bool exact = plan_.kernel->sanitized;
+    const std::uint32_t outcome =
+        plan_.variant->run(arguments_, &shape, memory.local_memory.get(shape.local_bytes, exact),
+                           memory.group_scratch.get(shape.scratch_bytes, exact),
+                           memory.private_memory.get(shape.private_bytes, exact), begin, end);
+    if (outcome & host_abi::trapped)
+      throw error(PI_ERROR_KERNEL_FAULT,
+                  describe(*plan_.kernel) +
+                      " trapped on the host: an assertion failed, or a library function threw");
+    return outcome;
+  }
+
+  void run_checked(std::uint64_t begin, std::uint64_t end, workspace &memory) const {
+    for (std::uint64_t group = begin; group < end; ++group)
+      if (call(group, group + 1, memory) & host_abi::partial_barrier)
+        throw error(PI_ERROR_KERNEL_FAULT,
+                    "SPOKE_CHECK: in " + describe(*plan_.kernel) + ", only part of work-group " +
+                        std::to_string(group) + " reached a barrier or group function");
+  }
+
+  const launch_plan &plan_;
+  const void *arguments_;
+  std::atomic<bool> failed_{false};
+  std::exception_ptr failure_;
+};
+
+} // namespace
+
+launch_plan plan_launch(const host_abi::kernel &kernel, const pi_launch &launch) {
+  launch_plan plan{.kernel = &kernel, .variant = kernel.variants, .shape = {}, .units = 1};
+  host_abi::launch &shape = plan.shape;
+  std::ranges::copy(launch.geometry.global, shape.global);
+  std::ranges::copy(launch.geometry.offset, shape.offset);
+  shape.local_bytes = launch.local_bytes;
+  const std::uint64_t local_limit = device::instance().info().local_memory_bytes;
+  if (shape.local_bytes > local_limit)
+    throw error(PI_ERROR_OUT_OF_MEMORY,
+                describe(kernel) + " needs " + std::to_string(shape.local_bytes) +
+                    " bytes of local memory; the host has " + std::to_string(local_limit));
+
+  const bool grouped = kernel.kind == PI_KERNEL_ND_RANGE;
+  if (grouped) set_work_groups(kernel, launch.geometry.local, shape);
+  const sizes &block = grouped ? shape.local : shape.global;
+  while (!suits(*plan.variant, shape, block)) ++plan.variant;
+
+  const std::uint64_t packs = pack_count(block, plan.variant->lanes);
+  plan.units = grouped ? product(shape.groups[0], shape.groups[1], shape.groups[2]) : packs;
+  shape.private_bytes = plan.variant->thread_bytes + packs * plan.variant->pack_bytes;
+  return plan;
+}
+
+void run_launch(const launch_plan &plan, const std::byte *arguments, workspace &memory) {
+  const std::size_t bytes = plan.kernel->argument_bytes;
+  const std::size_t alignment = plan.kernel->argument_alignment;
+  void *aligned = const_cast<std::byte *>(arguments);
+  if (reinterpret_cast<std::uintptr_t>(arguments) % alignment != 0) {
+    std::size_t room = bytes + alignment;
+    aligned = memory.arguments.get(room, false);
+    std::memcpy(std::align(alignment, bytes, aligned, room), arguments, bytes);
+  }
+
+  [[maybe_unused]] const default_arithmetic modes;
+  kernel_loop body(plan, aligned);
+  thread_pool::instance().run_loop(body, plan.units, memory);
+  body.throw_if_failed();
+}
+
+} // namespace spoke::host

@@ -1,0 +1,38 @@
+// Memory comes from the C library, so that AddressSanitizer and Valgrind know every block's bounds.
+#pragma once
+
+#include <cstddef>
+#include <cstdlib>
+#include <memory>
+
+namespace spoke::host {
+
+/// To be freed with std::free. Throws when there is not enough.
+void *allocate(std::size_t bytes, std::size_t alignment);
+
+/// Memory that is reused from launch to launch, and does not keep its contents.
+class reusable_block {
+public:
+  /// With `exact`, nothing lies beyond `bytes` that a sanitizer would let a kernel touch.
+  void *get(std::size_t bytes, bool exact) {
+    if (exact ? bytes != bytes_ : bytes > bytes_) replace(bytes);
+    return data_.get();
+  }
+
+private:
+  struct freer {
+    void operator()(void *data) const { std::free(data); }
+  };
+
+  void replace(std::size_t bytes);
+
+  std::unique_ptr<void, freer> data_;
+  std::size_t bytes_ = 0;
+};
+
+/// What a thread needs while it runs kernels.
+struct workspace {
+  reusable_block arguments, local_memory, group_scratch, private_memory;
+};
+
+} // namespace spoke::host
