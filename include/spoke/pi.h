@@ -219,6 +219,13 @@ typedef struct pi_argument {
   size_t bytes;
 } pi_argument;
 
+/* How far a native program, such as a cl_program, has been built. */
+typedef enum pi_program_state {
+  PI_PROGRAM_SOURCE,
+  PI_PROGRAM_OBJECT,
+  PI_PROGRAM_EXECUTABLE
+} pi_program_state;
+
 /* Queues and events */
 
 enum pi_queue_flag {
@@ -338,6 +345,17 @@ typedef struct pi_plugin {
   pi_result (*graph_end)(pi_queue queue, pi_graph *graph);
   pi_result (*queue_launch_graph)(pi_queue queue, pi_graph graph);
   pi_result (*graph_release)(pi_graph graph);
+
+  /* Native programs are of PI_OBJECT_MODULE. The caller owns a reference to each result. */
+  pi_result (*native_program_get_state)(pi_native program, pi_program_state *state);
+  /* Compiles or builds one source program, or links object programs. */
+  pi_result (*native_program_build)(pi_context context, const pi_device *devices,
+                                    uint32_t device_count, const pi_native *programs,
+                                    uint32_t program_count, pi_program_state state,
+                                    pi_native *result);
+  /* With `kernels` NULL it only sets `count`; otherwise `count` is the room in `kernels`. */
+  pi_result (*native_program_create_kernels)(pi_native program, pi_native *kernels,
+                                             uint32_t *count);
 } pi_plugin;
 
 /* The one symbol that a plugin exports. It must not touch the driver. */

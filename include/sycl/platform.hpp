@@ -1,0 +1,69 @@
+// A platform: the devices of one driver, which may share a context.
+#pragma once
+
+#include <sycl/backend.hpp>
+#include <sycl/detail/descriptor.hpp>
+#include <sycl/detail/shared_object.hpp>
+#include <sycl/device.hpp>
+
+#include <string>
+#include <vector>
+
+#define SYCL_KHR_DEFAULT_CONTEXT 1
+#define SYCL_EXT_ONEAPI_DEFAULT_CONTEXT 1
+
+namespace sycl {
+
+class context;
+
+namespace detail {
+class context_impl;
+class platform_impl;
+} // namespace detail
+
+namespace info::platform {
+SPOKE_DESCRIPTOR(name, std::string, const sycl::platform &)
+SPOKE_DESCRIPTOR(vendor, std::string, const sycl::platform &)
+SPOKE_DESCRIPTOR(version, std::string, const sycl::platform &)
+SPOKE_DESCRIPTOR(profile, std::string, const sycl::platform &)
+SPOKE_DESCRIPTOR(extensions, std::vector<std::string>, const sycl::platform &)
+} // namespace info::platform
+
+class SPOKE_API platform : public detail::shared_object<platform, detail::platform_impl> {
+public:
+  platform();
+
+  template <typename DeviceSelector, detail::if_device_selector<DeviceSelector> = 0>
+  explicit platform(const DeviceSelector &deviceSelector)
+      : platform(device(deviceSelector).get_platform()) {}
+
+  backend get_backend() const noexcept;
+  std::vector<device> get_devices(info::device_type type = info::device_type::all) const;
+
+  template <typename Param> typename Param::return_type get_info() const {
+    return Param::query(*this);
+  }
+  template <typename Param> typename Param::return_type get_backend_info() const {
+    return Param::query(*this);
+  }
+
+  bool has(aspect asp) const;
+  SPOKE_DEPRECATED("use has") bool has_extension(const std::string &extension) const;
+  SPOKE_DEPRECATED("use get_backend") bool is_host() const {
+    return get_backend() == backend::host;
+  }
+
+  static std::vector<platform> get_platforms();
+
+  context khr_get_default_context() const;
+  context ext_oneapi_get_default_context() const;
+
+private:
+  friend struct detail::object_access;
+  explicit platform(std::shared_ptr<detail::platform_impl> impl) noexcept
+      : shared_object(std::move(impl)) {}
+};
+
+} // namespace sycl
+
+template <> struct std::hash<sycl::platform> : sycl::detail::hash_by_impl<sycl::platform> {};

@@ -1,0 +1,27 @@
+# libspoke, the runtime that users' programs link.
+
+find_package(Boost 1.74 REQUIRED)
+find_package(Threads REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS "*.cpp")
+
+# Tests link this instead of the library, to reach what the library hides.
+add_library(spoke_objects OBJECT ${sources})
+target_include_directories(spoke_objects PUBLIC "${PROJECT_SOURCE_DIR}")
+target_link_libraries(spoke_objects
+  PUBLIC spoke_headers spoke_image Threads::Threads ${CMAKE_DL_LIBS} PRIVATE Boost::headers)
+spoke_sanitize(spoke_objects)
+
+# A static library has to hold the image decoder too.
+add_library(spoke $<TARGET_OBJECTS:spoke_objects> $<TARGET_OBJECTS:spoke_image>)
+target_link_libraries(spoke PUBLIC spoke_headers PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+spoke_sanitize(spoke)
+spoke_ship(spoke runtime)
+
+if(BUILD_SHARED_LIBS)
+  set(exports "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+  set_target_properties(spoke PROPERTIES
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS "${exports}")
+  # Its threads and exit handlers outlive a dlopened library that brought it in.
+  target_link_options(spoke PRIVATE "LINKER:--version-script=${exports}" "LINKER:-z,nodelete")
+endif()

@@ -1,0 +1,67 @@
+// From a kernel as compiled code names it, to one that a plugin can launch.
+#pragma once
+
+#include <runtime/platform/context_impl.hpp>
+#include <spoke/image.hpp>
+#include <spoke/object.hpp>
+
+#include <cstddef>
+#include <vector>
+
+namespace sycl::detail {
+
+class kernel_record;
+
+/// The specialization constants that a handler or a kernel bundle has set.
+class specialization_values {
+public:
+  /// `variable` is the address of the specialization_id.
+  void set(const void *variable, const void *value, std::size_t bytes);
+
+  /// The value that was set, or else the default, which is the start of the specialization_id.
+  const void *get(const void *variable) const noexcept;
+
+  /// Adds those of `other` that are not set here.
+  void merge(const specialization_values &other);
+
+  bool empty() const noexcept { return values_.empty(); }
+
+private:
+  struct setting {
+    const void *variable;
+    std::vector<std::byte> bytes;
+  };
+  std::vector<setting> values_;
+};
+
+/// A kernel, loaded for one device of one context. It lives as long as the context, unless the
+/// library that holds the kernel is unloaded first, which drains the commands.
+struct device_kernel {
+  const kernel_record &record;
+  const spoke::image::kernel_facts &facts;
+  owned<pi_kernel> handle;
+  pi_kernel_info info{};
+
+  /// A device_global or a specialization constant in the argument block.
+  struct variable {
+    const spoke::image::hidden_field *field;
+    const void *host_address;
+    void *device_address; ///< of a device_global
+  };
+  std::vector<variable> variables;
+
+  /// Fills in the argument block's hidden fields, all but the print buffer.
+  void write_variables(std::byte *arguments, const specialization_values &constants) const noexcept;
+};
+
+/// Loads the kernel on first use; after that it takes no lock and allocates nothing. Throws
+/// errc::kernel_not_supported if no image fits or the device lacks an aspect, a sub-group size or a
+/// work-group size that the kernel requires, and errc::build if the driver refuses the image.
+const device_kernel &find_device_kernel(spoke_kernel_ref &kernel, context_impl &context,
+                                        device_impl &device);
+
+/// The device's copy of a device_global, in PI_MEMORY_DEVICE. It starts with the variable's bytes.
+void *device_global_address(context_impl &context, device_impl &device, const void *variable,
+                            std::size_t bytes);
+
+} // namespace sycl::detail

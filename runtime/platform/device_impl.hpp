@@ -1,0 +1,77 @@
+// Devices and platforms, which discovery makes and which live for ever.
+#pragma once
+
+#include <runtime/plugin/plugin.hpp>
+#include <sycl/device.hpp>
+#include <sycl/platform.hpp>
+
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+namespace sycl::detail {
+
+class device_impl {
+public:
+  device_impl(platform_impl &platform, pi_device handle, const pi_device_info &info,
+              unsigned index);
+  device_impl(const device_impl &) = delete;
+
+  const plugin &get_plugin() const noexcept { return plugin_; }
+  platform_impl &get_platform() const noexcept { return platform_; }
+  pi_device handle() const noexcept { return handle_; }
+  const pi_device_info &info() const noexcept { return info_; }
+
+  /// Copying it costs no atomic operation.
+  const device &object() const noexcept { return object_; }
+
+  bool has(pi_feature feature) const noexcept { return (info_.features & feature) != 0; }
+  bool has(aspect which) const noexcept;
+
+  /// Its place among its backend's usable devices, as ONEAPI_DEVICE_SELECTOR counts them.
+  unsigned index() const noexcept { return index_; }
+
+  /// For messages, such as "NVIDIA T4 (sm_75)".
+  std::string description() const;
+
+private:
+  const plugin &plugin_;
+  platform_impl &platform_;
+  pi_device handle_;
+  const pi_device_info &info_;
+  unsigned index_;
+  device object_;
+};
+
+class platform_impl {
+public:
+  explicit platform_impl(const plugin &owner);
+  platform_impl(const platform_impl &) = delete;
+
+  const plugin &get_plugin() const noexcept { return plugin_; }
+  const platform &object() const noexcept { return object_; }
+
+  /// Never empty once discovery has ended.
+  const std::vector<device_impl *> &devices() const noexcept { return devices_; }
+  void add(device_impl &member) { devices_.push_back(&member); }
+
+  /// Holds all of the platform's devices. Made on first use.
+  const std::shared_ptr<context_impl> &default_context();
+
+private:
+  const plugin &plugin_;
+  std::vector<device_impl *> devices_;
+  platform object_;
+  std::mutex default_context_mutex_;
+  std::shared_ptr<context_impl> default_context_;
+};
+
+const char *name_of(aspect which) noexcept;
+
+std::vector<device> objects_of(const std::vector<device_impl *> &devices);
+
+/// Drops repeats, and keeps the order.
+std::vector<device_impl *> impls_of(const std::vector<device> &devices);
+
+} // namespace sycl::detail
