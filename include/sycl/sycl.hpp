@@ -8,6 +8,7 @@
 #include <sycl/atomic_ref.hpp>
 #include <sycl/backend.hpp>
 #include <sycl/bit_cast.hpp>
+#include <sycl/builtins.hpp>
 #include <sycl/context.hpp>
 #include <sycl/device.hpp>
 #include <sycl/device_info.hpp>
@@ -19,6 +20,7 @@
 #include <sycl/item.hpp>
 #include <sycl/kernel.hpp>
 #include <sycl/kernel_bundle.hpp>
+#include <sycl/marray.hpp>
 #include <sycl/memory_model.hpp>
 #include <sycl/multi_ptr.hpp>
 #include <sycl/nd_range.hpp>
@@ -27,4 +29,5 @@
 #include <sycl/range.hpp>
 #include <sycl/span.hpp>
 #include <sycl/specialization_constant.hpp>
+#include <sycl/vec.hpp>
 #include <sycl/version.hpp>

@@ -20,8 +20,7 @@ template <typename DataT, std::size_t NumElements> class marray;
 
 namespace detail {
 
-/// A view of some of a vec's elements. `Stored` is const in a read-only view.
-template <typename Stored, int... Indexes> class swizzled;
+template <typename Stored, int Size, bool Distinct> class swizzled;
 
 template <bool Condition> using when = std::enable_if_t<Condition, int>;
 
@@ -46,8 +45,9 @@ template <typename T, int N> struct shape<vec<T, N>> {
   static constexpr std::size_t size = N;
   static constexpr container kind = container::vec;
 };
-template <typename T, int... Indexes>
-struct shape<swizzled<T, Indexes...>> : shape<vec<std::remove_const_t<T>, sizeof...(Indexes)>> {};
+template <typename T, int N, bool Distinct>
+struct shape<swizzled<T, N, Distinct>> : shape<vec<std::remove_const_t<T>, N>> {};
+template <typename T> struct shape<const T> : shape<T> {};
 template <typename T, std::size_t N> struct shape<marray<T, N>> {
   using element = T;
   template <typename U> using rebind = marray<U, N>;
