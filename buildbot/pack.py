@@ -69,8 +69,8 @@ def stage(folder: Path, root: Path) -> None:
         shutil.copy(script, root / "bench")
     shutil.copy(SOURCE / "buildbot/run-tests.sh", root)
     with (root / "tests.sh").open("w") as listing:
-        for backend, name, (program, *arguments) in tests:
-            relative = str(Path(program).relative_to(folder))
+        for backend, name, (path, *arguments) in tests:
+            relative = str(Path(path).relative_to(folder))
             print(shlex.join(["check", backend, name, relative, *arguments]), file=listing)
 
 

@@ -28,6 +28,8 @@ struct buffer_setup {
   void *host_data = nullptr;
   /// Whether the runtime may work in `host_data` and write back to it.
   bool host_data_writable = false;
+  /// The element type is const, so no accessor ever writes.
+  bool read_only = false;
   /// Keeps `host_data` alive, for a buffer made from a shared_ptr or from iterators.
   std::shared_ptr<void> host_data_owner;
 
@@ -47,8 +49,9 @@ SPOKE_API void set_write_back(buffer_impl &buffer, bool enabled);
 
 /// The part of a buffer that an accessor covers: `slices` of `rows` of `row_bytes`.
 struct access_region {
-  std::size_t base = 0;  ///< of the sub-buffer within the buffer
-  std::size_t first = 0; ///< of the first byte covered, from `base`: accessor_slot::data
+  std::size_t base = 0;   ///< of the sub-buffer within the buffer
+  std::size_t extent = 0; ///< the bytes of the whole sub-buffer
+  std::size_t first = 0;  ///< of the first byte covered, from `base`: accessor_slot::data
   std::size_t row_bytes = 0, rows = 1, slices = 1;
   std::size_t row_pitch = 0, slice_pitch = 0;
 };
