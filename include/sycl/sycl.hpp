@@ -14,6 +14,7 @@
 #include <sycl/device_info.hpp>
 #include <sycl/device_selector.hpp>
 #include <sycl/exception.hpp>
+#include <sycl/ext/oneapi/experimental/builtins.hpp>
 #include <sycl/functional.hpp>
 #include <sycl/half.hpp>
 #include <sycl/id.hpp>
@@ -29,5 +30,6 @@
 #include <sycl/range.hpp>
 #include <sycl/span.hpp>
 #include <sycl/specialization_constant.hpp>
+#include <sycl/stream.hpp>
 #include <sycl/vec.hpp>
 #include <sycl/version.hpp>
