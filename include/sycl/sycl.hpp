@@ -2,12 +2,17 @@
 #pragma once
 
 #include <sycl/access.hpp>
+#include <sycl/accessor.hpp>
+#include <sycl/accessor_tags.hpp>
 #include <sycl/aliases.hpp>
 #include <sycl/aspect.hpp>
 #include <sycl/atomic.hpp>
 #include <sycl/atomic_ref.hpp>
 #include <sycl/backend.hpp>
 #include <sycl/bit_cast.hpp>
+#include <sycl/buffer.hpp>
+#include <sycl/buffer_allocator.hpp>
+#include <sycl/buffer_properties.hpp>
 #include <sycl/builtins.hpp>
 #include <sycl/context.hpp>
 #include <sycl/device.hpp>
@@ -17,10 +22,12 @@
 #include <sycl/ext/oneapi/experimental/builtins.hpp>
 #include <sycl/functional.hpp>
 #include <sycl/half.hpp>
+#include <sycl/host_accessor.hpp>
 #include <sycl/id.hpp>
 #include <sycl/item.hpp>
 #include <sycl/kernel.hpp>
 #include <sycl/kernel_bundle.hpp>
+#include <sycl/local_accessor.hpp>
 #include <sycl/marray.hpp>
 #include <sycl/memory_model.hpp>
 #include <sycl/multi_ptr.hpp>
