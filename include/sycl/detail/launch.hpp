@@ -62,7 +62,9 @@ template <typename Function, int Dimensions, bool HasOffset> struct range_body {
 
 template <typename Function, int Dimensions> struct nd_range_body {
   Function function;
-  void operator()() const { detail::call_kernel(function, builder::make<nd_item<Dimensions>>()); }
+  void operator()() const {
+    detail::call_kernel(function, builder::current<nd_item<Dimensions>>());
+  }
 };
 
 /// Defined in sycl/h_item.hpp.

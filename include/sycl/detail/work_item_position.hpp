@@ -34,3 +34,8 @@ template <int Dimensions> std::size_t group_linear_id() noexcept {
 }
 
 } // namespace sycl::detail::position
+
+/// Defines the member `name()` and its form for one dimension, in a class that has `Dimensions`.
+#define SPOKE_POSITION_QUERY(type, name, query)                                                    \
+  type name() const noexcept { return detail::position::query<Dimensions>(); }                     \
+  std::size_t name(int dimension) const noexcept { return name()[dimension]; }

@@ -1,0 +1,179 @@
+// Broadcasts, reductions and scans over a group, for any trivially copyable type.
+//
+// None needs an identity. Those of a work-group pass values through __spoke_group_scratch, and end
+// with a barrier, so that the next one may use it at once.
+#pragma once
+
+#include <sycl/group.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace sycl::detail::collectives {
+
+template <typename T, std::size_t... Word>
+T shuffle_words(T value, std::uint32_t lane, std::index_sequence<Word...>) {
+  std::uint32_t words[sizeof...(Word)] = {};
+  __builtin_memcpy(words, __builtin_addressof(value), sizeof(T));
+  const std::uint32_t received[] = {__spoke_shuffle(words[Word], lane)...};
+  __builtin_memcpy(static_cast<void *>(__builtin_addressof(value)), received, sizeof(T));
+  return value;
+}
+
+/// Another lane's `value`. A lane that does not exist gives any bytes.
+template <typename T> T shuffle(const T &value, std::uint32_t lane) {
+  return collectives::shuffle_words(value, lane, std::make_index_sequence<(sizeof(T) + 3) / 4>());
+}
+
+template <typename T> T *slots() { return static_cast<T *>(__spoke_group_scratch(sizeof(T))); }
+
+/// Whether the scratch memory has a slot for each work-item, and not only for each sub-group.
+inline bool has_item_slots() {
+  return __spoke_items_share_thread() || __spoke_sub_group_width() == 1;
+}
+
+template <typename T> T read_and_release(const T &slot) {
+  const T value = slot;
+  __spoke_work_group_barrier();
+  return value;
+}
+
+template <typename Group, typename T> T broadcast(Group g, const T &value, std::size_t source) {
+  if constexpr (is_sub_group<Group>) {
+    return collectives::shuffle(value, source);
+  } else {
+    T *const slot = slots<T>();
+    if (g.get_local_linear_id() == source) *slot = value;
+    __spoke_work_group_barrier();
+    return collectives::read_and_release(*slot);
+  }
+}
+
+/// Lane 0 gets the combination of the first `count` lanes.
+template <typename T, typename Operation>
+T reduce_lanes(T value, const Operation &combine, std::uint32_t count) {
+  const std::uint32_t lane = __spoke_lane_id();
+  for (std::uint32_t distance = __spoke_sub_group_width() / 2; distance > 0; distance /= 2) {
+    const T other = collectives::shuffle(value, lane + distance);
+    if (lane + distance < count) value = combine(value, other);
+  }
+  return value;
+}
+
+template <typename T, typename Operation> T scan_lanes(T value, const Operation &combine) {
+  const std::uint32_t lane = __spoke_lane_id();
+  for (std::uint32_t distance = 1; distance < __spoke_sub_group_width(); distance *= 2) {
+    const T other = collectives::shuffle(value, lane - distance);
+    if (lane >= distance) value = combine(other, value);
+  }
+  return value;
+}
+
+template <typename T, typename Operation>
+T reduce_serially(const T *values, std::uint32_t count, const Operation &combine) {
+  T total = values[0];
+  for (std::uint32_t i = 1; i < count; ++i) total = combine(total, values[i]);
+  return total;
+}
+
+/// The combination of the values of the first `count` work-items, of which there is at least one.
+template <typename Group, typename T, typename Operation>
+T reduce(Group g, T value, const Operation &combine, std::uint32_t count) {
+  if constexpr (is_sub_group<Group>) {
+    return collectives::shuffle(collectives::reduce_lanes(value, combine, count), 0);
+  } else {
+    T *const slot = slots<T>();
+    const std::uint32_t item = g.get_local_linear_id();
+    if (!has_item_slots()) {
+      const std::uint32_t width = __spoke_sub_group_width(), first = item - __spoke_lane_id();
+      value = collectives::reduce_lanes(value, combine, first < count ? count - first : 0);
+      if (__spoke_lane_id() == 0) slot[__spoke_sub_group_id()] = value;
+      __spoke_work_group_barrier();
+      return collectives::read_and_release(
+          collectives::reduce_serially(slot, (count + width - 1) / width, combine));
+    }
+
+    slot[g.get_local_linear_id()] = value;
+    __spoke_work_group_barrier();
+    if (__spoke_items_share_thread()) {
+      if (item == 0) slot[0] = collectives::reduce_serially(slot, count, combine);
+      __spoke_work_group_barrier();
+    } else {
+      while (count > 1) {
+        const std::uint32_t half = (count + 1) / 2;
+        if (item + half < count) slot[item] = combine(slot[item], slot[item + half]);
+        __spoke_work_group_barrier();
+        count = half;
+      }
+    }
+    return collectives::read_and_release(slot[0]);
+  }
+}
+
+template <typename Group, typename T, typename Operation>
+T reduce(Group g, const T &value, const Operation &combine) {
+  return collectives::reduce(g, value, combine, g.get_local_linear_range());
+}
+
+/// Leaves in each work-item's slot the combination of the values up to its own.
+template <typename Group, typename T, typename Operation>
+void scan_item_slots(Group g, T *slot, T value, const Operation &combine) {
+  const std::size_t item = g.get_local_linear_id(), count = g.get_local_linear_range();
+  slot[item] = value;
+  __spoke_work_group_barrier();
+  if (__spoke_items_share_thread()) {
+    if (item == 0) {
+      T running = slot[0];
+      for (std::size_t i = 1; i < count; ++i) slot[i] = running = combine(running, slot[i]);
+    }
+    __spoke_work_group_barrier();
+    return;
+  }
+  for (std::size_t distance = 1; distance < count; distance *= 2) {
+    if (item >= distance) value = combine(slot[item - distance], value);
+    __spoke_work_group_barrier();
+    slot[item] = value;
+    __spoke_work_group_barrier();
+  }
+}
+
+/// The combination of the values up to the caller's own, or up to the one before it. In the latter
+/// case the first work-item gets any value.
+template <bool Inclusive, typename Group, typename T, typename Operation>
+T scan([[maybe_unused]] Group g, T value, const Operation &combine) {
+  if constexpr (is_sub_group<Group>) {
+    value = collectives::scan_lanes(value, combine);
+    return Inclusive ? value : collectives::shuffle(value, __spoke_lane_id() - 1);
+  } else {
+    T *const slot = slots<T>();
+    if (has_item_slots()) {
+      collectives::scan_item_slots(g, slot, value, combine);
+      const std::size_t item = g.get_local_linear_id();
+      if (Inclusive || item > 0) value = slot[item - !Inclusive];
+      return collectives::read_and_release(value);
+    }
+
+    const std::uint32_t lane = __spoke_lane_id(), earlier = __spoke_sub_group_id();
+    value = collectives::scan_lanes(value, combine);
+    if (lane + 1 == __spoke_sub_group_size()) slot[earlier] = value;
+    if constexpr (!Inclusive) value = collectives::shuffle(value, lane - 1);
+    __spoke_work_group_barrier();
+    if (earlier > 0) {
+      const T before = collectives::reduce_serially(slot, earlier, combine);
+      value = Inclusive || lane > 0 ? T(combine(before, value)) : before;
+    }
+    return collectives::read_and_release(value);
+  }
+}
+
+template <typename Group> bool any([[maybe_unused]] Group g, bool predicate) {
+  if constexpr (is_sub_group<Group>) {
+    return __spoke_ballot(predicate) != 0;
+  } else {
+    const auto either = [](std::uint32_t x, std::uint32_t y) { return x | y; };
+    return collectives::reduce(g, std::uint32_t{predicate}, either) != 0;
+  }
+}
+
+} // namespace sycl::detail::collectives
