@@ -7,15 +7,19 @@
 #include <cstddef>
 #include <cstdint>
 
-// Kernel code is compiled in the host pass too, and needs something to link against there.
-#ifdef __SYCL_DEVICE_ONLY__
-#define SPOKE_INTRINSIC(attribute, ...) extern "C" __attribute__((attribute)) __VA_ARGS__ noexcept
-#else
+// Kernel code is host code too. There spoke++ gives each intrinsic this same body.
 extern "C" [[noreturn]] __attribute__((visibility("default"))) void
 spoke_called_outside_kernel(const char *intrinsic);
+
+// Headers ask __spoke_on_device() instead of testing a macro, so that one parse serves both sides.
+#ifdef __SPOKE__
+#define SPOKE_INTRINSIC(attribute, ...) extern "C" __attribute__((attribute)) __VA_ARGS__ noexcept
+SPOKE_INTRINSIC(const, bool __spoke_on_device());
+#else
 #define SPOKE_INTRINSIC(attribute, ...)                                                            \
   inline __VA_ARGS__ { spoke_called_outside_kernel(__func__); }                                    \
   static_assert(true)
+inline bool __spoke_on_device() noexcept { return false; }
 #endif
 
 // Defined by each target.
@@ -61,7 +65,6 @@ SPOKE_INTRINSIC(const, void *__spoke_group_scratch(std::size_t /*slot_bytes*/));
 SPOKE_INTRINSIC(const, bool __spoke_is_local(const void * /*address*/));
 SPOKE_INTRINSIC(const, bool __spoke_is_private(const void * /*address*/));
 
-#ifdef __SYCL_DEVICE_ONLY__
 #define SPOKE_MATH_UNARY(name)                                                                     \
   SPOKE_INTRINSIC(const, float __spoke_##name##_f32(float));                                       \
   SPOKE_INTRINSIC(const, double __spoke_##name##_f64(double));
@@ -70,12 +73,11 @@ SPOKE_INTRINSIC(const, bool __spoke_is_private(const void * /*address*/));
   SPOKE_INTRINSIC(const, double __spoke_##name##_f64(double, double));
 #define SPOKE_MATH_NATIVE(name) SPOKE_INTRINSIC(const, float __spoke_native_##name##_f32(float));
 #include <spoke/math.def>
-#endif
 
 // Resolved by the shared passes, so no target sees them.
 
-/// Gives back `address`. An __atomic_* built-in on the result has `scope`, a __MEMORY_SCOPE_*
-/// value, if inlining makes that a constant. All other atomics have the system's scope.
+/// Gives back `address`. An __atomic_* built-in on the result has `scope`, a sycl::memory_scope,
+/// if inlining makes that a constant. All other atomics have the system's scope.
 SPOKE_INTRINSIC(const, void *__spoke_in_scope(const void * /*address*/, int /*scope*/));
 /// A fence with an __ATOMIC_* order and such a scope. One that is not constant is the strongest.
 SPOKE_INTRINSIC(nothrow, void __spoke_fence(int /*order*/, int /*scope*/));

@@ -64,19 +64,21 @@ constexpr std::uint32_t stored_bytes(const field &stored) {
   return sizeof(field) + (stored.text_bytes + alignment - 1) / alignment * alignment;
 }
 
-#ifdef __SYCL_DEVICE_ONLY__
-
 // The writer's side. What does not shrink when it sees its arguments stays out of line.
+
+inline std::uint32_t *in_device_scope(std::uint32_t &counter) {
+  constexpr int device_scope = 3;
+  return static_cast<std::uint32_t *>(__spoke_in_scope(&counter, device_scope));
+}
 
 /// Starts a record and returns where its fields go, or null when the buffer is full.
 [[gnu::noinline]] inline char *begin_record(header *buffer, std::uint32_t bytes,
                                             std::uint32_t channel, std::uint64_t work_item) {
   const std::uint32_t capacity = buffer->capacity;
+  std::uint32_t *used = in_device_scope(buffer->used);
   // Looking first keeps the count from wrapping round, however much a kernel prints.
-  if (__scoped_atomic_load_n(&buffer->used, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE) > capacity)
-    return nullptr;
-  const std::uint32_t offset =
-      __scoped_atomic_fetch_add(&buffer->used, bytes, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+  if (__atomic_load_n(used, __ATOMIC_RELAXED) > capacity) return nullptr;
+  const std::uint32_t offset = __atomic_fetch_add(used, bytes, __ATOMIC_RELAXED);
   if (offset >= capacity) return nullptr;
 
   auto *started = reinterpret_cast<record *>(reinterpret_cast<char *>(buffer + 1) + offset);
@@ -152,7 +154,5 @@ template <typename... Fields> void append_fields(std::uint32_t channel, const Fi
 template <typename... Values> void append(std::uint32_t channel, Values... values) {
   append_fields(channel, to_field(values)...);
 }
-
-#endif
 
 } // namespace spoke::print

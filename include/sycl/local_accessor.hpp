@@ -44,9 +44,7 @@ protected:
     return static_cast<T *>(static_cast<void *>(row)) + index[Dimensions - 1];
   }
   template <typename T> T *first_iterator() const noexcept {
-#ifndef __SYCL_DEVICE_ONLY__
-    if (extent_.size() == 0) return nullptr;
-#endif
+    if (!__spoke_on_device() && extent_.size() == 0) return nullptr;
     return element_at<T>(id<Dimensions>());
   }
 

@@ -40,16 +40,14 @@ constexpr bool space_contains(access::address_space outer, target inner) {
 }
 
 /// Host code has one address space, which stands for all of them.
-template <access::address_space Space>
-bool points_into([[maybe_unused]] const volatile void *pointer) noexcept {
-#ifdef __SYCL_DEVICE_ONLY__
+template <access::address_space Space> bool points_into(const volatile void *pointer) noexcept {
+  if (!__spoke_on_device()) return true;
   using space = access::address_space;
-  const void *address = const_cast<const void *>(pointer);
+  [[maybe_unused]] const void *address = const_cast<const void *>(pointer);
   if constexpr (Space == space::local_space) return __spoke_is_local(address);
   if constexpr (Space == space::private_space) return __spoke_is_private(address);
   if constexpr (Space == space::global_space || Space == space::constant_space)
     return !__spoke_is_local(address) && !__spoke_is_private(address);
-#endif
   return true;
 }
 

@@ -60,12 +60,9 @@ private:
   friend struct std::hash<stream>;
   using field_type = spoke::print::field_type;
 
-  template <typename... Values> void append([[maybe_unused]] Values... values) const {
-#ifdef __SYCL_DEVICE_ONLY__
+  template <typename... Values> void append(Values... values) const {
+    if (!__spoke_on_device()) spoke_called_outside_kernel("sycl::stream's operator<<");
     spoke::print::append(channel_, values...);
-#else
-    spoke_called_outside_kernel("sycl::stream's operator<<");
-#endif
   }
 
   void append_setting(field_type type, int value) const {

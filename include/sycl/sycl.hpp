@@ -16,6 +16,7 @@
 #include <sycl/builtins.hpp>
 #include <sycl/context.hpp>
 #include <sycl/device.hpp>
+#include <sycl/device_copyable.hpp>
 #include <sycl/device_event.hpp>
 #include <sycl/device_info.hpp>
 #include <sycl/device_selector.hpp>

@@ -26,8 +26,6 @@ SPOKE_BUILTIN(T, powr, 2, float_domain, sycl::powr(x...))
 
 } // namespace sycl::half_precision
 
-#ifdef __SYCL_DEVICE_ONLY__
-
 namespace sycl::detail::scalar {
 SPOKE_INLINE float native_divide(float x, float y) { return x * __spoke_native_recip_f32(y); }
 SPOKE_INLINE float native_powr(float x, float y) {
@@ -36,11 +34,8 @@ SPOKE_INLINE float native_powr(float x, float y) {
 } // namespace sycl::detail::scalar
 
 #define SPOKE_NATIVE(name, count, on_device)                                                       \
-  SPOKE_BUILTIN(T, name, count, float_domain, on_device(x...))
-#else
-#define SPOKE_NATIVE(name, count, on_device)                                                       \
-  SPOKE_BUILTIN(T, name, count, float_domain, half_precision::name(x...))
-#endif
+  SPOKE_BUILTIN(T, name, count, float_domain,                                                      \
+                __spoke_on_device() ? on_device(x...) : half_precision::name(x...))
 
 namespace sycl::native {
 

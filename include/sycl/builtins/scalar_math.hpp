@@ -15,18 +15,7 @@ inline constexpr long double precise_pi = 3.141592653589793238462643383279502884
 template <typename T> inline constexpr T pi = static_cast<T>(precise_pi);
 template <typename T> inline constexpr T not_a_number = std::numeric_limits<T>::quiet_NaN();
 
-#ifdef __SYCL_DEVICE_ONLY__
-
-#define SPOKE_FROM_TARGET(name)                                                                    \
-  SPOKE_INLINE float name(float x) { return __spoke_##name##_f32(x); }                             \
-  SPOKE_INLINE double name(double x) { return __spoke_##name##_f64(x); }
-SPOKE_FROM_TARGET(cospi)
-SPOKE_FROM_TARGET(exp10)
-SPOKE_FROM_TARGET(rsqrt)
-SPOKE_FROM_TARGET(sinpi)
-#undef SPOKE_FROM_TARGET
-
-#else
+namespace on_host {
 
 template <typename T> T sinpi(T x) {
   long double turn = std::remainder(x, T{2});
@@ -40,7 +29,20 @@ SPOKE_INLINE float exp10(float x) { return __builtin_exp10f(x); }
 SPOKE_INLINE double exp10(double x) { return __builtin_exp10(x); }
 template <typename T> SPOKE_INLINE T rsqrt(T x) { return 1 / std::sqrt(x); }
 
-#endif
+} // namespace on_host
+
+#define SPOKE_FROM_TARGET(name)                                                                    \
+  SPOKE_INLINE float name(float x) {                                                               \
+    return __spoke_on_device() ? __spoke_##name##_f32(x) : on_host::name(x);                       \
+  }                                                                                                \
+  SPOKE_INLINE double name(double x) {                                                             \
+    return __spoke_on_device() ? __spoke_##name##_f64(x) : on_host::name(x);                       \
+  }
+SPOKE_FROM_TARGET(cospi)
+SPOKE_FROM_TARGET(exp10)
+SPOKE_FROM_TARGET(rsqrt)
+SPOKE_FROM_TARGET(sinpi)
+#undef SPOKE_FROM_TARGET
 
 // Dividing by pi, rather than multiplying by its inverse, makes the quarter turns exact.
 template <typename T> SPOKE_INLINE T acospi(T x) { return std::acos(x) / pi<T>; }
@@ -62,12 +64,12 @@ template <typename T> SPOKE_INLINE T mad(T a, T b, T c) { return a * b + c; }
 /// Also for half, where a sum in float would round twice.
 template <typename T> SPOKE_INLINE T fma(T a, T b, T c) {
   if constexpr (std::is_same_v<T, half>) {
-#ifdef __SYCL_DEVICE_ONLY__
-    return __builtin_fmaf16(__builtin_bit_cast(_Float16, a), __builtin_bit_cast(_Float16, b),
-                            __builtin_bit_cast(_Float16, c));
-#else
-    return static_cast<double>(a) * b + c;
+#ifdef __SPOKE__
+    if (__spoke_on_device())
+      return __builtin_fmaf16(__builtin_bit_cast(_Float16, a), __builtin_bit_cast(_Float16, b),
+                              __builtin_bit_cast(_Float16, c));
 #endif
+    return static_cast<double>(a) * b + c;
   } else {
     return std::fma(a, b, c);
   }

@@ -4,6 +4,7 @@
 // patches its own copy of the function object's bytes when it issues the command.
 #pragma once
 
+#include <spoke/intrinsics.hpp>
 #include <sycl/detail/config.hpp>
 
 #include <cstddef>
@@ -27,9 +28,8 @@ struct accessor_slot {
   /// Takes over the caller's reference.
   explicit accessor_slot(accessor_impl *owned) noexcept : impl(owned) {}
 
-#ifndef __SYCL_DEVICE_ONLY__
   accessor_slot(const accessor_slot &other) noexcept : data(other.data), impl(other.impl) {
-    if (impl) retain(impl);
+    if (!__spoke_on_device() && impl) retain(impl);
   }
   accessor_slot(accessor_slot &&other) noexcept
       : data(other.data), impl(std::exchange(other.impl, nullptr)) {}
@@ -39,9 +39,8 @@ struct accessor_slot {
     return *this;
   }
   ~accessor_slot() {
-    if (impl) release(impl);
+    if (!__spoke_on_device() && impl) release(impl);
   }
-#endif
 };
 
 /// In every local accessor.

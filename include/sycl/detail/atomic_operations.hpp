@@ -1,33 +1,30 @@
 // Atomic operations on plain objects, for atomic_ref, the old atomic and our own kernels.
 #pragma once
 
+#include <spoke/intrinsics.hpp>
 #include <sycl/access.hpp>
 #include <sycl/memory_model.hpp>
 
 #include <type_traits>
 
-// Returns the result of the compiler's built-in. A wider scope is always right, and no device tells
-// the scopes below the work-group from it.
-#ifdef __SYCL_DEVICE_ONLY__
-#define SPOKE_RETURN_ATOMIC(operation, scope, ...)                                                 \
-  if ((scope) <= memory_scope::work_group)                                                         \
-    return __scoped_atomic_##operation(__VA_ARGS__, __MEMORY_SCOPE_WRKGRP);                        \
-  if ((scope) == memory_scope::device)                                                             \
-    return __scoped_atomic_##operation(__VA_ARGS__, __MEMORY_SCOPE_DEVICE);                        \
-  return __scoped_atomic_##operation(__VA_ARGS__, __MEMORY_SCOPE_SYSTEM)
-#else
-#define SPOKE_RETURN_ATOMIC(operation, scope, ...)                                                 \
-  static_cast<void>(scope);                                                                        \
-  return __atomic_##operation(__VA_ARGS__)
-#endif
+#define SPOKE_RETURN_ATOMIC(operation, scope, object, ...)                                         \
+  return __atomic_##operation(atomics::in_scope(object, scope), __VA_ARGS__)
 
 namespace sycl::detail::atomics {
 
-#ifdef __SYCL_DEVICE_ONLY__
-inline constexpr bool on_device = true;
+/// g++ has no built-in for a floating-point sum or an extremum.
+#ifdef __clang__
+inline constexpr bool has_all_builtins = true;
+#define SPOKE_RETURN_EXTREMUM SPOKE_RETURN_ATOMIC
 #else
-inline constexpr bool on_device = false;
+inline constexpr bool has_all_builtins = false;
+#define SPOKE_RETURN_EXTREMUM(...)
 #endif
+
+template <typename T> T *in_scope(T *object, memory_scope scope) noexcept {
+  if (!__spoke_on_device()) return object;
+  return static_cast<T *>(__spoke_in_scope(object, static_cast<int>(scope)));
+}
 
 constexpr int native(memory_order order) noexcept {
   static_assert(__ATOMIC_RELAXED == 0 && __ATOMIC_ACQUIRE == 2 && __ATOMIC_SEQ_CST == 5);
@@ -50,7 +47,10 @@ constexpr memory_scope narrowed(memory_scope scope, access::address_space space)
 }
 
 inline void fence(memory_order order, memory_scope scope) noexcept {
-  SPOKE_RETURN_ATOMIC(thread_fence, scope, native(order));
+  if (__spoke_on_device())
+    __spoke_fence(native(order), static_cast<int>(scope));
+  else
+    __atomic_thread_fence(native(order));
 }
 
 template <typename T>
@@ -98,7 +98,7 @@ bool compare_exchange(T *object, T &expected, T desired, memory_order success, m
 
 template <typename T>
 T fetch_add(T *object, T operand, memory_order order, memory_scope scope) noexcept {
-  if constexpr (on_device || std::is_integral_v<T>) {
+  if constexpr (has_all_builtins || std::is_integral_v<T>) {
     SPOKE_RETURN_ATOMIC(fetch_add, scope, object, operand, native(order));
   } else {
     T old = atomics::load(object, memory_order::relaxed, scope);
@@ -131,7 +131,7 @@ SPOKE_BITWISE(fetch_xor)
 #define SPOKE_EXTREMUM(operation, improves)                                                        \
   template <typename T>                                                                            \
   T operation(T *object, T operand, memory_order order, memory_scope scope) noexcept {             \
-    if constexpr (on_device && std::is_integral_v<T>) {                                            \
+    if constexpr (has_all_builtins && std::is_integral_v<T>) {                                     \
       SPOKE_RETURN_EXTREMUM(operation, scope, object, operand, native(order));                     \
     } else {                                                                                       \
       T old = atomics::load(object, memory_order::relaxed, scope);                                 \
@@ -142,11 +142,6 @@ SPOKE_BITWISE(fetch_xor)
       return old;                                                                                  \
     }                                                                                              \
   }
-#ifdef __SYCL_DEVICE_ONLY__
-#define SPOKE_RETURN_EXTREMUM SPOKE_RETURN_ATOMIC
-#else
-#define SPOKE_RETURN_EXTREMUM(...) // g++ lacks these built-ins
-#endif
 SPOKE_EXTREMUM(fetch_min, <)
 SPOKE_EXTREMUM(fetch_max, >)
 #undef SPOKE_RETURN_EXTREMUM

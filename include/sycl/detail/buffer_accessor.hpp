@@ -56,17 +56,11 @@ protected:
   }
 
   template <typename T> T *first_element() const noexcept {
-#ifdef __SYCL_DEVICE_ONLY__
-    return static_cast<T *>(slot_.data);
-#else
-    return static_cast<T *>(host_address(*slot_.impl));
-#endif
+    return static_cast<T *>(__spoke_on_device() ? slot_.data : host_address(*slot_.impl));
   }
   /// As first_element, but also for an accessor that has no buffer.
   template <typename T> T *first_or_null() const noexcept {
-#ifndef __SYCL_DEVICE_ONLY__
-    if (!slot_.impl) return nullptr;
-#endif
+    if (!__spoke_on_device() && !slot_.impl) return nullptr;
     return first_element<T>();
   }
   template <typename T> T *element_at(const id<Dimensions> &index) const noexcept {

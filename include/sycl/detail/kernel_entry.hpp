@@ -12,7 +12,7 @@ namespace sycl::detail {
 /// The values are those of pi_kernel_kind.
 enum class kernel_kind : unsigned char { single_task, range, nd_range };
 
-/// The device pass makes a kernel of each instance. The host pass only checks it.
+/// spoke++ makes a kernel of each instance, and the host never calls one.
 template <typename UserName, kernel_kind Kind, int Dimensions, typename Body>
 void kernel_entry(const Body *body) {
   (*body)();
@@ -36,14 +36,8 @@ spoke_kernel_ref &define_kernel() {
 /// The kernel that some file of the program defines with this `UserName`.
 template <typename UserName> spoke_kernel_ref &find_kernel() { return named_kernel<UserName>; }
 
-/// The arguments of a kernel attribute, in the form in which spoke++ passes them through clang.
-template <int Count> struct attribute_values {
-  unsigned long long values[Count + 1];
-};
-template <typename... Values>
-constexpr attribute_values<sizeof...(Values)> pack_attribute(Values... values) {
-  return {{static_cast<unsigned long long>(values)..., sizeof...(Values)}};
-}
+/// A kernel attribute, in the form in which spoke++ passes it through clang.
+template <int Kind, auto... Values> struct kernel_attribute {};
 
 } // namespace sycl::detail
 

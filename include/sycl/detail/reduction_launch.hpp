@@ -182,7 +182,7 @@ template <int Dimensions, typename Function, typename... Variables> struct range
           detail::call_range_kernel(job.function, index, extent, id<Dimensions>(), reducers...);
         }
       } else {
-#ifdef __SYCL_DEVICE_ONLY__
+#ifdef __clang__
 #pragma nounroll
 #endif
         for (std::size_t first = base; first < lesser(base + tile, count); first += width)

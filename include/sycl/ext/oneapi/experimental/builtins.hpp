@@ -11,10 +11,10 @@ namespace sycl::ext::oneapi::experimental {
 /// In a kernel, the text appears when the kernel has ended, and the result is 0. A float is not
 /// promoted there, so printing one needs no aspect::fp64.
 template <typename... Arguments> int printf(const char *format, Arguments... arguments) {
-#ifdef __SYCL_DEVICE_ONLY__
-  spoke::print::append(spoke::print::printf_channel, format, sycl::detail::widen(arguments)...);
-  return 0;
-#else
+  if (__spoke_on_device()) {
+    spoke::print::append(spoke::print::printf_channel, format, sycl::detail::widen(arguments)...);
+    return 0;
+  }
   [[maybe_unused]] const auto promote = [](auto value) {
     if constexpr (std::is_class_v<decltype(value)>)
       return +value;
@@ -26,7 +26,6 @@ template <typename... Arguments> int printf(const char *format, Arguments... arg
 #pragma GCC diagnostic ignored "-Wformat-security"
   return __builtin_printf(format, promote(sycl::detail::widen(arguments))...);
 #pragma GCC diagnostic pop
-#endif
 }
 
 } // namespace sycl::ext::oneapi::experimental
