@@ -40,6 +40,7 @@ struct device_kernel {
   const kernel_record &record;
   const spoke::image::kernel_facts &facts;
   owned<pi_kernel> handle;
+  pi_module module;
   pi_kernel_info info{};
 
   /// A device_global or a specialization constant in the argument block.

@@ -4,7 +4,9 @@
 #include <runtime/kernel/device_kernel.hpp>
 #include <sycl/kernel_bundle.hpp>
 
+#include <map>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -36,9 +38,12 @@ struct native_kernel {
 /// A kernel as the user knows it. The application's own live for ever.
 struct kernel_id_impl {
   std::string name;
-  /// The entry points that share the user's name for the kernel; none for a native kernel.
+  /// The entry points that share the user's name for the kernel; read them through records_of.
   std::vector<kernel_record *> records;
+  std::shared_ptr<device_image_impl> image; ///< holds this kernel alone; null for a native one
   std::unique_ptr<native_kernel> native;
+
+  bool runs_on(const device_impl &device) const;
 };
 
 /// One of the application's kernels, or else a native program with its kernels.
@@ -53,11 +58,25 @@ struct kernel_bundle_impl {
   std::vector<std::shared_ptr<device_image_impl>> images;
   specialization_values constants;
 
+  /// One for each kernel that get_kernel has given out, so that its results compare equal.
+  std::mutex kernels_mutex;
+  std::map<const kernel_id_impl *, std::weak_ptr<kernel_impl>> kernels;
+
   bool contains(const kernel_id_impl &wanted) const noexcept;
 
   /// Whether a command group that uses this bundle may launch the kernel.
   bool contains(const device_kernel &wanted, const device_impl &device) const noexcept;
 };
+
+/// The devices without repeats. Throws errc::invalid if there is none, or one is not in `allowed`,
+/// the devices of `owner`.
+std::vector<device_impl *> checked_devices(const std::vector<device> &devices,
+                                           const std::vector<device_impl *> &allowed,
+                                           const char *owner);
+
+/// Compiles, links or builds native programs, and gives the result's image.
+image_pointer build_native_image(const kernel_bundle_impl &target,
+                                 const std::vector<pi_native> &programs, bundle_state state);
 
 struct kernel_impl {
   std::shared_ptr<kernel_bundle_impl> bundle;

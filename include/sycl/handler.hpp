@@ -1,0 +1,291 @@
+// The command group handler, which gathers one command and what it depends on.
+#pragma once
+
+#include <sycl/accessor.hpp>
+#include <sycl/detail/host_function.hpp>
+#include <sycl/detail/launch.hpp>
+#include <sycl/event.hpp>
+#include <sycl/kernel.hpp>
+#include <sycl/specialization_constant.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <type_traits>
+
+#define SYCL_EXT_ONEAPI_ENQUEUE_BARRIER 1
+#define SYCL_EXT_ONEAPI_ENQUEUE_NATIVE_COMMAND 1
+#define SYCL_EXT_CODEPLAY_ENQUEUE_NATIVE_COMMAND 1
+
+namespace sycl {
+
+namespace ext::oneapi::experimental {
+enum class graph_state { modifiable, executable };
+template <graph_state State> class command_graph;
+} // namespace ext::oneapi::experimental
+
+namespace detail {
+
+class command_group;
+
+using executable_graph =
+    ext::oneapi::experimental::command_graph<ext::oneapi::experimental::graph_state::executable>;
+
+/// Specialised by device_global, whose bytes are its value.
+template <typename T> inline constexpr bool is_device_global = false;
+template <typename T> using if_device_global = std::enable_if_t<is_device_global<T>, int>;
+
+} // namespace detail
+
+// The parameters and the type of any accessor to a buffer.
+#define SPOKE_ACCESSOR_PARAMETERS(X)                                                               \
+  typename X##T, int X##Dims, access_mode X##Mode, target X##Target, access::placeholder X##Holder
+#define SPOKE_ACCESSOR(X) const accessor<X##T, X##Dims, X##Mode, X##Target, X##Holder> &
+
+class SPOKE_API handler {
+public:
+  handler() = delete;
+  handler(const handler &) = delete;
+  handler &operator=(const handler &) = delete;
+
+  template <SPOKE_ACCESSOR_PARAMETERS(Data)> void require(SPOKE_ACCESSOR(Data) acc) {
+    if constexpr (DataTarget != target::local)
+      if (detail::accessor_impl *impl = detail::slot_of(acc).impl) detail::require(*this, *impl);
+  }
+  void depends_on(detail::event_span depEvents);
+
+  void use_kernel_bundle(const kernel_bundle<bundle_state::executable> &execBundle);
+
+  template <auto &SpecName>
+  void set_specialization_constant(detail::specialization_value_t<SpecName> value) {
+    set_constant(&SpecName, __builtin_addressof(value), sizeof value);
+  }
+  template <auto &SpecName> detail::specialization_value_t<SpecName> get_specialization_constant() {
+    return detail::read_constant<detail::specialization_value_t<SpecName>>(get_constant(&SpecName));
+  }
+
+  // Kernels
+
+  template <typename KernelName = detail::unnamed_kernel, typename KernelType>
+  void single_task(const KernelType &kernelFunc) {
+    detail::launch_single_task<KernelName>(*this, kernelFunc);
+  }
+
+// Each dimension is spelt out, so that a number or a braced list converts to the range.
+#define SPOKE_RANGE_LAUNCHES(D)                                                                    \
+  template <typename KernelName = detail::unnamed_kernel, int = D, typename... Rest>               \
+  void parallel_for(range<D> numWorkItems, const Rest &...rest) {                                  \
+    detail::launch_range<KernelName>(*this, numWorkItems, detail::no_offset(), rest...);           \
+  }                                                                                                \
+  template <typename KernelName = detail::unnamed_kernel, int = D, typename KernelType>            \
+  SPOKE_DEPRECATED("add the offset in the kernel")                                                 \
+  void parallel_for(range<D> numWorkItems, id<D> workItemOffset, const KernelType &kernelFunc) {   \
+    detail::launch_range<KernelName>(*this, numWorkItems, workItemOffset, kernelFunc);             \
+  }                                                                                                \
+  void parallel_for(range<D> numWorkItems, const kernel &kernelObject) {                           \
+    launch(kernelObject, D, detail::shape_of(numWorkItems));                                       \
+  }                                                                                                \
+  SPOKE_DEPRECATED("add the offset in the kernel")                                                 \
+  void parallel_for(range<D> numWorkItems, id<D> workItemOffset, const kernel &kernelObject) {     \
+    launch(kernelObject, D, detail::shape_of(numWorkItems, {}, workItemOffset));                   \
+  }
+  SPOKE_RANGE_LAUNCHES(1)
+  SPOKE_RANGE_LAUNCHES(2)
+  SPOKE_RANGE_LAUNCHES(3)
+#undef SPOKE_RANGE_LAUNCHES
+
+  template <typename KernelName = detail::unnamed_kernel, int Dimensions, typename... Rest>
+  void parallel_for(nd_range<Dimensions> executionRange, const Rest &...rest) {
+    detail::launch_nd_range<KernelName>(*this, executionRange, rest...);
+  }
+
+  template <typename KernelName = detail::unnamed_kernel, typename KernelType, int Dimensions>
+  void parallel_for_work_group(range<Dimensions> numWorkGroups, const KernelType &kernelFunc) {
+    detail::launch_work_groups<KernelName>(*this, numWorkGroups, kernelFunc);
+  }
+  template <typename KernelName = detail::unnamed_kernel, typename KernelType, int Dimensions>
+  void parallel_for_work_group(range<Dimensions> numWorkGroups, range<Dimensions> workGroupSize,
+                               const KernelType &kernelFunc) {
+    detail::launch_work_groups<KernelName>(*this, numWorkGroups, workGroupSize, kernelFunc);
+  }
+
+  // Kernels that were made with a backend's own API
+
+  void single_task(const kernel &kernelObject) { launch(kernelObject, 1, {}); }
+  template <int Dimensions>
+  void parallel_for(nd_range<Dimensions> ndRange, const kernel &kernelObject) {
+    launch(kernelObject, Dimensions,
+           detail::shape_of(ndRange.get_global_range(), ndRange.get_local_range(),
+                            ndRange.get_offset()));
+  }
+
+  template <typename T> void set_arg(int argIndex, T &&arg) {
+    using type = std::decay_t<T>;
+    if constexpr (std::is_pointer_v<type> || std::is_null_pointer_v<type>)
+      set_pointer_argument(argIndex, arg);
+    else if constexpr (decltype(has_slot<type>(0))::value)
+      set_accessor_argument(argIndex, detail::slot_of(arg), arg.byte_size());
+    else
+      set_value_argument(argIndex, __builtin_addressof(arg), sizeof(type));
+  }
+  template <typename... Ts> void set_args(Ts &&...args) {
+    [[maybe_unused]] int index = 0;
+    (set_arg(index++, args), ...);
+  }
+
+  // Host code
+
+  template <typename T> void host_task(T &&hostTaskCallable) {
+    if constexpr (std::is_invocable_v<std::decay_t<T> &>)
+      run_on_host<void>(detail::host_function_kind::plain, std::forward<T>(hostTaskCallable));
+    else
+      run_on_host<interop_handle>(detail::host_function_kind::interop,
+                                  std::forward<T>(hostTaskCallable));
+  }
+  template <typename T> void interop_task(T &&callable) {
+    run_on_host<interop_handler>(detail::host_function_kind::interop, std::forward<T>(callable));
+  }
+  template <typename T> void codeplay_interop_task(T &&callable) {
+    interop_task(std::forward<T>(callable));
+  }
+  template <typename T> void codeplay_host_task(T &&callable) {
+    host_task(std::forward<T>(callable));
+  }
+  template <typename T> void ext_codeplay_enqueue_native_command(T &&interopCallable) {
+    run_on_host<interop_handle>(detail::host_function_kind::native_command,
+                                std::forward<T>(interopCallable));
+  }
+
+  // Unified shared memory
+
+  void memcpy(void *dest, const void *src, std::size_t numBytes);
+  template <typename T> void copy(const T *src, T *dest, std::size_t count) {
+    memcpy(dest, src, count * sizeof(T));
+  }
+  void memset(void *ptr, int value, std::size_t numBytes) {
+    fill(ptr, static_cast<unsigned char>(value), numBytes);
+  }
+  template <typename T> void fill(void *ptr, const T &pattern, std::size_t count) {
+    fill_memory(ptr, __builtin_addressof(pattern), sizeof(T), count);
+  }
+  void prefetch(const void *ptr, std::size_t numBytes);
+  void mem_advise(const void *ptr, std::size_t numBytes, int advice);
+
+  // Accessors
+
+  template <SPOKE_ACCESSOR_PARAMETERS(Src), typename DestT>
+  void copy(SPOKE_ACCESSOR(Src) src, DestT *dest) {
+    copy_out(source_of(src), dest);
+  }
+  template <SPOKE_ACCESSOR_PARAMETERS(Src), typename DestT>
+  void copy(SPOKE_ACCESSOR(Src) src, std::shared_ptr<DestT> dest) {
+    copy_out(source_of(src), dest.get());
+    keep_alive(std::move(dest));
+  }
+  template <typename SrcT, SPOKE_ACCESSOR_PARAMETERS(Dest)>
+  void copy(const SrcT *src, SPOKE_ACCESSOR(Dest) dest) {
+    copy_in(src, destination_of(dest));
+  }
+  template <typename SrcT, SPOKE_ACCESSOR_PARAMETERS(Dest)>
+  void copy(std::shared_ptr<SrcT> src, SPOKE_ACCESSOR(Dest) dest) {
+    copy_in(src.get(), destination_of(dest));
+    keep_alive(std::move(src));
+  }
+  template <SPOKE_ACCESSOR_PARAMETERS(Src), SPOKE_ACCESSOR_PARAMETERS(Dest)>
+  void copy(SPOKE_ACCESSOR(Src) src, SPOKE_ACCESSOR(Dest) dest) {
+    copy_between(source_of(src), destination_of(dest));
+  }
+  template <SPOKE_ACCESSOR_PARAMETERS(Dest)>
+  void fill(SPOKE_ACCESSOR(Dest) dest, const std::remove_cv_t<DestT> &src) {
+    fill_accessor(destination_of(dest), __builtin_addressof(src), sizeof(DestT));
+  }
+  template <SPOKE_ACCESSOR_PARAMETERS(Data)> void update_host(SPOKE_ACCESSOR(Data) acc) {
+    bring_to_host(detail::slot_of(acc).impl);
+  }
+
+  // Extensions
+
+  template <typename Global, detail::if_device_global<Global> = 0>
+  void memcpy(Global &dest, const void *src, std::size_t numBytes = sizeof(Global),
+              std::size_t offset = 0) {
+    memcpy(global_address(&dest, sizeof(Global), offset, numBytes), src, numBytes);
+  }
+  template <typename Global, detail::if_device_global<Global> = 0>
+  void memcpy(void *dest, const Global &src, std::size_t numBytes = sizeof(Global),
+              std::size_t offset = 0) {
+    memcpy(dest, global_address(&src, sizeof(Global), offset, numBytes), numBytes);
+  }
+  template <typename T, typename Global, detail::if_device_global<Global> = 0>
+  void copy(const T *src, Global &dest, std::size_t count = sizeof(Global) / sizeof(T),
+            std::size_t startIndex = 0) {
+    memcpy(dest, src, count * sizeof(T), startIndex * sizeof(T));
+  }
+  template <typename T, typename Global, detail::if_device_global<Global> = 0>
+  void copy(const Global &src, T *dest, std::size_t count = sizeof(Global) / sizeof(T),
+            std::size_t startIndex = 0) {
+    memcpy(dest, src, count * sizeof(T), startIndex * sizeof(T));
+  }
+
+  /// Later commands of the queue wait for all earlier ones.
+  void ext_oneapi_barrier();
+  /// Later commands of the queue wait for these events.
+  void ext_oneapi_barrier(detail::event_span waitList);
+
+  void ext_oneapi_graph(const detail::executable_graph &graph);
+
+private:
+  friend class detail::command_group;
+  explicit handler(detail::command_group &group) noexcept : group_(group) {}
+
+  template <typename T>
+  static auto has_slot(int) -> decltype(std::declval<T &>().byte_size(),
+                                        std::declval<T &>().max_size(), std::true_type());
+  template <typename T> static std::false_type has_slot(...);
+
+  template <SPOKE_ACCESSOR_PARAMETERS(Src)>
+  static detail::accessor_impl *source_of(SPOKE_ACCESSOR(Src) src) noexcept {
+    static_assert(SrcMode == access_mode::read || SrcMode == access_mode::read_write,
+                  "the source of a copy must be a read or read_write accessor");
+    return detail::slot_of(src).impl;
+  }
+  template <SPOKE_ACCESSOR_PARAMETERS(Dest)>
+  static detail::accessor_impl *destination_of(SPOKE_ACCESSOR(Dest) dest) noexcept {
+    static_assert(DestMode != access_mode::read, "a copy or fill needs an accessor that writes");
+    return detail::slot_of(dest).impl;
+  }
+
+  template <typename Handle, typename T>
+  void run_on_host(detail::host_function_kind kind, T &&callable) {
+    adopt(kind,
+          new detail::stored_host_function<std::decay_t<T>, Handle>(std::forward<T>(callable)));
+  }
+  void adopt(detail::host_function_kind kind, detail::host_function *owned);
+
+  void launch(const kernel &kernelObject, int dimensions, const detail::launch_shape &shape);
+  void set_value_argument(int index, const void *value, std::size_t bytes);
+  void set_pointer_argument(int index, const void *pointer);
+  void set_accessor_argument(int index, const detail::accessor_slot &slot, std::size_t bytes);
+  void set_accessor_argument(int index, const detail::local_slot &slot, std::size_t bytes);
+
+  void set_constant(const void *variable, const void *value, std::size_t bytes);
+  const void *get_constant(const void *variable) const;
+
+  // A null accessor is one without a buffer, which covers nothing.
+  void copy_out(detail::accessor_impl *from, void *to);
+  void copy_in(const void *from, detail::accessor_impl *to);
+  void copy_between(detail::accessor_impl *from, detail::accessor_impl *to);
+  void fill_accessor(detail::accessor_impl *to, const void *pattern, std::size_t pattern_bytes);
+  void bring_to_host(detail::accessor_impl *accessor);
+
+  void fill_memory(void *to, const void *pattern, std::size_t pattern_bytes, std::size_t count);
+  void keep_alive(std::shared_ptr<const void> memory);
+  void *global_address(const void *variable, std::size_t variable_bytes, std::size_t offset,
+                       std::size_t bytes);
+
+  detail::command_group &group_;
+};
+
+namespace codeplay {
+using sycl::handler;
+} // namespace codeplay
+
+} // namespace sycl

@@ -1,0 +1,89 @@
+// The native objects that a host task or a native command may use. All are lent, not retained.
+#pragma once
+
+#include <sycl/access.hpp>
+#include <sycl/detail/accessor_interface.hpp>
+#include <sycl/detail/interop_core.hpp>
+
+#include <type_traits>
+
+namespace sycl {
+
+template <typename T, int Dimensions, typename AllocatorT> class buffer;
+template <typename T> class buffer_allocator;
+
+namespace detail {
+
+class accessor_impl;
+struct interop_scope;
+
+template <backend Backend, typename SyclType>
+backend_return_t<Backend, SyclType> lend(native_handle handle) {
+  return native_converter<backend_return_t<Backend, SyclType>>::from_handles({handle});
+}
+
+} // namespace detail
+
+class SPOKE_API interop_handle {
+public:
+  interop_handle() = delete;
+
+  backend get_backend() const noexcept;
+
+  /// The start of the accessor's buffer or sub-buffer, whatever its range.
+  template <backend Backend, typename Accessor>
+  auto get_native_mem(const Accessor &bufferAccessor) const {
+    using element = std::remove_const_t<typename Accessor::value_type>;
+    constexpr int dimensions = decltype(bufferAccessor.get_range())::dimensions;
+    return detail::lend<Backend, buffer<element, dimensions, buffer_allocator<element>>>(
+        native_memory(Backend, detail::slot_of(bufferAccessor).impl));
+  }
+  template <backend Backend> backend_return_t<Backend, queue> get_native_queue() const {
+    return detail::lend<Backend, queue>(native_queue(Backend));
+  }
+  template <backend Backend> backend_return_t<Backend, device> get_native_device() const {
+    return detail::lend<Backend, device>(native_device(Backend));
+  }
+  /// The one native context of the queue's device.
+  template <backend Backend> backend_input_t<Backend, context> get_native_context() const {
+    return detail::native_converter<backend_input_t<Backend, context>>::from_handles(
+        {native_context(Backend)});
+  }
+
+private:
+  friend struct detail::object_access;
+  explicit interop_handle(detail::interop_scope *scope) noexcept : scope_(scope) {}
+
+  detail::native_handle native_memory(backend which, const detail::accessor_impl *accessor) const;
+  detail::native_handle native_queue(backend which) const;
+  detail::native_handle native_device(backend which) const;
+  detail::native_handle native_context(backend which) const;
+
+  detail::interop_scope *scope_;
+};
+
+/// What an interop_task receives. With no backend named, its functions mean CUDA.
+class interop_handler : public interop_handle {
+public:
+  explicit interop_handler(const interop_handle &handle) noexcept : interop_handle(handle) {}
+
+  template <backend Backend = backend::cuda> auto get_queue() const {
+    return get_native_queue<Backend>();
+  }
+  template <backend Backend = backend::cuda, typename Accessor>
+  auto get_mem(const Accessor &bufferAccessor) const {
+    return single(get_native_mem<Backend>(bufferAccessor));
+  }
+
+private:
+  template <typename Native> static Native single(Native native) { return native; }
+  template <typename Native> static Native single(std::vector<Native> natives) {
+    return natives.front();
+  }
+};
+
+namespace codeplay {
+using interop_handle = sycl::interop_handler;
+} // namespace codeplay
+
+} // namespace sycl

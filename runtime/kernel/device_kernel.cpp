@@ -1,0 +1,214 @@
+#include <runtime/kernel/registry.hpp>
+
+#include <algorithm>
+#include <cstring>
+#include <map>
+
+namespace sycl::detail {
+namespace {
+
+using spoke::image::field;
+using spoke::image::hidden_field;
+
+/// A context's device_global variables. Its end is also that of the context's kernels.
+class context_code final : public context_part {
+public:
+  explicit context_code(context_impl &context) : context_(context) {}
+
+  ~context_code() override {
+    unload_kernels(context_);
+    for (const auto &[key, address] : variables_) free(*key.first, address);
+  }
+
+  void *variable(device_impl &device, const void *host_address, std::size_t bytes) {
+    const std::lock_guard lock(mutex_);
+    const std::pair key(&device, host_address);
+    if (const auto found = variables_.find(key); found != variables_.end()) return found->second;
+
+    const plugin &owner = context_.get_plugin();
+    void *address = owner.get<void *, &pi_plugin::memory_allocate>(
+        context_.handle(), device.handle(), PI_MEMORY_DEVICE, bytes,
+        static_cast<std::size_t>(device.info().base_alignment_bytes));
+    try {
+      const auto queue =
+          owner.make<pi_queue, &pi_plugin::queue_create>(context_.handle(), device.handle(), 0U);
+      const pi_copy copy{address, host_address, PI_MEMORY_DEVICE, PI_MEMORY_PAGEABLE, bytes,
+                         1, 1, 0, 0, 0, 0};
+      owner.call<&pi_plugin::queue_copy>(queue.get(), &copy);
+      owner.call<&pi_plugin::queue_finish>(queue.get());
+      return variables_[key] = address;
+    } catch (...) {
+      free(device, address);
+      throw;
+    }
+  }
+
+private:
+  void free(const device_impl &device, void *address) const noexcept {
+    context_.get_plugin().try_call<&pi_plugin::memory_free>(context_.handle(), device.handle(),
+                                                            PI_MEMORY_DEVICE, address);
+  }
+
+  context_impl &context_;
+  std::mutex mutex_;
+  std::map<std::pair<device_impl *, const void *>, void *> variables_;
+};
+
+std::vector<std::uint32_t> pointer_offsets(const spoke::image::kernel_facts &facts) {
+  std::vector<std::uint32_t> offsets;
+  for (const field &each : facts.fields)
+    if (each.what != field::kind::local_accessor) offsets.push_back(each.offset);
+  for (const hidden_field &each : facts.hidden_fields)
+    if (each.what != hidden_field::kind::specialization_constant) offsets.push_back(each.offset);
+  return offsets;
+}
+
+/// The caller holds the object's lock.
+pi_module module_for(registered_object &object, const spoke::image::device_image &image,
+                     const context_impl &context, const device_impl &device) {
+  for (const auto &each : object.modules)
+    if (each.context == &context && each.device == &device && each.image == &image)
+      return each.handle.get();
+
+  const plugin &owner = device.get_plugin();
+  const pi_image description = describe_image(image, object.source.host_code);
+  pi_module raw = nullptr;
+  if (const pi_result error = owner.try_call<&pi_plugin::module_create>(
+          context.handle(), device.handle(), &description, &raw))
+    throw_error(*error, "cannot load the " + image.format + " code of " + object.contents.source +
+                            " on " + device.description());
+  object.modules.push_back({&context, &device, &image, owned<pi_module>(owner, raw)});
+  return raw;
+}
+
+} // namespace
+
+void specialization_values::set(const void *variable, const void *value, std::size_t bytes) {
+  const auto *first = static_cast<const std::byte *>(value);
+  std::erase_if(values_, [&](const setting &each) { return each.variable == variable; });
+  values_.push_back({variable, {first, first + bytes}});
+}
+
+const void *specialization_values::get(const void *variable) const noexcept {
+  const auto found = std::ranges::find(values_, variable, &setting::variable);
+  return found == values_.end() ? variable : found->bytes.data();
+}
+
+void specialization_values::merge(const specialization_values &other) {
+  for (const setting &each : other.values_)
+    if (get(each.variable) == each.variable) values_.push_back(each);
+}
+
+void device_kernel::write_variables(std::byte *arguments,
+                                    const specialization_values &constants) const noexcept {
+  for (const variable &each : variables) {
+    std::byte *to = arguments + each.field->offset;
+    if (each.device_address)
+      std::memcpy(to, &each.device_address, sizeof each.device_address);
+    else
+      std::memcpy(to, constants.get(each.host_address), each.field->bytes);
+  }
+}
+
+std::unique_ptr<device_kernel> kernel_record::create(const image_candidate &form,
+                                                     context_impl &context, device_impl &device) {
+  const plugin &owner = device.get_plugin();
+  const pi_module module = module_for(object, *form.image, context, device);
+  const std::vector<std::uint32_t> pointers = pointer_offsets(facts);
+  const pi_kernel_desc description{.symbol = facts.symbol.c_str(),
+                                   .display_name = facts.display_name.c_str(),
+                                   .kind = static_cast<pi_kernel_kind>(facts.kind),
+                                   .dimensions = facts.dimensions,
+                                   .argument_bytes = facts.argument_bytes,
+                                   .argument_alignment = facts.argument_alignment,
+                                   .pointer_offsets = pointers.data(),
+                                   .pointer_count = static_cast<std::uint32_t>(pointers.size()),
+                                   .reaches_other_memory = facts.reaches_other_memory,
+                                   .scratch_slot_bytes = facts.scratch_slot_bytes,
+                                   .required_sub_group_size = facts.required_sub_group_size,
+                                   .variants = form.entry->variants.c_str()};
+  pi_kernel raw = nullptr;
+  if (const pi_result error = owner.try_call<&pi_plugin::kernel_create>(module, &description, &raw))
+    throw_error(*error, "cannot load " + facts.display_name + " on " + device.description());
+
+  std::unique_ptr<device_kernel> kernel(
+      new device_kernel{*this, facts, owned<pi_kernel>(owner, raw), module, {}, {}});
+  owner.call<&pi_plugin::kernel_get_info>(raw, device.handle(), &kernel->info);
+  return kernel;
+}
+
+const device_kernel &kernel_record::load(context_impl &context, device_impl &device) {
+  refuse_if_forked();
+  auto &code = context.part<context_code>();
+  const std::lock_guard lock(object.mutex);
+  if (const device_kernel *loaded = find(context, device)) return *loaded;
+  if (object.unloaded)
+    throw_error(errc::invalid, "the library that held " + facts.display_name + " was unloaded");
+
+  const image_choice choice = choose_images(facts, images_, object.source.host_code, device);
+  if (choice.candidates.empty()) throw_error(errc::kernel_not_supported, choice.refusal);
+
+  std::unique_ptr<device_kernel> kernel;
+  std::exception_ptr first_failure;
+  for (auto form = choice.candidates.begin(); !kernel && form != choice.candidates.end(); ++form) {
+    try {
+      kernel = create(*form, context, device);
+    } catch (const exception &error) {
+      // Another image can help only when the driver objects to this one.
+      if (error.code() != errc::build && error.code() != errc::kernel_not_supported) throw;
+      trace_discovery(error.what());
+      if (!first_failure) first_failure = std::current_exception();
+    }
+  }
+  drain_first_at_exit();
+  if (!kernel) std::rethrow_exception(first_failure);
+
+  for (const hidden_field &each : facts.hidden_fields) {
+    if (each.what == hidden_field::kind::print_buffer) continue;
+    const void *host_address = object.source.variables[each.variable];
+    const bool on_device = each.what == hidden_field::kind::device_global;
+    kernel->variables.push_back(
+        {&each, host_address, on_device ? code.variable(device, host_address, each.bytes) : nullptr});
+  }
+
+  auto place = std::ranges::find_if(storage_, [](const slot &each) { return !each.kernel; });
+  if (place == storage_.end()) {
+    storage_.emplace_front().next = slots_;
+    place = storage_.begin();
+    slots_.store(&*place, std::memory_order_release);
+  }
+  place->device = &device;
+  place->kernel = std::move(kernel);
+  place->context.store(&context, std::memory_order_release);
+  return *place->kernel;
+}
+
+bool kernel_record::runs_on(const device_impl &device) const {
+  const std::lock_guard lock(object.mutex);
+  return !object.unloaded &&
+         !choose_images(facts, images_, object.source.host_code, device).candidates.empty();
+}
+
+void kernel_record::unload(const context_impl *context) noexcept {
+  for (slot &each : storage_) {
+    if (context && each.context != context) continue;
+    each.context = nullptr;
+    each.kernel.reset();
+  }
+}
+
+const device_kernel &find_device_kernel(spoke_kernel_ref &kernel, context_impl &context,
+                                        device_impl &device) {
+  if (const void *known = std::atomic_ref(kernel.runtime_state).load(std::memory_order_acquire))
+    if (const auto *loaded = static_cast<const kernel_record *>(known)->find(context, device))
+      return *loaded;
+  return resolve(kernel).load(context, device);
+}
+
+void *device_global_address(context_impl &context, device_impl &device, const void *variable,
+                            std::size_t bytes) {
+  refuse_if_forked();
+  return context.part<context_code>().variable(device, variable, bytes);
+}
+
+} // namespace sycl::detail

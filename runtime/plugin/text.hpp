@@ -1,0 +1,19 @@
+// Settings from the environment, and the lists that stand in them and in messages.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace sycl::detail {
+
+/// An environment variable without the spaces around it; empty if it is not set.
+std::string setting(const char *variable);
+
+std::string lower_case(const std::string &text);
+
+/// The pieces between any of `separators`, trimmed, and without the empty ones.
+std::vector<std::string> split_list(const std::string &text, const char *separators);
+
+std::string join_list(const std::vector<std::string> &items, const char *separator);
+
+} // namespace sycl::detail
