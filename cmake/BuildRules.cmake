@@ -67,9 +67,10 @@ endfunction()
 function(spoke_add_device_library name source)
   set(output "${SPOKE_RESOURCE_DIR}/${name}.bc")
   cmake_path(ABSOLUTE_PATH source)
-  spoke_lint_with("${source}" ${ARGN})
+  spoke_lint_with("${source}" "-I${PROJECT_SOURCE_DIR}/compiler" ${ARGN})
   add_custom_command(OUTPUT "${output}"
-    COMMAND "${SPOKE_CLANG}" -c -emit-llvm "-I${PROJECT_SOURCE_DIR}/include" ${SPOKE_WARNINGS}
+    COMMAND "${SPOKE_CLANG}" -c -emit-llvm "-I${PROJECT_SOURCE_DIR}/include"
+            "-I${PROJECT_SOURCE_DIR}/compiler" ${SPOKE_WARNINGS}
             ${ARGN} -MD -MF "${name}.d" "${source}" -o "${output}"
     DEPENDS "${source}" DEPFILE "${name}.d" VERBATIM)
   add_custom_target(spoke_device_library_${name} DEPENDS "${output}")

@@ -21,10 +21,9 @@ namespace spoke::compiler {
 /// - There is no recursion, indirect call or exception handling.
 /// - The only declarations are LLVM's intrinsics and the targets' part of spoke/intrinsics.hpp.
 ///   Math that needs a library is a row of spoke/math.def, never an LLVM intrinsic or `frem`.
-/// - Intrinsics of spoke/intrinsics.hpp other than math and the address tests are called by the
+/// - Intrinsics of spoke/intrinsics.hpp other than math are called by the
 ///   kernels directly, since the functions that called them have been inlined.
-/// - It has been inlined and simplified, but no loop has been unrolled or vectorised. At -O0 the
-///   host target gets a copy that has only been inlined as far as the point above needs.
+/// - It has been inlined and simplified, but no loop has been unrolled or vectorised.
 struct neutral_module {
   std::unique_ptr<llvm::Module> ir;
   std::vector<image::kernel_facts> kernels;
@@ -33,9 +32,9 @@ struct neutral_module {
 struct lowering_options {
   unsigned optimization_level = 2; ///< the user's -O; level 0 applies to the host target alone
   bool fast_math = false;
-  bool debug_info = false; ///< -g or -gline-tables-only
+  bool contract_across_statements = true; ///< unless the user chose with -ffp-contract
+  bool debug_info = false;                ///< -g or -gline-tables-only
   bool address_sanitizer = false, thread_sanitizer = false;
-  bool position_independent = true;
   std::string host_triple;
   std::string resource_folder; ///< holds the device libraries
   std::string cuda_archs;      ///< as the user typed them

@@ -8,17 +8,18 @@
 
 namespace spoke::compiler {
 
-llvm::Error run_passes(llvm::Module &module, llvm::StringRef pipeline, llvm::TargetMachine *machine,
-                       const pipeline_tuning &tuning) {
+namespace {
+
+template <typename Unit>
+llvm::Error run_on(Unit &unit, const llvm::Triple &triple, llvm::StringRef pipeline,
+                   llvm::TargetMachine *machine, const pipeline_tuning &tuning) {
   llvm::PipelineTuningOptions options;
   options.LoopUnrolling = tuning.unroll_loops;
   options.LoopVectorization = options.LoopInterleaving = tuning.vectorize_loops;
   options.SLPVectorization = tuning.vectorize_slp;
   options.CallGraphProfile = false;
 
-  const llvm::Triple &triple = module.getTargetTriple();
-  llvm::TargetLibraryInfoImpl library(triple, tuning.libmvec ? llvm::VectorLibrary::LIBMVEC
-                                                             : llvm::VectorLibrary::NoLibrary);
+  llvm::TargetLibraryInfoImpl library(triple);
   if (!machine || triple.isGPU()) library.disableAllFunctions();
 
   llvm::LoopAnalysisManager loops;
@@ -33,10 +34,24 @@ llvm::Error run_passes(llvm::Module &module, llvm::StringRef pipeline, llvm::Tar
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, components, modules);
 
-  llvm::ModulePassManager passes;
+  llvm::PassManager<Unit> passes;
   if (auto error = builder.parsePassPipeline(passes, pipeline)) return error;
-  passes.run(module, modules);
+  if constexpr (std::is_same_v<Unit, llvm::Module>)
+    passes.run(unit, modules);
+  else
+    passes.run(unit, functions);
   return llvm::Error::success();
+}
+
+} // namespace
+
+llvm::Error run_passes(llvm::Module &module, llvm::StringRef pipeline, llvm::TargetMachine *machine,
+                       const pipeline_tuning &tuning) {
+  return run_on(module, module.getTargetTriple(), pipeline, machine, tuning);
+}
+
+void run_passes(llvm::Function &function, llvm::StringRef pipeline) {
+  llvm::cantFail(run_on(function, function.getParent()->getTargetTriple(), pipeline, nullptr, {}));
 }
 
 } // namespace spoke::compiler

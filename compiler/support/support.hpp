@@ -10,6 +10,7 @@
 #include <string>
 
 namespace llvm {
+class Function;
 class LLVMContext;
 class Module;
 class TargetMachine;
@@ -45,7 +46,6 @@ struct pipeline_tuning {
   bool unroll_loops = true;
   bool vectorize_loops = false; ///< and interleave them; loop metadata can still force it
   bool vectorize_slp = false;
-  bool libmvec = false; ///< vectorised calls of libm may go to glibc's vector math library
 };
 
 /// Runs passes named as for `opt -passes=`, such as "default<O3>" or "function(sroa,instcombine)".
@@ -53,6 +53,9 @@ struct pipeline_tuning {
 /// CPU, no C library is assumed, so passes make no calls of one.
 llvm::Error run_passes(llvm::Module &module, llvm::StringRef pipeline,
                        llvm::TargetMachine *machine = nullptr, const pipeline_tuning &tuning = {});
+
+/// Runs function passes that need no machine on one function.
+void run_passes(llvm::Function &function, llvm::StringRef pipeline);
 
 /// Generates code, which changes the module. An error that the backend reports through the context
 /// is returned; one that it treats as fatal still ends the process.

@@ -90,6 +90,13 @@ SPOKE_INTRINSIC(convergent,
 /// found from the instructions.
 SPOKE_INTRINSIC(nothrow, void __spoke_requires_aspect(std::uint32_t /*aspect*/));
 
+// Hierarchical kernels mark their start, the bounds of each work-item scope, and the variables of
+// work-group scope that are each work-item's own.
+SPOKE_INTRINSIC(convergent, void __spoke_work_group_scope());
+SPOKE_INTRINSIC(convergent, void __spoke_work_item_scope());
+SPOKE_INTRINSIC(convergent, void __spoke_work_item_scope_end());
+SPOKE_INTRINSIC(nothrow, void __spoke_private_variable(const void * /*address*/));
+
 // The hidden fields of the argument block. `variable` is the address of a global variable, and
 // `bytes` a literal.
 SPOKE_INTRINSIC(const, void *__spoke_print_buffer());

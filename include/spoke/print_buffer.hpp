@@ -91,7 +91,9 @@ inline std::uint32_t *in_device_scope(std::uint32_t &counter) {
 }
 
 [[gnu::noinline]] inline void copy_text(char *to, const char *from, std::uint32_t bytes) {
+#ifdef __clang__
 #pragma clang loop unroll(disable) vectorize(disable)
+#endif
   for (std::uint32_t i = 0; i < bytes; ++i) to[i] = from[i];
 }
 

@@ -1,0 +1,11 @@
+spoke_add_passes(cuda architectures.cpp atomics.cpp entry.cpp lower.cpp math.cpp)
+
+find_file(SPOKE_LIBCLC nvptx64--nvidiacl.bc REQUIRED PATHS /usr/lib/clc /usr/share/clc
+          DOC "libclc for NVPTX, the math library of kernels where no CUDA toolkit is installed")
+target_compile_definitions(spoke_compiler_cuda PRIVATE "SPOKE_LIBCLC=\"${SPOKE_LIBCLC}\"")
+
+# Built for the host, whose data layout kernels have; NVVM's intrinsics are named by their symbols.
+set(library_options -std=c++20 -O2 -Xclang -disable-llvm-passes -D__SPOKE__ -fno-math-errno
+    -ffp-contract=off -fno-exceptions -fno-rtti -fno-stack-protector)
+spoke_add_device_library(cuda library/work_items.cpp ${library_options})
+spoke_add_device_library(cuda_math library/math.cpp ${library_options})

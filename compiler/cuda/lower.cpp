@@ -1,0 +1,121 @@
+// The CUDA target: optimises the kernels once, and writes PTX for each architecture.
+#include "cuda/passes.hpp"
+
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/Target/TargetMachine.h>
+
+using namespace llvm;
+
+namespace spoke::compiler {
+namespace cuda {
+namespace {
+
+constexpr unsigned first_with_dependent_launch = 90;
+
+/// PTX runs on every later GPU, so `all` needs only those that change what we write: ordered
+/// atomics and half arithmetic, and dependent launches.
+Expected<std::vector<architecture>> choose_architectures(StringRef text) {
+  Expected<architecture_choice> choice = parse_architectures(text);
+  if (!choice) return choice.takeError();
+  if (choice->all)
+    for (const unsigned sm : {50U, 70U, first_with_dependent_launch})
+      if (!is_contained(choice->listed, *architecture_for_gpu(sm)))
+        choice->listed.push_back(*architecture_for_gpu(sm));
+  return choice->listed;
+}
+
+Expected<std::unique_ptr<TargetMachine>> machine_for(const architecture &target) {
+  // The lowest version with all the warp-level and 16-bit instructions that kernels may need.
+  constexpr unsigned lowest_ptx = 63;
+  return create_target_machine("nvptx64-nvidia-cuda", target.name(),
+                               "+ptx" + std::to_string(std::max(target.ptx_version, lowest_ptx)));
+}
+
+/// A kernel may be started while the one before it ends, and so first waits for that one.
+void overlap_launches(Module &module) {
+  for (Function &function : module) {
+    if (function.getCallingConv() != CallingConv::PTX_Kernel) continue;
+    IRBuilder<> builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    builder.CreateCall(InlineAsm::get(FunctionType::get(builder.getVoidTy(), false),
+                                      "griddepcontrol.wait;", "~{memory}", true));
+  }
+}
+
+/// ptxas takes no '.' in a name, and needs none of ours.
+void rename_internals(Module &module) {
+  for (GlobalValue &value : module.global_values())
+    if (value.hasLocalLinkage()) value.setName("");
+  unsigned count = 0;
+  for (GlobalValue &value : module.global_values())
+    if (value.hasLocalLinkage()) value.setName("spoke_" + Twine(count++));
+}
+
+Expected<std::string> write_ptx(const Module &optimised, const architecture &target) {
+  auto machine = machine_for(target);
+  if (!machine) return machine.takeError();
+  const std::unique_ptr<Module> module = CloneModule(optimised);
+  lower_atomics(*module, target);
+  if (target.sm >= first_with_dependent_launch) overlap_launches(*module);
+  return emit_code(*module, **machine, CodeGenFileType::AssemblyFile);
+}
+
+void relax_precision(Module &module) {
+  for (Function &function : module)
+    if (!function.isDeclaration())
+      function.addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
+}
+
+} // namespace
+} // namespace cuda
+
+Expected<lowered_code> lower_for_cuda(neutral_module input, const lowering_options &options) {
+  using namespace cuda;
+  Expected<std::vector<architecture>> targets = choose_architectures(options.cuda_archs);
+  if (!targets) return targets.takeError();
+  if (targets->empty()) return lowered_code();
+  auto machine = machine_for(*max_element(*targets, [](auto &a, auto &b) { return a.sm < b.sm; }));
+  if (!machine) return machine.takeError();
+
+  Module &module = *input.ir;
+  StripDebugInfo(module);
+  if (NamedMDNode *flags = module.getModuleFlagsMetadata()) flags->eraseFromParent();
+  retarget(module, **machine);
+  std::vector<image::entry> entries;
+  for (const auto &[index, facts] : enumerate(input.kernels)) {
+    image::entry &entry = entries.emplace_back();
+    entry.kernel = index;
+    Function *item = module.getFunction(facts.symbol);
+    if (facts.required_sub_group_size && facts.required_sub_group_size != 32) {
+      entry.error = "NVIDIA GPUs have sub-groups of 32 work-items";
+      item->eraseFromParent();
+    } else {
+      entry.variants = make_entry_points(*item, facts);
+    }
+  }
+  SPOKE_TRY(link_device_library(module, options.resource_folder, "cuda"));
+  SPOKE_TRY(link_math(module, options));
+  for (Function &function : module) {
+    if (function.isDeclaration()) continue;
+    drop_host_attributes(function);
+    function.setConvergent();
+    if (function.getName().starts_with("__spoke_")) force_inline(function);
+  }
+  if (options.fast_math) relax_precision(module);
+  SPOKE_TRY(verify(module));
+  SPOKE_TRY(run_passes(module, "always-inline,default<O3>,function(infer-address-spaces)",
+                       machine->get()));
+  rename_internals(module);
+
+  lowered_code code;
+  for (const architecture &target : *targets) {
+    Expected<std::string> ptx = write_ptx(module, target);
+    if (!ptx) return ptx.takeError();
+    code.images.push_back({"ptx", target.name(), entries, std::move(*ptx)});
+    if (target.sm >= first_with_dependent_launch)
+      for (image::entry &entry : code.images.back().entries) entry.variants += " waits";
+  }
+  return code;
+}
+
+} // namespace spoke::compiler

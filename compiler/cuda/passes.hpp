@@ -1,0 +1,20 @@
+// The passes of the CUDA target.
+#pragma once
+
+#include "cuda/architectures.hpp"
+#include "lowering.hpp"
+#include "support/ir.hpp"
+
+namespace spoke::compiler::cuda {
+
+/// Replaces the function for one work-item with PTX entry points. Returns their variants, as
+/// spoke/cuda_abi.hpp lists them.
+std::string make_entry_points(llvm::Function &item, const image::kernel_facts &facts);
+
+/// Defines the rows of spoke/math.def that the module calls.
+llvm::Error link_math(llvm::Module &module, const lowering_options &options);
+
+/// Gives atomics the order and scope that LLVM's NVPTX backend would drop or refuse.
+void lower_atomics(llvm::Module &module, const architecture &target);
+
+} // namespace spoke::compiler::cuda

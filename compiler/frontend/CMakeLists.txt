@@ -1,0 +1,12 @@
+spoke_add_passes(embedding compile.cpp embed.cpp)
+target_link_libraries(spoke_compiler_embedding PUBLIC
+  spoke_compiler_neutral spoke_compiler_cuda spoke_compiler_host spoke_image)
+
+add_library(spoke_frontend MODULE attributes.cpp captures.cpp device_parse.cpp kernel_scan.cpp
+            plugin.cpp)
+target_link_libraries(spoke_frontend PRIVATE spoke_compiler_embedding "${SPOKE_CLANG_LIBRARY}")
+set_target_properties(spoke_frontend PROPERTIES PREFIX "" OUTPUT_NAME frontend
+                      LIBRARY_OUTPUT_DIRECTORY "${SPOKE_RESOURCE_DIR}")
+add_dependencies(sycl-toolchain spoke_frontend)
+set_property(GLOBAL APPEND PROPERTY SPOKE_compiler_FILES "$<TARGET_FILE:spoke_frontend>")
+install(TARGETS spoke_frontend LIBRARY DESTINATION lib/spoke COMPONENT compiler)

@@ -1,0 +1,142 @@
+// Writes the structures of spoke/object.hpp into a host module.
+#include "frontend/compile.hpp"
+
+#include "support/ir.hpp"
+
+#include <llvm/Linker/Linker.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+
+using namespace llvm;
+
+namespace spoke::compiler {
+namespace {
+
+/// Users' constructors and destructors have priorities from 101 up.
+constexpr int registration_priority = 100;
+
+GlobalVariable *add_variable(Module &module, Constant *value, bool is_constant, const Twine &name) {
+  auto *variable = new GlobalVariable(module, value->getType(), is_constant,
+                                      GlobalValue::InternalLinkage, value, name);
+  GlobalValue::SanitizerMetadata unchecked;
+  unchecked.NoAddress = unchecked.NoHWAddress = true;
+  variable->setSanitizerMetadata(unchecked);
+  return variable;
+}
+
+Function *add_caller(Module &module, StringRef callee, Constant *object) {
+  LLVMContext &context = module.getContext();
+  Function *function =
+      Function::createWithDefaultAttr(FunctionType::get(Type::getVoidTy(context), false),
+                                      GlobalValue::InternalLinkage, 0, "_" + callee, &module);
+  IRBuilder<> builder(BasicBlock::Create(context, "", function));
+  call_named(builder, callee, builder.getVoidTy(), object);
+  builder.CreateRetVoid();
+  return function;
+}
+
+Expected<Constant *> add_variable_table(Module &host, const device_code &code,
+                                        const Module &device) {
+  SmallVector<Constant *> addresses;
+  for (const std::string &name : code.variables) {
+    GlobalVariable *variable = host.getNamedGlobal(name);
+    if (!variable) {
+      // Only text under __SYCL_DEVICE_ONLY__ uses it, so clang left it out of the host's code.
+      const GlobalVariable *twin = device.getNamedGlobal(name);
+      auto *value =
+          const_cast<Constant *>(twin->hasInitializer() ? twin->getInitializer() : nullptr);
+      if (value && value->needsRelocation())
+        return failure("the variable '" + name +
+                       "' must also be used outside __SYCL_DEVICE_ONLY__");
+      variable = new GlobalVariable(host, twin->getValueType(), twin->isConstant(),
+                                    twin->getLinkage(), value, name);
+      variable->copyAttributesFrom(twin);
+    }
+    addresses.push_back(variable);
+  }
+  auto *type = ArrayType::get(PointerType::getUnqual(host.getContext()), addresses.size());
+  return add_variable(host, ConstantArray::get(type, addresses), true, "__spoke_variables");
+}
+
+Expected<Constant *> add_object(Module &host, const device_code &code, const Module &device) {
+  IRBuilder<> types(host.getContext());
+  Constant *const null = ConstantPointerNull::get(types.getPtrTy());
+  const std::string bytes = image::encode(code.container);
+  GlobalVariable *container = add_variable(
+      host, ConstantDataArray::getString(host.getContext(), bytes, false), true, "__spoke_images");
+  container->setSection(image::section_name);
+  container->setAlignment(Align(image::container_alignment));
+
+  Expected<Constant *> variables = add_variable_table(host, code, device);
+  if (!variables) return variables;
+  Constant *host_code =
+      code.host_target ? host.getOrInsertGlobal(host_code_symbol, types.getInt8Ty()) : null;
+  Constant *object = add_variable(host,
+                                  ConstantStruct::getAnon({container, types.getInt64(bytes.size()),
+                                                           host_code, *variables, null}),
+                                  false, "__spoke_object");
+  appendToGlobalCtors(host, add_caller(host, "spoke_register_object", object),
+                      registration_priority);
+  appendToGlobalDtors(host, add_caller(host, "spoke_unregister_object", object),
+                      registration_priority);
+  return object;
+}
+
+void fill_references(Module &host, const source_kernels &found, Constant *object) {
+  for (GlobalVariable &variable : host.globals()) {
+    StringRef section = variable.getSection();
+    std::size_t number = 0;
+    if (!section.consume_front(reference_section) || section.getAsInteger(10, number)) continue;
+    auto *type = cast<StructType>(variable.getValueType());
+    variable.setInitializer(ConstantStruct::get(type, constant_text(host, found.references[number]),
+                                                object, Constant::getNullValue(object->getType())));
+    variable.setSection("");
+    variable.setComdat(nullptr);
+    variable.setVisibility(GlobalValue::DefaultVisibility);
+    variable.setLinkage(GlobalValue::InternalLinkage);
+  }
+}
+
+} // namespace
+
+Error embed(Module &host, const source_kernels &found, const device_code *code,
+            const Module &device) {
+  Constant *object = ConstantPointerNull::get(PointerType::getUnqual(host.getContext()));
+  if (code) SPOKE_TRY(add_object(host, *code, device).moveInto(object));
+  fill_references(host, found, object);
+  if (!code) return Error::success();
+  removeFromUsedLists(host, [](Constant *used) {
+    const auto *function = dyn_cast<Function>(used);
+    return function && function->getSection().starts_with(entry_section);
+  });
+  return run_passes(host, "globaldce");
+}
+
+void adapt_to_host(Module &host) {
+  if (Function *question = host.getFunction("__spoke_on_device")) {
+    for (User *user : make_early_inc_range(question->users()))
+      if (auto *invoke = dyn_cast<InvokeInst>(user)) changeToCall(invoke);
+    fold_calls(host, question->getName(), false);
+  }
+  for (Function &function : host) {
+    if (!function.isDeclaration() || !function.getName().starts_with("__spoke_")) continue;
+    function.setLinkage(GlobalValue::InternalLinkage);
+    function.setSubprogram(nullptr);
+    function.setAttributes(function.getAttributes().removeFnAttributes(host.getContext()));
+    for (User *user : function.users())
+      if (auto *call = dyn_cast<CallBase>(user))
+        call->setAttributes(call->getAttributes().removeFnAttributes(host.getContext()));
+    IRBuilder<> builder(BasicBlock::Create(host.getContext(), "", &function));
+    call_named(builder, "spoke_called_outside_kernel", builder.getVoidTy(),
+               constant_text(host, function.getName()));
+    builder.CreateUnreachable();
+  }
+}
+
+Error link_host_target(Module &host, std::unique_ptr<Module> target) {
+  if (Linker::linkModules(host, std::move(target)))
+    return failure("cannot link the host target's kernels");
+  host.getNamedGlobal(host_code_symbol)->setLinkage(GlobalValue::InternalLinkage);
+  return Error::success();
+}
+
+} // namespace spoke::compiler

@@ -1,0 +1,156 @@
+// Finds the instances of sycl::detail::kernel_entry, and names them.
+#include "frontend/syntax.hpp"
+
+#include <clang/AST/ASTConsumer.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/DeclTemplate.h>
+#include <clang/AST/Mangle.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/xxhash.h>
+
+using namespace clang;
+
+namespace spoke::compiler {
+namespace {
+
+template <typename Kind> Kind *find_in(DeclContext *scope, llvm::StringRef name) {
+  if (!scope) return nullptr;
+  return scope->lookup(&scope->getParentASTContext().Idents.get(name)).find_first<Kind>();
+}
+
+/// Numbers a lambda by where it is written. Clang counts them, so one under an #ifdef would change
+/// the names of the later ones.
+UnsignedOrNone number_by_position(ASTContext &context, const NamedDecl *declaration) {
+  const auto *record = dyn_cast<CXXRecordDecl>(declaration);
+  if (!record || !record->isLambda()) return std::nullopt;
+  const SourceManager &sources = context.getSourceManager();
+  std::string offsets;
+  const auto add = [&](const auto &self, SourceLocation place) -> void {
+    if (place.isFileID()) {
+      // Text that ## or # made lies wherever the scratch buffer had room.
+      if (!sources.isWrittenInScratchSpace(place))
+        offsets += std::to_string(sources.getFileOffset(place)) + ",";
+      return;
+    }
+    self(self, sources.getSpellingLoc(place));
+    self(self, sources.getImmediateExpansionRange(place).getBegin());
+  };
+  add(add, record->getLocation());
+  constexpr unsigned limit = 1U << 30;
+  return static_cast<unsigned>(llvm::xxh3_64bits(offsets) % limit) + 1;
+}
+
+/// The user's own type within one of the bodies of sycl/detail/launch.hpp.
+const CXXRecordDecl *function_object_of(QualType body) {
+  const auto *instance = cast<ClassTemplateSpecializationDecl>(body->getAsCXXRecordDecl());
+  for (const TemplateArgument &argument : instance->getTemplateArgs().asArray())
+    if (argument.getKind() == TemplateArgument::Type)
+      return argument.getAsType()->getAsCXXRecordDecl();
+  return nullptr;
+}
+
+class scanner {
+public:
+  explicit scanner(CompilerInstance &clang)
+      : clang_(clang), context_(clang.getASTContext()),
+        mangler_(
+            ItaniumMangleContext::create(context_, clang.getDiagnostics(), number_by_position)) {}
+
+  source_kernels run() {
+    auto *detail = find_in<NamespaceDecl>(
+        find_in<NamespaceDecl>(context_.getTranslationUnitDecl(), "sycl"), "detail");
+    if (auto *entries = find_in<FunctionTemplateDecl>(detail, "kernel_entry"))
+      for (FunctionDecl *entry : llvm::to_vector(entries->specializations()))
+        if (entry->hasBody() && !entry->isInvalidDecl()) add_kernel(*entry);
+    for (const char *name : {"defined_kernel", "named_kernel"})
+      if (auto *references = find_in<VarTemplateDecl>(detail, name))
+        for (VarTemplateSpecializationDecl *reference : references->specializations())
+          add_reference(*reference);
+    return std::move(found_);
+  }
+
+private:
+  std::string mangle(QualType type) {
+    std::string name;
+    llvm::raw_string_ostream stream(name);
+    mangler_->mangleCanonicalTypeName(type.getCanonicalType(), stream);
+    return name;
+  }
+
+  /// The arguments are <UserName> or <UserName, Kind, Dimensions, Body>.
+  std::string name_of(ArrayRef<TemplateArgument> arguments) {
+    std::string name = mangle(arguments.front().getAsType());
+    return arguments.size() == 1 ? name : name + "." + mangle(arguments.back().getAsType());
+  }
+
+  void put_in_section(Decl &declaration, llvm::StringRef prefix, std::size_t number) {
+    declaration.addAttr(SectionAttr::CreateImplicit(context_, (prefix + Twine(number)).str()));
+  }
+
+  void add_reference(VarTemplateSpecializationDecl &reference) {
+    for (VarDecl *declaration : reference.redecls())
+      put_in_section(*declaration, reference_section, found_.references.size());
+    found_.references.push_back(name_of(reference.getTemplateArgs().asArray()));
+  }
+
+  void add_kernel(FunctionDecl &entry) {
+    const ArrayRef<TemplateArgument> arguments = entry.getTemplateSpecializationArgs()->asArray();
+    const QualType user_name = arguments[0].getAsType(), body = arguments[3].getAsType();
+    found_kernel kernel;
+    image::kernel_facts &facts = kernel.facts;
+    facts.name = name_of(arguments);
+    facts.user_name = mangle(user_name);
+    facts.display_name = user_name.getAsString(context_.getPrintingPolicy());
+    facts.symbol = symbol_for(user_name, facts.name);
+    facts.external = isExternallyVisible(user_name->getLinkage());
+    facts.kind = static_cast<image::kernel_kind>(arguments[1].getAsIntegral().getZExtValue());
+    facts.dimensions = arguments[2].getAsIntegral().getZExtValue();
+    facts.object_bytes = context_.getTypeSizeInChars(body).getQuantity();
+    facts.argument_alignment = context_.getTypeAlignInChars(body).getQuantity();
+
+    const CXXRecordDecl *function_object = function_object_of(body);
+    const SourceLocation where =
+        function_object ? function_object->getLocation() : entry.getPointOfInstantiation();
+    if (const PresumedLoc place = clang_.getSourceManager().getPresumedLoc(where, false);
+        place.isValid())
+      kernel.place = {place.getFilename(), place.getLine(), place.getColumn()};
+    scan_captures(clang_, body, where, kernel);
+    if (function_object) read_attributes(clang_, *function_object, facts);
+
+    put_in_section(entry, entry_section, found_.kernels.size());
+    entry.addAttr(UsedAttr::CreateImplicit(context_));
+    clang_.getASTConsumer().HandleTopLevelDecl(DeclGroupRef(&entry));
+    found_.kernels.push_back(std::move(kernel));
+  }
+
+  /// Short, and still telling in a profiler: the class's name, or the function around the lambda.
+  std::string symbol_for(QualType user_name, llvm::StringRef name) {
+    std::string hint;
+    for (const DeclContext *scope = user_name->getAsTagDecl(); scope && hint.empty();
+         scope = scope->getParent())
+      if (const auto *named = dyn_cast<NamedDecl>(scope); named && named->getIdentifier())
+        hint = named->getName().take_front(48);
+    llvm::erase_if(hint, [](char c) { return !llvm::isAlnum(c) && c != '_'; });
+    std::string symbol = "spoke_" + hint + "_" + llvm::utohexstr(llvm::xxh3_64bits(name), true, 16);
+    while (!symbols_.insert(symbol).second) symbol += "_";
+    return symbol;
+  }
+
+  CompilerInstance &clang_;
+  ASTContext &context_;
+  std::unique_ptr<MangleContext> mangler_;
+  llvm::StringSet<> symbols_;
+  source_kernels found_;
+};
+
+} // namespace
+
+source_kernels scan_kernels(CompilerInstance &clang) { return scanner(clang).run(); }
+
+void report_error(CompilerInstance &clang, SourceLocation where, const llvm::Twine &message) {
+  DiagnosticsEngine &engine = clang.getDiagnostics();
+  engine.Report(where, engine.getCustomDiagID(DiagnosticsEngine::Error, "%0")) << message.str();
+}
+
+} // namespace spoke::compiler

@@ -1,0 +1,176 @@
+// The clang plugin. It reads kernels from the syntax tree, and then, as the first and the last of
+// clang's passes, compiles them and adds the result to the host module.
+#include "frontend/compile.hpp"
+#include "frontend/syntax.hpp"
+
+#include <clang/AST/ASTConsumer.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendPluginRegistry.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/Passes/PassBuilder.h>
+
+using namespace clang;
+
+namespace spoke::compiler {
+namespace {
+
+/// One file's way through the plugin.
+class compilation {
+public:
+  compilation(CompilerInstance &clang, settings chosen)
+      : clang_(clang), chosen_(std::move(chosen)) {
+    lowering_options &lowering = chosen_.lowering;
+    CodeGenOptions &generation = clang.getCodeGenOpts();
+    const LangOptions &language = clang.getLangOpts();
+    lowering.optimization_level = generation.OptimizationLevel;
+    lowering.fast_math = language.FastMath;
+    lowering.address_sanitizer = language.Sanitize.has(SanitizerKind::Address);
+    lowering.thread_sanitizer = language.Sanitize.has(SanitizerKind::Thread);
+    lowering.host_triple = clang.getTargetOpts().Triple;
+    lowering.warn = [this](const std::string &text) {
+      report(DiagnosticsEngine::Warning, {}, text);
+    };
+    lowering.debug_info = generation.getDebugInfo() > llvm::codegenoptions::LocTrackingOnly;
+    // Errors in kernels are found in the IR, and need positions.
+    added_positions_ = generation.getDebugInfo() == llvm::codegenoptions::NoDebugInfo;
+    if (added_positions_) generation.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
+  }
+
+  void read_syntax() {
+    if (clang_.getDiagnostics().hasErrorOccurred()) return;
+    found_ = scan_kernels(clang_);
+    parses_twice_ = !found_.kernels.empty() && needs_device_parse(clang_);
+  }
+
+  void first_pass(llvm::Module &host) {
+    if (std::exchange(has_started_, true)) return;
+    check(compile_and_embed(host));
+    adapt_to_host(host);
+    if (added_positions_) llvm::StripDebugInfo(host);
+  }
+
+  void last_pass(llvm::Module &host) {
+    if (host_target_) check(link_host_target(host, std::move(host_target_)));
+  }
+
+private:
+  llvm::Error compile_and_embed(llvm::Module &host) {
+    if (found_.kernels.empty()) return embed(host, found_, nullptr, host);
+    source_kernels found_again;
+    std::unique_ptr<llvm::Module> second;
+    if (parses_twice_) {
+      second = parse_for_device(clang_, host.getContext(), found_again);
+      if (!second) return llvm::Error::success();
+    }
+    const parsed_file device{second ? *second : host, second ? found_again : found_};
+    llvm::Expected<device_code> code = compile_kernels({host, found_}, device, chosen_);
+    if (!code) return code.takeError();
+    for (const violation &fault : code->violations) report(fault);
+    if (!code->violations.empty()) return llvm::Error::success();
+    if (llvm::Error error = embed(host, found_, &*code, device.ir)) return error;
+    host_target_ = std::move(code->host_target);
+    return llvm::Error::success();
+  }
+
+  SourceLocation locate(const source_place &place) const {
+    const OptionalFileEntryRef file = clang_.getFileManager().getOptionalFileRef(place.file);
+    if (!file) return {};
+    return clang_.getSourceManager().translateFileLineCol(*file, place.line,
+                                                          std::max(place.column, 1U));
+  }
+
+  void report(DiagnosticsEngine::Level level, SourceLocation where, const std::string &text) const {
+    DiagnosticsEngine &engine = clang_.getDiagnostics();
+    engine.Report(where, engine.getCustomDiagID(level, "%0")) << text;
+  }
+
+  /// Points at the user's own lines, not at the insides of library headers.
+  void report(const violation &fault) const {
+    const SourceLocation kernel = locate(found_.kernels[fault.kernel].place);
+    std::vector<SourceLocation> chain;
+    for (const source_place &place : fault.call_chain)
+      if (const SourceLocation where = locate(place);
+          where.isValid() && !clang_.getSourceManager().isInSystemHeader(where))
+        chain.push_back(where);
+    report(DiagnosticsEngine::Error, chain.empty() ? kernel : chain.front(), fault.message);
+    if (chain.empty()) return;
+    for (const SourceLocation caller : llvm::drop_begin(chain))
+      report(DiagnosticsEngine::Note, caller, "called from here");
+    report(DiagnosticsEngine::Note, kernel, "in this kernel");
+  }
+
+  void check(llvm::Error error) const {
+    if (error) report(DiagnosticsEngine::Error, {}, llvm::toString(std::move(error)));
+  }
+
+  CompilerInstance &clang_;
+  settings chosen_;
+  source_kernels found_;
+  bool added_positions_ = false, parses_twice_ = false, has_started_ = false;
+  std::unique_ptr<llvm::Module> host_target_;
+};
+
+struct step : llvm::PassInfoMixin<step> {
+  std::shared_ptr<compilation> state;
+  void (compilation::*action)(llvm::Module &);
+
+  llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager &) const {
+    (*state.*action)(module);
+    return llvm::PreservedAnalyses::none();
+  }
+  static bool isRequired() { return true; }
+};
+
+class consumer : public ASTConsumer {
+public:
+  explicit consumer(std::shared_ptr<compilation> state) : state_(std::move(state)) {}
+  void HandleTranslationUnit(ASTContext &) override { state_->read_syntax(); }
+
+private:
+  std::shared_ptr<compilation> state_;
+};
+
+class action : public PluginASTAction {
+  ActionType getActionType() override { return AddBeforeMainAction; }
+
+  bool ParseArgs(const CompilerInstance &clang,
+                 const std::vector<std::string> &arguments) override {
+    for (const StringRef argument : arguments) {
+      const auto [key, value] = argument.split('=');
+      if (key == "targets") {
+        chosen_.cuda = value.contains("cuda");
+        chosen_.opencl = value.contains("opencl");
+        chosen_.host = value.contains("host");
+      }
+      if (key == "save") chosen_.save_folder = value;
+      if (key == "resources") chosen_.lowering.resource_folder = value;
+      if (key == "cuda-archs") chosen_.lowering.cuda_archs = value;
+      if (key == "cuda-path") chosen_.lowering.cuda_path = value;
+      if (key == "contraction") chosen_.lowering.contract_across_statements = false;
+    }
+    // The second parse has no arguments, and does its own scan.
+    return !arguments.empty() && clang.getLangOpts().CPlusPlus;
+  }
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &clang, StringRef) override {
+    rewrite_attributes(clang.getPreprocessor());
+    if (clang.getLangOpts().CompilingPCH) return std::make_unique<ASTConsumer>();
+    auto state = std::make_shared<compilation>(clang, chosen_);
+    clang.getCodeGenOpts().PassBuilderCallbacks.emplace_back([state](llvm::PassBuilder &builder) {
+      builder.registerPipelineStartEPCallback([state](llvm::ModulePassManager &passes, auto...) {
+        passes.addPass(step{{}, state, &compilation::first_pass});
+      });
+      builder.registerOptimizerLastEPCallback([state](llvm::ModulePassManager &passes, auto...) {
+        passes.addPass(step{{}, state, &compilation::last_pass});
+      });
+    });
+    return std::make_unique<consumer>(state);
+  }
+
+  settings chosen_;
+};
+
+const FrontendPluginRegistry::Add<action> registration("spoke", "compiles SYCL kernels");
+
+} // namespace
+} // namespace spoke::compiler

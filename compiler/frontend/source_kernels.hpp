@@ -1,0 +1,32 @@
+// What the syntax tree says of a file's kernels, kept as plain data since clang frees the tree
+// before it runs LLVM's passes.
+//
+// The tree and the IR meet through section names: the plugin gives each entry point and each
+// reference a numbered section, and finds them by it in the module.
+#pragma once
+
+#include "neutral/neutral.hpp"
+
+namespace spoke::compiler {
+
+inline constexpr llvm::StringRef entry_section = "spoke.entry.", reference_section = "spoke.ref.";
+
+/// A scalar, union or array in a function object, at any depth.
+struct captured_value {
+  std::string path; ///< the names of the captures and members that lead to it
+  std::string type;
+  std::uint32_t offset = 0, bytes = 0;
+};
+
+struct found_kernel {
+  image::kernel_facts facts;
+  std::vector<captured_value> captures;
+  source_place place;
+};
+
+struct source_kernels {
+  std::vector<found_kernel> kernels;   ///< by the number of their entry section
+  std::vector<std::string> references; ///< kernel names, by the number of their reference section
+};
+
+} // namespace spoke::compiler

@@ -1,0 +1,8 @@
+spoke_add_passes(host lower.cpp math.cpp memory_widening.cpp private_arrays.cpp regions.cpp shapes.cpp
+                 structure.cpp widening.cpp)
+
+# Left unoptimised: the loops are specialised for each kernel before any pass merges their calls.
+set(library_options -std=c++20 -O2 -Xclang -disable-llvm-passes -D__SPOKE__ -fno-math-errno
+    -ffp-contract=off -fno-exceptions -fno-rtti -fno-stack-protector)
+spoke_add_device_library(host library/work_loops.cpp ${library_options})
+spoke_add_device_library(host_math library/math.cpp ${library_options})

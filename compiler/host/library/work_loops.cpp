@@ -1,0 +1,204 @@
+// The loops that run a kernel's packs, and the intrinsics as those loops answer them: a call of
+// __spoke_NAME(...) becomes one of __spoke_host_NAME(pack, ...). All of it is inlined.
+#include "host/pack_abi.hpp"
+
+#include <spoke/host_abi.hpp>
+
+#include <algorithm>
+#include <cstddef>
+
+using namespace spoke::compiler::host;
+using spoke::host_abi::launch;
+using u32 = std::uint32_t;
+using u64 = std::uint64_t;
+
+/// Ids are those of its first lane.
+struct pack {
+  const launch *shape;
+  std::byte *local_memory, *scratch, *private_memory;
+  loop_plan plan;
+  std::byte *frame = private_memory;
+  u64 group[3] = {}, local[3] = {}, global[3] = {};
+  u32 active_lanes = 1, resume_at = start, stopped_at = finished, outcome = 0;
+};
+
+using pack_function = void (*)(const void *arguments, pack *);
+
+namespace {
+
+u64 divide_up(u64 value, u64 by) { return (value + by - 1) / by; }
+u64 group_size(const pack &p) { return p.shape->local[0] * p.shape->local[1] * p.shape->local[2]; }
+u64 local_index(const pack &p) {
+  return (p.local[2] * p.shape->local[1] + p.local[1]) * p.shape->local[0] + p.local[0];
+}
+frame_header &header(std::byte *frame) { return *reinterpret_cast<frame_header *>(frame); }
+bool is_within(const void *address, const void *begin, u64 bytes) {
+  return reinterpret_cast<u64>(address) - reinterpret_cast<u64>(begin) < bytes;
+}
+
+/// What the packs of a work-group did in one turn each.
+struct round {
+  bool is_first = false;
+  bool for_sub_groups = false; ///< those at a work-group's barrier stay there
+};
+
+struct stops {
+  u32 any_bits = 0, all_bits = ~0U;
+  bool at_sub_group_barrier = false;
+};
+
+bool is_sub_group_barrier(u32 point) { return point >= first_barrier && point % 2; }
+
+template <bool FullPacks>
+stops run_round(const void *arguments, pack &p, pack_function body, round turn) {
+  const launch &shape = *p.shape;
+  stops seen;
+  p.frame = p.private_memory;
+  for (p.local[2] = 0; p.local[2] < shape.local[2]; ++p.local[2])
+    for (p.local[1] = 0; p.local[1] < shape.local[1]; ++p.local[1])
+      for (p.local[0] = 0; p.local[0] < shape.local[0]; p.local[0] += p.plan.lanes) {
+        p.global[0] = p.group[0] * shape.local[0] + p.local[0];
+        p.global[1] = p.group[1] * shape.local[1] + p.local[1];
+        p.global[2] = p.group[2] * shape.local[2] + p.local[2];
+        p.active_lanes =
+            FullPacks ? p.plan.lanes : std::min(p.plan.lanes, shape.local[0] - p.local[0]);
+        u32 point = !p.plan.has_barriers || turn.is_first ? start : header(p.frame).resume_at;
+        if (turn.for_sub_groups ? is_sub_group_barrier(point) : point != finished) {
+          p.resume_at = point;
+          p.stopped_at = finished;
+          body(arguments, &p);
+          point = p.stopped_at;
+          if (p.plan.has_barriers) header(p.frame).resume_at = point;
+        }
+        seen.any_bits |= point;
+        seen.all_bits &= point;
+        // A sub-group that is one pack has no barriers.
+        seen.at_sub_group_barrier |= p.plan.lanes == 1 && is_sub_group_barrier(point);
+        p.frame += p.plan.pack_bytes;
+      }
+  return seen;
+}
+
+template <bool FullPacks> void run_group(const void *arguments, pack &p, pack_function body) {
+  for (round turn{.is_first = true};;) {
+    const stops seen = run_round<FullPacks>(arguments, p, body, turn);
+    if (!p.plan.has_barriers || seen.any_bits == finished) return;
+    turn = {.for_sub_groups = seen.at_sub_group_barrier};
+    if (p.plan.lanes == 1 && !turn.for_sub_groups && seen.any_bits != seen.all_bits)
+      p.outcome |= spoke::host_abi::partial_barrier;
+  }
+}
+
+} // namespace
+
+extern "C" {
+
+u32 __spoke_run_groups(const void *arguments, const launch *shape, std::byte *local_memory,
+                       std::byte *scratch, std::byte *private_memory, u64 begin, u64 end,
+                       pack_function body, const loop_plan *plan) {
+  pack p{shape, local_memory, scratch, private_memory, *plan};
+  const u64 row = begin / shape->groups[0];
+  p.group[0] = begin % shape->groups[0];
+  p.group[1] = row % shape->groups[1];
+  p.group[2] = row / shape->groups[1];
+  for (u64 index = begin; index < end; ++index) {
+    if (p.plan.copies_for_full_packs && shape->local[0] % p.plan.lanes == 0)
+      run_group<true>(arguments, p, body);
+    else
+      run_group<false>(arguments, p, body);
+    if (++p.group[0] < shape->groups[0]) continue;
+    p.group[0] = 0;
+    if (++p.group[1] < shape->groups[1]) continue;
+    p.group[1] = 0;
+    ++p.group[2];
+  }
+  return p.outcome;
+}
+
+u32 __spoke_run_range(const void *arguments, const launch *shape, std::byte *local_memory,
+                      std::byte *scratch, std::byte *private_memory, u64 begin, u64 end,
+                      pack_function body, const loop_plan *plan) {
+  pack p{shape, local_memory, scratch, private_memory, *plan};
+  const u64 lanes = p.plan.lanes, length = shape->global[0], row_packs = divide_up(length, lanes);
+  const u64 row = begin / row_packs;
+  u64 &x = p.global[0] = begin % row_packs * lanes;
+  p.global[1] = row % shape->global[1];
+  p.global[2] = row / shape->global[1];
+  for (u64 left = end - begin; left > 0; x = 0) {
+    const u64 packs = std::min(left, row_packs - x / lanes);
+    const u64 stop = std::min(x + packs * lanes, length);
+    left -= packs;
+    if (p.plan.copies_for_full_packs)
+      for (p.active_lanes = lanes; x + lanes <= stop; x += lanes) body(arguments, &p);
+#pragma clang loop unroll(disable) vectorize(disable)
+    for (; x < stop; x += lanes) {
+      p.active_lanes = std::min(lanes, stop - x);
+      body(arguments, &p);
+    }
+    if (++p.global[1] < shape->global[1]) continue;
+    p.global[1] = 0;
+    ++p.global[2];
+  }
+  return p.outcome;
+}
+
+u32 __spoke_run_task(const void *arguments, const launch *shape, std::byte *local_memory,
+                     std::byte *scratch, std::byte *private_memory, u64, u64, pack_function body,
+                     const loop_plan *plan) {
+  pack p{shape, local_memory, scratch, private_memory, *plan};
+  body(arguments, &p);
+  return p.outcome;
+}
+
+u64 __spoke_host_global_id(pack *p, int axis) { return p->global[axis]; }
+u64 __spoke_host_global_size(pack *p, int axis) { return p->shape->global[axis]; }
+u64 __spoke_host_global_offset(pack *p, int axis) { return p->shape->offset[axis]; }
+u64 __spoke_host_local_id(pack *p, int axis) { return p->local[axis]; }
+u64 __spoke_host_local_size(pack *p, int axis) { return p->shape->local[axis]; }
+u64 __spoke_host_group_id(pack *p, int axis) { return p->group[axis]; }
+u64 __spoke_host_group_count(pack *p, int axis) { return p->shape->groups[axis]; }
+
+u32 __spoke_host_lane_id(pack *p) { return local_index(*p) % p->plan.sub_group_width; }
+u32 __spoke_host_sub_group_id(pack *p) { return local_index(*p) / p->plan.sub_group_width; }
+u32 __spoke_host_sub_group_count(pack *p) {
+  return divide_up(group_size(*p), p->plan.sub_group_width);
+}
+u32 __spoke_host_sub_group_size(pack *p) {
+  const u64 width = p->plan.sub_group_width;
+  return std::min(width, group_size(*p) - __spoke_host_sub_group_id(p) * width);
+}
+
+void *__spoke_host_local_memory(pack *p) { return p->local_memory; }
+void *__spoke_host_group_scratch(pack *p, u64) { return p->scratch; }
+bool __spoke_host_is_local(pack *p, const void *address) {
+  return is_within(address, p->local_memory, p->shape->local_bytes);
+}
+bool __spoke_host_is_private(pack *p, const void *address) {
+  // The lowering keeps far less than this on the stack.
+  constexpr u64 stack_bytes = 256 * 1024;
+  const u64 top = reinterpret_cast<u64>(__builtin_frame_address(0));
+  return top - reinterpret_cast<u64>(address) < stack_bytes ||
+         is_within(address, p->private_memory, p->shape->private_bytes);
+}
+
+// The lowering's own intrinsics.
+
+u32 __spoke_host_active_lanes(pack *p) { return p->active_lanes; }
+void *__spoke_host_frame(pack *p) { return p->frame; }
+u32 __spoke_host_resume_point(pack *p) { return p->resume_at; }
+void __spoke_host_suspend(pack *p, u32 point) { p->stopped_at = point; }
+void __spoke_host_trap(pack *p) { p->outcome |= spoke::host_abi::trapped; }
+
+void __spoke_host_offer(pack *p, u32 value) { header(p->frame).offered = value; }
+u32 __spoke_host_offered_by(pack *p, u32 lane) {
+  if (lane >= __spoke_host_sub_group_size(p)) return 0;
+  const std::ptrdiff_t distance = std::ptrdiff_t{lane} - __spoke_host_lane_id(p);
+  return header(p->frame + distance * std::ptrdiff_t(p->plan.pack_bytes)).offered;
+}
+u64 __spoke_host_offered_bits(pack *p) {
+  u64 bits = 0;
+  for (u32 lane = 0; lane < __spoke_host_sub_group_size(p); ++lane)
+    bits |= u64{__spoke_host_offered_by(p, lane)} << lane;
+  return bits;
+}
+}

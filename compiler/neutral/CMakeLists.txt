@@ -1,0 +1,2 @@
+spoke_add_passes(neutral checks.cpp extract.cpp facts.cpp hierarchical.cpp library_calls.cpp
+                 pipeline.cpp resolve.cpp)

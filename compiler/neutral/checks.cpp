@@ -1,0 +1,120 @@
+// Finds what a kernel does that no device can. It runs after inlining, so a call through a pointer
+// whose target is known, or a throw that cannot be reached, is no fault.
+#include "neutral/neutral.hpp"
+#include "support/ir.hpp"
+
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/Support/Path.h>
+
+using namespace llvm;
+
+namespace spoke::compiler {
+namespace {
+
+std::string quoted(const GlobalValue &value) { return "'" + demangle(value.getName()) + "'"; }
+
+std::string check_call(CallInst &call) {
+  if (call.isInlineAsm()) return "a kernel cannot use inline assembly";
+  Function *callee = call.getCalledFunction();
+  if (!callee) return "a kernel cannot call a virtual function, or one through a pointer";
+  const StringRef name = callee->getName();
+  if (callee->isTargetIntrinsic())
+    return "a kernel cannot use the processor's own built-in '" + name.str() + "'";
+  if (callee->isVarArg() && !callee->isIntrinsic())
+    return "a kernel cannot call the variadic function " + quoted(*callee) +
+           (name.contains("printf") ? "; use sycl::ext::oneapi::experimental::printf" : "");
+  if (!callee->isDeclaration()) {
+    const bool calls_back = is_contained(reached_functions(*callee), call.getFunction());
+    return calls_back ? "a kernel cannot call " + quoted(*callee) + " recursively" : "";
+  }
+  if (name == "__spoke_device_global" || name == "__spoke_specialization_constant")
+    return "a kernel must name a device_global or specialization constant directly";
+  if (callee->isIntrinsic() || name.starts_with("__spoke_")) return "";
+  if (name.starts_with("__cxa_guard"))
+    return "a kernel cannot use a static variable that is initialised at run time";
+  if (name.starts_with("__cxa_") && (name.contains("exception") || name.contains("throw")))
+    return "a kernel cannot throw an exception";
+  if (name == "__dynamic_cast") return "a kernel cannot use dynamic_cast";
+  if (name.starts_with("_Zn") || name.starts_with("_Zd") || name == "malloc" || name == "free")
+    return "a kernel cannot allocate or free memory";
+  return "a kernel cannot call " + quoted(*callee) + ", which this source file does not define";
+}
+
+std::string check_constant(const Constant &constant, SmallPtrSetImpl<const Constant *> &seen) {
+  if (isa<ConstantData>(constant) || !seen.insert(&constant).second) return "";
+  if (isa<Function>(constant))
+    return "a kernel cannot use the address of the function " + quoted(cast<Function>(constant));
+  if (const auto *variable = dyn_cast<GlobalVariable>(&constant)) {
+    if (variable->getName().starts_with("_ZTI") || variable->getName().starts_with("_ZTV"))
+      return "a kernel cannot use virtual functions or run-time type information";
+    if (!variable->isConstant())
+      return "a kernel cannot use " + quoted(*variable) +
+             ", a global or static variable that is not a compile-time constant; capture a copy";
+    if (variable->isDeclaration())
+      return "a kernel cannot use " + quoted(*variable) +
+             ", which this source file does not define";
+  }
+  for (const Value *operand : constant.operands())
+    if (std::string fault = check_constant(*cast<Constant>(operand), seen); !fault.empty())
+      return fault;
+  return "";
+}
+
+std::string check_instruction(Instruction &instruction, SmallPtrSetImpl<const Constant *> &seen) {
+  auto *call = dyn_cast<CallInst>(&instruction);
+  if (call)
+    if (std::string fault = check_call(*call); !fault.empty()) return fault;
+  if (auto *variable = dyn_cast<AllocaInst>(&instruction);
+      variable && !isa<ConstantInt>(variable->getArraySize()))
+    return "a kernel cannot have an array of variable length";
+  if (isa<IndirectBrInst, CallBrInst>(instruction)) return "a kernel cannot use a computed goto";
+  for (Value *operand : call ? call->args() : instruction.operands()) {
+    if (operand->getType()->isX86_FP80Ty() || operand->getType()->isFP128Ty())
+      return "a kernel cannot compute with long double";
+    if (auto *constant = dyn_cast<Constant>(operand))
+      if (std::string fault = check_constant(*constant, seen); !fault.empty()) return fault;
+  }
+  return "";
+}
+
+std::vector<source_place> call_chain(const Instruction &instruction) {
+  std::vector<source_place> chain;
+  for (const DILocation *place = instruction.getDebugLoc(); place; place = place->getInlinedAt()) {
+    SmallString<128> file = place->getFilename();
+    sys::path::make_absolute(place->getDirectory(), file);
+    if (place->getLine()) chain.push_back({file.str().str(), place->getLine(), place->getColumn()});
+  }
+  return chain;
+}
+
+} // namespace
+
+std::vector<Function *> reached_functions(Function &kernel) {
+  SetVector<Function *, std::vector<Function *>> reached;
+  reached.insert(&kernel);
+  for (std::size_t next = 0; next < reached.size(); ++next)
+    for (CallInst *call : all<CallInst>(*reached[next]))
+      if (Function *callee = call->getCalledFunction(); callee && !callee->isDeclaration())
+        reached.insert(callee);
+  return reached.takeVector();
+}
+
+std::vector<violation> check_kernels(const neutral_module &code) {
+  // One mistake, such as a std::string, often breaks many rules.
+  constexpr unsigned most_for_a_kernel = 3;
+  std::vector<violation> violations;
+  for (const auto &[index, facts] : enumerate(code.kernels)) {
+    StringSet<> reported;
+    SmallPtrSet<const Constant *, 16> seen;
+    for (Function *function : reached_functions(*code.ir->getFunction(facts.symbol)))
+      for (Instruction &instruction : instructions(function))
+        if (std::string fault = check_instruction(instruction, seen);
+            !fault.empty() && reported.size() < most_for_a_kernel && reported.insert(fault).second)
+          violations.push_back({fault, index, call_chain(instruction)});
+  }
+  return violations;
+}
+
+} // namespace spoke::compiler

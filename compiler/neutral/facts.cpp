@@ -1,0 +1,103 @@
+// Reads from a finished kernel what the runtime wants to know of it.
+#include "neutral/neutral.hpp"
+#include "support/ir.hpp"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <sycl/aspect.hpp>
+
+using namespace llvm;
+
+namespace spoke::compiler {
+namespace {
+
+void note_aspects(const Instruction &instruction, std::vector<std::uint32_t> &aspects) {
+  const auto need = [&](sycl::aspect aspect) {
+    if (!is_contained(aspects, to_underlying(aspect))) aspects.push_back(to_underlying(aspect));
+  };
+  const auto note = [&](const Type *type) {
+    if (type->getScalarType()->isDoubleTy()) need(sycl::aspect::fp64);
+    if (type->getScalarType()->isHalfTy()) need(sycl::aspect::fp16);
+    if (instruction.isAtomic() && (type->isIntegerTy(64) || type->isDoubleTy()))
+      need(sycl::aspect::atomic64);
+  };
+  note(instruction.getType());
+  for (const Value *operand : instruction.operands()) note(operand->getType());
+}
+
+/// Attributes each access of a kernel to a pointer in its argument block.
+class access_tracer {
+public:
+  access_tracer(Function &kernel, image::kernel_facts &facts) : kernel_(kernel), facts_(facts) {}
+
+  void run() {
+    facts_.reaches_other_memory = false;
+    for (image::field &field : facts_.fields) field.reads = field.writes = false;
+    for (Instruction &instruction : instructions(kernel_)) trace(instruction);
+    // An address of unknown origin may be a copy of any of them.
+    if (facts_.reaches_other_memory)
+      for (image::field &field : facts_.fields) field.reads = field.writes = true;
+  }
+
+private:
+  void trace(Instruction &instruction) {
+    if (auto *load = dyn_cast<LoadInst>(&instruction)) {
+      note(load->getPointerOperand(), true, false);
+    } else if (auto *store = dyn_cast<StoreInst>(&instruction)) {
+      note(store->getPointerOperand(), false, true);
+    } else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction)) {
+      note(instruction.getOperand(0), true, true);
+    } else if (auto *block = dyn_cast<MemIntrinsic>(&instruction)) {
+      note(block->getRawDest(), false, true);
+      if (auto *copy = dyn_cast<MemTransferInst>(block)) note(copy->getRawSource(), true, false);
+    } else if (auto *call = dyn_cast<CallInst>(&instruction)) {
+      const Function *callee = call->getCalledFunction();
+      if (callee->isDeclaration() || callee->doesNotAccessMemory()) return;
+      if (!callee->onlyAccessesArgMemory()) facts_.reaches_other_memory = true;
+      for (Value *argument : call->args())
+        if (argument->getType()->isPointerTy()) note(argument, true, true);
+    }
+  }
+
+  void note(const Value *address, bool reads, bool writes) {
+    SmallVector<const Value *> objects;
+    getUnderlyingObjects(address, objects, nullptr, /*MaxLookup=*/0);
+    for (const Value *object : objects) {
+      if (isa<AllocaInst, GlobalVariable, Argument, UndefValue>(object) ||
+          callee_name(object).starts_with("__spoke_"))
+        continue;
+      const std::optional<uint64_t> offset = offset_in_arguments(object);
+      const auto is_there = [&](const auto &field) { return field.offset == offset; };
+      if (auto field = find_if(facts_.fields, is_there); field != facts_.fields.end()) {
+        field->reads |= reads;
+        field->writes |= writes;
+      } else if (none_of(facts_.hidden_fields, is_there)) {
+        facts_.reaches_other_memory = true;
+      }
+    }
+  }
+
+  std::optional<uint64_t> offset_in_arguments(const Value *object) const {
+    const auto *load = dyn_cast<LoadInst>(object);
+    if (!load) return std::nullopt;
+    APInt offset(64, 0);
+    const Value *base = load->getPointerOperand()->stripAndAccumulateConstantOffsets(
+        kernel_.getDataLayout(), offset, true);
+    return base == kernel_.getArg(0) ? std::optional(offset.getZExtValue()) : std::nullopt;
+  }
+
+  Function &kernel_;
+  image::kernel_facts &facts_;
+};
+
+} // namespace
+
+void find_facts(Function &kernel, image::kernel_facts &facts) {
+  for (Function *function : reached_functions(kernel))
+    for (const Instruction &instruction : instructions(function))
+      note_aspects(instruction, facts.aspects);
+  sort(facts.aspects);
+  facts.aspects.erase(unique(facts.aspects), facts.aspects.end());
+  access_tracer(kernel, facts).run();
+}
+
+} // namespace spoke::compiler

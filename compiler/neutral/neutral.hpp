@@ -1,0 +1,73 @@
+// From the IR that clang makes for the host to device code that is fit for any target.
+#pragma once
+
+#include "lowering.hpp"
+
+#include <string>
+#include <vector>
+
+namespace llvm {
+class Function;
+} // namespace llvm
+
+namespace spoke::compiler {
+
+/// Bytes of the host's function object, and where the device's layout has them.
+struct moved_bytes {
+  std::uint32_t from = 0, to = 0, bytes = 0;
+};
+
+/// A kernel as the front end found it.
+struct kernel_source {
+  image::kernel_facts facts;
+  std::string entry; ///< the symbol of its `void(const Body *)`
+  /// When device code lays the function object out in its own way: how to make one from the host's.
+  bool is_rearranged = false;
+  std::vector<moved_bytes> moves;
+  std::uint32_t device_bytes = 0, device_alignment = 1;
+};
+
+struct source_place {
+  std::string file;
+  unsigned line = 0, column = 0;
+};
+
+/// Something that a kernel does and a device cannot.
+struct violation {
+  std::string message;
+  std::size_t kernel = 0;
+  std::vector<source_place> call_chain; ///< the innermost first
+};
+
+struct neutral_result {
+  neutral_module code;
+  std::vector<std::string> variables; ///< the symbols that image::hidden_field::variable counts
+  std::vector<violation> violations;  ///< with any, the rest is of no use
+};
+
+/// `source` is clang's output before any pass has run, and is left as it is.
+llvm::Expected<neutral_result> make_neutral(const llvm::Module &source,
+                                            llvm::ArrayRef<kernel_source> kernels,
+                                            const lowering_options &options);
+
+// The steps, in order.
+
+/// Copies what the kernels reach, and gives each a function named by its symbol.
+std::unique_ptr<llvm::Module> extract_kernels(const llvm::Module &source,
+                                              llvm::ArrayRef<kernel_source> kernels);
+/// Takes the device's side of every choice, and drops exceptions and the host's instrumentation.
+void adapt_to_device(llvm::Module &module, const lowering_options &options);
+/// Turns what the standard library throws into traps, and LLVM's math into calls of libm.
+void prepare_library_calls(llvm::Module &module);
+/// Gives hierarchical kernels their meaning.
+llvm::Error lower_hierarchical_kernels(llvm::Module &module);
+/// Resolves the intrinsics that no target sees, and adds what they ask for to the facts.
+void resolve_intrinsics(neutral_result &result);
+std::vector<violation> check_kernels(const neutral_module &code);
+/// Finds the aspects that a kernel uses, and what it does through its pointers.
+void find_facts(llvm::Function &kernel, image::kernel_facts &facts);
+
+/// `kernel` and every defined function that it calls, at any depth.
+std::vector<llvm::Function *> reached_functions(llvm::Function &kernel);
+
+} // namespace spoke::compiler

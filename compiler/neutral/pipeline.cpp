@@ -1,0 +1,84 @@
+// The order of the shared passes.
+#include "neutral/neutral.hpp"
+#include "support/ir.hpp"
+
+#include <llvm/IR/DebugInfo.h>
+
+using namespace llvm;
+
+namespace spoke::compiler {
+namespace {
+
+/// Whether only a kernel itself can answer a call of this function.
+bool is_about_the_work_item(const Function &function) {
+  const StringRef name = function.getName();
+  return name.starts_with("__spoke_") && !name.ends_with("_f32") && !name.ends_with("_f64") &&
+         name != "__spoke_in_scope";
+}
+
+/// Everything is inlined, unless it asks not to be and can do without.
+void choose_inlining(Module &module) {
+  SetVector<Function *> needed;
+  for (Function &function : module)
+    if (is_about_the_work_item(function) || function.getIntrinsicID() == Intrinsic::trap)
+      needed.insert(&function);
+  for (std::size_t next = 0; next < needed.size(); ++next)
+    for (User *user : needed[next]->users())
+      if (auto *call = dyn_cast<CallInst>(user)) needed.insert(call->getFunction());
+  for (Function &function : module) {
+    if (function.isDeclaration()) continue;
+    if (needed.contains(&function)) function.setConvergent();
+    if (function.hasLocalLinkage() &&
+        (needed.contains(&function) || !function.hasFnAttribute(Attribute::NoInline)))
+      force_inline(function);
+  }
+}
+
+constexpr StringRef prune = "function(sroa,instsimplify,simplifycfg),globaldce";
+
+// The inliner works from the leaves up, so that each function is simplified once and not in each of
+// its callers. Calls through pointers that become direct are inlined in the next round.
+constexpr StringRef inline_everything =
+    "cgscc(devirt<4>(inline,function(sroa,early-cse,instsimplify,simplifycfg))),globaldce,"
+    "function(lower-constant-intrinsics,lower-expect,sroa,instcombine<no-verify-fixpoint>,"
+    "simplifycfg)";
+
+constexpr StringRef simplify =
+    "function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,gvn,sccp,dse,adce,"
+    "instcombine<no-verify-fixpoint>,simplifycfg),globaldce,cgscc(function-attrs),"
+    "strip-dead-prototypes,strip-dead-debug-info";
+
+} // namespace
+
+Expected<neutral_result> make_neutral(const Module &source, ArrayRef<kernel_source> kernels,
+                                      const lowering_options &options) {
+  neutral_result result;
+  result.code.ir = extract_kernels(source, kernels);
+  for (const kernel_source &kernel : kernels) result.code.kernels.push_back(kernel.facts);
+  Module &module = *result.code.ir;
+
+  adapt_to_device(module, options);
+  prepare_library_calls(module);
+  SPOKE_TRY(run_passes(module, "globaldce"));
+  SPOKE_TRY(link_device_library(module, options.resource_folder, "common"));
+  lowering_options exact;
+  exact.contract_across_statements = false;
+  adapt_to_device(module, exact);
+  SPOKE_TRY(lower_hierarchical_kernels(module));
+  SPOKE_TRY(run_passes(module, prune));
+
+  choose_inlining(module);
+  SPOKE_TRY(run_passes(module, inline_everything));
+  resolve_intrinsics(result);
+  SPOKE_TRY(run_passes(module, simplify));
+
+  result.violations = check_kernels(result.code);
+  if (!result.violations.empty()) return result;
+  if (!options.debug_info) StripDebugInfo(module);
+  for (image::kernel_facts &facts : result.code.kernels)
+    find_facts(*module.getFunction(facts.symbol), facts);
+  SPOKE_TRY(verify(module));
+  return result;
+}
+
+} // namespace spoke::compiler

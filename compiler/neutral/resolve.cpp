@@ -1,0 +1,128 @@
+// Resolves the intrinsics that no target sees.
+//
+//   %p = call @__spoke_in_scope(%q, 2); atomicrmw add %p  ->  atomicrmw add %q
+//   syncscope("workgroup") call @__spoke_static_local(64, 4)                     ->
+//   __spoke_local_memory() + offset call @__spoke_print_buffer()                          ->  a
+//   load from the argument block
+#include "neutral/neutral.hpp"
+#include "support/ir.hpp"
+
+using namespace llvm;
+
+namespace spoke::compiler {
+namespace {
+
+using hidden_kind = image::hidden_field::kind;
+
+SyncScope::ID scope_of(Value *scope) {
+  static constexpr const char *names[] = {"singlethread", "subgroup", "workgroup", "device"};
+  const auto *known = dyn_cast<ConstantInt>(scope);
+  if (!known || known->uge(std::size(names))) return SyncScope::System;
+  return scope->getContext().getOrInsertSyncScopeID(names[known->getZExtValue()]);
+}
+
+void resolve_scopes(Module &module) {
+  for (CallInst *call : calls_of(module, "__spoke_in_scope")) {
+    for (User *user : call->users())
+      if (auto *atomic = cast<Instruction>(user); atomic->isAtomic())
+        setAtomicSyncScopeID(atomic, scope_of(call->getArgOperand(1)));
+    replace(call, call->getArgOperand(0));
+  }
+  for (CallInst *call : calls_of(module, "__spoke_fence")) {
+    const auto *known = dyn_cast<ConstantInt>(call->getArgOperand(0));
+    const uint64_t order = known ? known->getZExtValue() : __ATOMIC_SEQ_CST;
+    if (order != __ATOMIC_RELAXED)
+      IRBuilder<>(call).CreateFence(order <= __ATOMIC_ACQUIRE   ? AtomicOrdering::Acquire
+                                    : order == __ATOMIC_RELEASE ? AtomicOrdering::Release
+                                    : order == __ATOMIC_ACQ_REL
+                                        ? AtomicOrdering::AcquireRelease
+                                        : AtomicOrdering::SequentiallyConsistent,
+                                    scope_of(call->getArgOperand(1)));
+    call->eraseFromParent();
+  }
+}
+
+class kernel_resolver {
+public:
+  kernel_resolver(Function &kernel, image::kernel_facts &facts, std::vector<std::string> &variables)
+      : kernel_(kernel), facts_(facts), variables_(variables) {}
+
+  void run() {
+    facts_.argument_bytes = facts_.object_bytes;
+    for (CallInst *call : all<CallInst>(kernel_)) resolve(*call);
+    kernel_.addDereferenceableParamAttr(0, facts_.argument_bytes);
+    kernel_.addParamAttr(
+        0, Attribute::getWithAlignment(kernel_.getContext(), Align(facts_.argument_alignment)));
+  }
+
+private:
+  void resolve(CallInst &call) {
+    StringRef name = callee_name(&call);
+    if (!name.consume_front("__spoke_")) return;
+    IRBuilder<> builder(&call);
+    const auto load_address = [&](Value *field) {
+      return builder.CreateAlignedLoad(builder.getPtrTy(), field, Align(8));
+    };
+    if (name == "static_local") {
+      const uint64_t offset = alignTo(facts_.static_local_bytes, literal_argument(call, 1));
+      facts_.static_local_bytes = offset + literal_argument(call, 0);
+      Value *base = call_pure(builder, "__spoke_local_memory", builder.getPtrTy());
+      replace(&call, builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), base, offset));
+    } else if (name == "group_scratch") {
+      facts_.scratch_slot_bytes =
+          std::max<uint64_t>(facts_.scratch_slot_bytes, literal_argument(call, 0));
+    } else if (name == "requires_aspect") {
+      facts_.aspects.push_back(literal_argument(call, 0));
+      call.eraseFromParent();
+    } else if (name == "print_buffer") {
+      replace(&call, load_address(hidden_field(builder, hidden_kind::print_buffer, 0, 8, 8)));
+    } else if (name == "device_global" || name == "specialization_constant") {
+      // The checks report a variable that is not known here.
+      auto *variable = dyn_cast<GlobalVariable>(call.getArgOperand(0));
+      if (!variable) return;
+      const std::uint32_t index = index_of(*variable), bytes = literal_argument(call, 1);
+      if (name == "device_global")
+        replace(&call,
+                load_address(hidden_field(builder, hidden_kind::device_global, index, bytes, 8)));
+      else
+        replace(&call, hidden_field(builder, hidden_kind::specialization_constant, index, bytes,
+                                    variable->getAlign().valueOrOne().value()));
+    }
+  }
+
+  std::uint32_t index_of(const GlobalVariable &variable) {
+    if (!is_contained(variables_, variable.getName())) variables_.emplace_back(variable.getName());
+    return find(variables_, variable.getName()) - variables_.begin();
+  }
+
+  /// The field's address. It is added to the argument block on first use.
+  Value *hidden_field(IRBuilder<> &builder, hidden_kind what, std::uint32_t variable,
+                      std::uint32_t bytes, std::uint32_t alignment) {
+    auto field = find_if(facts_.hidden_fields, [&](const image::hidden_field &existing) {
+      return existing.what == what && existing.variable == variable;
+    });
+    if (field == facts_.hidden_fields.end()) {
+      const std::uint32_t offset = alignTo(facts_.argument_bytes, alignment);
+      facts_.argument_bytes = offset + (what == hidden_kind::specialization_constant ? bytes : 8);
+      facts_.argument_alignment = std::max(facts_.argument_alignment, alignment);
+      field = facts_.hidden_fields.insert(field, {what, offset, bytes, variable});
+    }
+    return builder.CreateConstInBoundsGEP1_32(builder.getInt8Ty(), kernel_.getArg(0),
+                                              field->offset);
+  }
+
+  Function &kernel_;
+  image::kernel_facts &facts_;
+  std::vector<std::string> &variables_;
+};
+
+} // namespace
+
+void resolve_intrinsics(neutral_result &result) {
+  Module &module = *result.code.ir;
+  resolve_scopes(module);
+  for (image::kernel_facts &facts : result.code.kernels)
+    kernel_resolver(*module.getFunction(facts.symbol), facts, result.variables).run();
+}
+
+} // namespace spoke::compiler

@@ -1,0 +1,116 @@
+#include "support/ir.hpp"
+
+using namespace llvm;
+
+namespace spoke::compiler {
+
+StringRef callee_name(const Value *value) {
+  const auto *call = dyn_cast<CallBase>(value);
+  return call && call->getCalledFunction() ? call->getCalledFunction()->getName() : StringRef();
+}
+
+std::vector<CallInst *> calls_of(Module &module, StringRef callee) {
+  std::vector<CallInst *> calls;
+  if (Function *function = module.getFunction(callee))
+    for (Use &use : function->uses())
+      if (auto *call = dyn_cast<CallInst>(use.getUser()); call && call->isCallee(&use))
+        calls.push_back(call);
+  return calls;
+}
+
+std::vector<CallInst *> calls_of(Function &caller, StringRef callee) {
+  std::vector<CallInst *> calls = all<CallInst>(caller);
+  erase_if(calls, [&](CallInst *call) { return callee_name(call) != callee; });
+  return calls;
+}
+
+void replace(Instruction *instruction, Value *value) {
+  if (!instruction->getType()->isVoidTy()) instruction->replaceAllUsesWith(value);
+  instruction->eraseFromParent();
+}
+
+CallInst *call_named(IRBuilderBase &builder, const Twine &name, Type *result,
+                     ArrayRef<Value *> arguments) {
+  SmallVector<Type *> types;
+  for (Value *argument : arguments) types.push_back(argument->getType());
+  Module &module = *builder.GetInsertBlock()->getModule();
+  CallInst *call = builder.CreateCall(
+      module.getOrInsertFunction(name.str(), FunctionType::get(result, types, false)), arguments);
+  call->setDoesNotThrow();
+  return call;
+}
+
+CallInst *call_pure(IRBuilderBase &builder, const Twine &name, Type *result,
+                    ArrayRef<Value *> arguments) {
+  CallInst *call = call_named(builder, name, result, arguments);
+  if (Function *callee = call->getCalledFunction(); callee && callee->isDeclaration()) {
+    callee->setDoesNotAccessMemory();
+    callee->setDoesNotThrow();
+    callee->setWillReturn();
+  }
+  return call;
+}
+
+uint64_t literal_argument(const CallBase &call, unsigned index) {
+  return cast<ConstantInt>(call.getArgOperand(index))->getZExtValue();
+}
+
+Function *append_parameters(Function &function, ArrayRef<Type *> added) {
+  SmallVector<Type *> types(function.getFunctionType()->params());
+  append_range(types, added);
+  Function *wider = Function::Create(FunctionType::get(function.getReturnType(), types, false),
+                                     function.getLinkage(), "", function.getParent());
+  wider->copyAttributesFrom(&function);
+  wider->copyMetadata(&function, 0);
+  wider->takeName(&function);
+  wider->splice(wider->begin(), &function);
+  for (Argument &argument : function.args())
+    argument.replaceAllUsesWith(wider->getArg(argument.getArgNo()));
+  function.eraseFromParent();
+  return wider;
+}
+
+void drop_host_attributes(Function &function) {
+  for (const char *name :
+       {"target-cpu", "target-features", "tune-cpu", "min-legal-vector-width", "frame-pointer",
+        "stack-protector-buffer-size", "probe-stack", "prefer-vector-width",
+        "instrument-function-entry", "instrument-function-exit",
+        "instrument-function-entry-inlined", "instrument-function-exit-inlined", "fentry-call"})
+    function.removeFnAttr(name);
+  // At -O0 clang marks every function so, which is not the user's wish.
+  if (function.hasOptNone()) function.removeFnAttr(Attribute::NoInline);
+  for (const Attribute::AttrKind kind :
+       {Attribute::OptimizeNone, Attribute::OptimizeForSize, Attribute::MinSize,
+        Attribute::OptimizeForDebugging, Attribute::UWTable, Attribute::StackProtect,
+        Attribute::StackProtectStrong, Attribute::StackProtectReq, Attribute::SanitizeAddress,
+        Attribute::SanitizeThread, Attribute::SanitizeMemory, Attribute::NonLazyBind})
+    function.removeFnAttr(kind);
+}
+
+void force_inline(Function &function) {
+  function.removeFnAttr(Attribute::OptimizeNone);
+  function.removeFnAttr(Attribute::NoInline);
+  function.addFnAttr(Attribute::AlwaysInline);
+  for (User *user : function.users())
+    if (auto *call = dyn_cast<CallBase>(user)) call->removeFnAttr(Attribute::NoInline);
+}
+
+Constant *constant_text(Module &module, StringRef text) {
+  Constant *bytes = ConstantDataArray::getString(module.getContext(), text);
+  auto *variable = new GlobalVariable(module, bytes->getType(), true, GlobalValue::PrivateLinkage,
+                                      bytes, "spoke.text");
+  variable->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
+  variable->setAlignment(Align(1));
+  return variable;
+}
+
+StringRef scope_name(const Instruction &atomic) {
+  return *atomic.getContext().getSyncScopeName(*getAtomicSyncScopeID(&atomic));
+}
+
+bool is_within_work_group(const Instruction &atomic) {
+  const StringRef scope = scope_name(atomic);
+  return !scope.empty() && scope != "device";
+}
+
+} // namespace spoke::compiler

@@ -1,0 +1,84 @@
+// Small edits of IR that passes share, and the LLVM headers that every pass needs.
+#pragma once
+
+#include "support/support.hpp"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+#include <vector>
+
+/// Passes on the failure of an expression of type llvm::Error.
+#define SPOKE_TRY(...)                                                                             \
+  if (llvm::Error spoke_error = (__VA_ARGS__)) return spoke_error
+
+namespace spoke::compiler {
+
+/// A copy of the list, so that the caller may edit the function.
+template <typename Kind = llvm::Instruction> std::vector<Kind *> all(llvm::Function &function) {
+  std::vector<Kind *> found;
+  for (llvm::Instruction &instruction : llvm::instructions(function))
+    if (auto *match = llvm::dyn_cast<Kind>(&instruction)) found.push_back(match);
+  return found;
+}
+
+template <typename Kind = llvm::Instruction> std::vector<Kind *> all(llvm::Module &module) {
+  std::vector<Kind *> found;
+  for (llvm::Function &function : module) llvm::append_range(found, all<Kind>(function));
+  return found;
+}
+
+/// The name of the function that `value` calls directly, or nothing.
+llvm::StringRef callee_name(const llvm::Value *value);
+
+std::vector<llvm::CallInst *> calls_of(llvm::Module &module, llvm::StringRef callee);
+std::vector<llvm::CallInst *> calls_of(llvm::Function &caller, llvm::StringRef callee);
+
+/// Erases `instruction`, whose users get `value`.
+void replace(llvm::Instruction *instruction, llvm::Value *value);
+
+/// Gives the calls of an integer or boolean function a constant result.
+template <typename Scope> void fold_calls(Scope &scope, llvm::StringRef callee, uint64_t result) {
+  for (llvm::CallInst *call : calls_of(scope, callee))
+    replace(call, llvm::ConstantInt::get(call->getType(), result));
+}
+
+/// Calls `name`, declaring it from the arguments' types if need be.
+llvm::CallInst *call_named(llvm::IRBuilderBase &builder, const llvm::Twine &name,
+                           llvm::Type *result, llvm::ArrayRef<llvm::Value *> arguments = {});
+
+/// The same, for a function whose result depends on its arguments alone.
+llvm::CallInst *call_pure(llvm::IRBuilderBase &builder, const llvm::Twine &name, llvm::Type *result,
+                          llvm::ArrayRef<llvm::Value *> arguments = {});
+
+/// An argument that the headers pass as a literal.
+uint64_t literal_argument(const llvm::CallBase &call, unsigned index);
+
+/// Moves the body of `function` to a new one with more parameters, and erases it. It has no
+/// callers.
+llvm::Function *append_parameters(llvm::Function &function, llvm::ArrayRef<llvm::Type *> added);
+
+/// Drops what ties a function to the processor and the options of the host's own code.
+void drop_host_attributes(llvm::Function &function);
+
+/// Makes a function inline wherever the "always-inline" pass finds it called.
+void force_inline(llvm::Function &function);
+
+/// A private, constant, zero-terminated string.
+llvm::Constant *constant_text(llvm::Module &module, llvm::StringRef text);
+
+/// "singlethread", "subgroup", "workgroup", "device", or empty for the system's.
+llvm::StringRef scope_name(const llvm::Instruction &atomic);
+
+/// Whether an atomic operation orders nothing outside its work-group.
+bool is_within_work_group(const llvm::Instruction &atomic);
+
+} // namespace spoke::compiler

@@ -1,0 +1,30 @@
+// How the CUDA plugin launches what spoke++ compiles.
+// Users keep binaries, so this never changes: a new need gets a new word in the variants.
+//
+// A kernel has two parameters: its argument block and a `geometry`. A block of more than
+// `most_direct_bytes` is in device memory, and the first parameter is its address. Local memory is
+// the launch's dynamic shared memory.
+//
+// image::entry::variants lists words, separated by spaces:
+//   "x4"      the function SYMBOL_x4 exists too. Each thread runs four items of a range kernel, a
+//             block's width apart.
+//   "waits"   each function begins with griddepcontrol.wait, so its launch may overlap the kernel
+//             before it.
+#pragma once
+
+#include <cstdint>
+
+namespace spoke::cuda_abi {
+
+/// Axis 0 is CUDA's x.
+struct geometry {
+  std::uint64_t global[3], offset[3];
+  /// A launch too large for one grid is several; this is where the grid's first block lies.
+  std::uint64_t first_block[3];
+  std::uint32_t groups[3]; ///< of an nd_range kernel
+};
+
+inline constexpr std::uint32_t most_direct_bytes = 4096 - 128;
+inline constexpr std::uint32_t coarse_items = 4;
+
+} // namespace spoke::cuda_abi
