@@ -18,17 +18,9 @@
 
 namespace sycl {
 
-namespace ext::oneapi::experimental {
-enum class graph_state { modifiable, executable };
-template <graph_state State> class command_graph;
-} // namespace ext::oneapi::experimental
-
 namespace detail {
 
 class command_group;
-
-using executable_graph =
-    ext::oneapi::experimental::command_graph<ext::oneapi::experimental::graph_state::executable>;
 
 /// Specialised by device_global, whose bytes are its value.
 template <typename T> inline constexpr bool is_device_global = false;
@@ -229,8 +221,6 @@ public:
   void ext_oneapi_barrier();
   /// Later commands of the queue wait for these events.
   void ext_oneapi_barrier(detail::event_span waitList);
-
-  void ext_oneapi_graph(const detail::executable_graph &graph);
 
 private:
   friend class detail::command_group;

@@ -21,10 +21,6 @@ SPOKE_DESCRIPTOR(context, sycl::context, const sycl::queue &)
 SPOKE_DESCRIPTOR(device, sycl::device, const sycl::queue &)
 } // namespace info::queue
 
-namespace ext::oneapi::experimental {
-enum class queue_state { executing, recording };
-} // namespace ext::oneapi::experimental
-
 namespace detail {
 
 class queue_impl;
@@ -34,10 +30,10 @@ class queue_impl;
 template <typename Space> struct located {
   located(const Space &given, SPOKE_CALLER) : space(given), position(where) {}
 
-  template <typename Size, typename S = Space,
-            std::enable_if_t<std::is_same_v<S, range<1>> &&
-                                 std::is_convertible_v<const Size &, std::size_t>,
-                             int> = 0>
+  template <
+      typename Size, typename S = Space,
+      std::enable_if_t<
+          std::is_same_v<S, range<1>> && std::is_convertible_v<const Size &, std::size_t>, int> = 0>
   located(const Size &size, SPOKE_CALLER) : space(size), position(where) {}
   template <typename S = Space, std::enable_if_t<std::is_same_v<S, range<2>>, int> = 0>
   located(std::size_t size0, std::size_t size1, SPOKE_CALLER)
@@ -240,10 +236,6 @@ public:
 
   event ext_oneapi_submit_barrier(SPOKE_CALLER);
   event ext_oneapi_submit_barrier(events waitList, SPOKE_CALLER);
-
-  event ext_oneapi_graph(const detail::executable_graph &graph, events depEvents = {},
-                         SPOKE_CALLER);
-  ext::oneapi::experimental::queue_state ext_oneapi_get_state() const;
 
   /// Whether every command submitted so far is complete.
   bool khr_empty() const;

@@ -9,6 +9,7 @@
 #include <sycl/atomic.hpp>
 #include <sycl/atomic_ref.hpp>
 #include <sycl/backend.hpp>
+#include <sycl/backend/cuda.hpp>
 #include <sycl/bit_cast.hpp>
 #include <sycl/buffer.hpp>
 #include <sycl/buffer_allocator.hpp>
@@ -20,14 +21,20 @@
 #include <sycl/device_event.hpp>
 #include <sycl/device_info.hpp>
 #include <sycl/device_selector.hpp>
+#include <sycl/event.hpp>
 #include <sycl/exception.hpp>
+#include <sycl/ext/intel/free_memory.hpp>
 #include <sycl/ext/oneapi/experimental/builtins.hpp>
 #include <sycl/functional.hpp>
 #include <sycl/group.hpp>
 #include <sycl/group_algorithms.hpp>
+#include <sycl/h_item.hpp>
 #include <sycl/half.hpp>
+#include <sycl/handler.hpp>
 #include <sycl/host_accessor.hpp>
 #include <sycl/id.hpp>
+#include <sycl/interop.hpp>
+#include <sycl/interop_handle.hpp>
 #include <sycl/item.hpp>
 #include <sycl/joint_algorithms.hpp>
 #include <sycl/kernel.hpp>
@@ -40,6 +47,8 @@
 #include <sycl/nd_range.hpp>
 #include <sycl/platform.hpp>
 #include <sycl/property_list.hpp>
+#include <sycl/queue.hpp>
+#include <sycl/queue_properties.hpp>
 #include <sycl/range.hpp>
 #include <sycl/reducer.hpp>
 #include <sycl/reduction.hpp>
@@ -47,5 +56,6 @@
 #include <sycl/specialization_constant.hpp>
 #include <sycl/stream.hpp>
 #include <sycl/sub_group.hpp>
+#include <sycl/usm.hpp>
 #include <sycl/vec.hpp>
 #include <sycl/version.hpp>

@@ -22,6 +22,7 @@ public:
   ~native_reference() { plugin_.try_call<&pi_plugin::native_release>(kind_, handle_); }
 
   pi_native get() const noexcept { return handle_; }
+  const plugin &owner() const noexcept { return plugin_; }
 
 private:
   const plugin &plugin_;

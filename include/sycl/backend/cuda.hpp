@@ -1,0 +1,64 @@
+// The CUDA backend's native types. They are declared as cuda.h declares them, so no toolkit is
+// needed, and that header may come before or after this one.
+#pragma once
+
+#include <sycl/interop.hpp>
+#include <sycl/interop_handle.hpp>
+#include <sycl/queue.hpp>
+
+using CUdevice = int;
+using CUdeviceptr = unsigned long long;
+using CUcontext = struct CUctx_st *;
+using CUstream = struct CUstream_st *;
+using CUevent = struct CUevent_st *;
+
+namespace sycl {
+namespace cuda {
+
+/// A context's native contexts, one for each device. Programs that expect a single one get the
+/// first.
+struct native_contexts : std::vector<CUcontext> {
+  operator CUcontext() const { return front(); }
+};
+
+} // namespace cuda
+
+namespace detail {
+
+template <typename SyclType> struct cuda_native;
+#define SPOKE_CUDA_NATIVE(Input, Return)                                                           \
+  {                                                                                                \
+    using input = Input;                                                                           \
+    using result = Return;                                                                         \
+  }
+template <> struct cuda_native<device> SPOKE_CUDA_NATIVE(CUdevice, CUdevice);
+template <> struct cuda_native<context> SPOKE_CUDA_NATIVE(CUcontext, cuda::native_contexts);
+template <> struct cuda_native<queue> SPOKE_CUDA_NATIVE(CUstream, CUstream);
+template <> struct cuda_native<event> SPOKE_CUDA_NATIVE(CUevent, CUevent);
+template <typename T, int Dimensions, typename AllocatorT>
+struct cuda_native<buffer<T, Dimensions, AllocatorT>> SPOKE_CUDA_NATIVE(void *, void *);
+#undef SPOKE_CUDA_NATIVE
+
+template <> struct native_converter<cuda::native_contexts> {
+  static cuda::native_contexts from_handles(const native_handles &handles) {
+    return {native_converter<std::vector<CUcontext>>::from_handles(handles)};
+  }
+};
+
+} // namespace detail
+
+template <> class backend_traits<backend::cuda> {
+public:
+  template <typename T> using input_type = typename detail::cuda_native<T>::input;
+  template <typename T> using return_type = typename detail::cuda_native<T>::result;
+};
+
+namespace cuda {
+
+/// False for the event of a host task, and for one that was default constructed.
+inline bool has_native_event(const event &syclEvent) {
+  return get_native<backend::cuda>(syclEvent);
+}
+
+} // namespace cuda
+} // namespace sycl

@@ -1,0 +1,152 @@
+#include "runtime/buffer/buffer_impl.hpp"
+
+#include "runtime/execution/workers.hpp"
+#include "runtime/queue/queue_impl.hpp"
+
+#include <sycl/buffer_properties.hpp>
+#include <sycl/detail/interop_core.hpp>
+
+#include <cstdio>
+
+namespace sycl::detail {
+namespace {
+
+std::vector<command_ref> all_users(buffer_storage &storage) {
+  std::vector<command_ref> users;
+  const std::lock_guard lock(history_mutex());
+  storage.history.users({0, storage.setup().bytes},
+                        [&](const command_ref &user) { users.push_back(user); });
+  return users;
+}
+
+/// False if a command that was to write part of the buffer failed. That part is then not copied.
+bool bring_whole(buffer_storage &storage, memory_id target) {
+  const byte_range whole{0, storage.setup().bytes};
+  std::vector<command_ref> transfers, producers;
+  {
+    const std::lock_guard lock(history_mutex());
+    storage.fetch({&whole, 1}, target, transfers);
+    storage.history.producers(whole, target,
+                              [&](const command_ref &other) { producers.push_back(other); });
+  }
+  for (const command_ref &transfer : transfers) transfer->start_when_ready();
+  for (const command_ref &producer : producers) producer->wait();
+  return std::ranges::none_of(producers, &command::has_failed);
+}
+
+void write_back(buffer_storage &storage, const final_data &destination) {
+  std::unique_lock<std::mutex> users_lock;
+  if (storage.properties().has_property<property::buffer::use_mutex>())
+    users_lock = std::unique_lock(
+        *storage.properties().get_property<property::buffer::use_mutex>().get_mutex_ptr());
+  if (destination.address) {
+    bring_whole(storage, destination.address == storage.setup().host_data
+                             ? buffer_storage::users_memory
+                             : storage.add_destination(destination.address));
+  } else if (const buffer_place_ref host = storage.on_host(); bring_whole(storage, host.id)) {
+    destination.writer(host.data);
+  }
+}
+
+/// Waits for the commands that use the buffer.
+void end_buffer(buffer_storage &storage, const final_data &destination) noexcept {
+  try {
+    for (const command_ref &user : all_users(storage)) user->wait();
+    if (destination.is_enabled && storage.has_been_written &&
+        (destination.address || destination.writer))
+      write_back(storage, destination);
+  } catch (const std::exception &error) {
+    std::fprintf(stderr, "Spoke: a buffer's final data was not written: %s\n", error.what());
+  }
+}
+
+} // namespace
+
+buffer_impl::buffer_impl(buffer_setup setup, const property_list &properties)
+    : storage(std::make_shared<buffer_storage>(std::move(setup), properties)) {
+  if (storage->setup().host_data_writable) final_.address = storage->setup().host_data;
+}
+
+buffer_impl::~buffer_impl() {
+  if (forked()) {
+    new std::shared_ptr(storage); // its locks and its driver belong to the parent
+    return;
+  }
+  const buffer_setup &setup = storage->setup();
+  const bool has_destination = final_.is_enabled && (final_.address || final_.writer);
+  const bool must_wait =
+      has_destination || (setup.host_data && setup.host_data_owner.use_count() != 1);
+  if (must_wait && !command::is_ending_host_task()) return end_buffer(*storage, final_);
+  if (must_wait)
+    return run_on_worker(
+        [bytes = storage, destination = final_] { end_buffer(*bytes, destination); });
+
+  // The memory is the runtime's own, and goes when the last command that uses it has.
+  const command_ref last = command::create(nullptr, operation::host_step());
+  last->kept_alive.push_back(storage);
+  for (const command_ref &user : all_users(*storage)) last->depend_on(user, edge_kind::order);
+  last->start();
+}
+
+std::shared_ptr<buffer_impl> make_buffer_impl(buffer_setup setup, const property_list &properties) {
+  return std::make_shared<buffer_impl>(std::move(setup), properties);
+}
+
+const property_list &properties_of(const buffer_impl &buffer) {
+  return buffer.storage->properties();
+}
+
+void set_final_data(buffer_impl &buffer, void *destination) {
+  buffer.change_final_data(
+      [&](final_data &data) { data = {destination, nullptr, data.is_enabled}; });
+}
+
+void set_final_data(buffer_impl &buffer, final_data_writer writer) {
+  buffer.change_final_data(
+      [&](final_data &data) { data = {nullptr, std::move(writer), data.is_enabled}; });
+}
+
+void set_write_back(buffer_impl &buffer, bool enabled) {
+  buffer.change_final_data([&](final_data &data) { data.is_enabled = enabled; });
+}
+
+native_handles natives_of(backend which, const std::shared_ptr<buffer_impl> &object) {
+  native_handles natives;
+  for (const auto &[queue, data] : object->storage->device_copies()) {
+    const plugin &owner = queue->device().get_plugin();
+    if (owner.get_backend() != which || object->native) continue;
+    natives.push_back(owner.get<pi_native, &pi_plugin::memory_get_native>(
+        queue->context().handle(), queue->device().handle(), data, object->storage->setup().bytes));
+    owner.try_call<&pi_plugin::native_retain>(PI_OBJECT_MEMORY, natives.back());
+  }
+  if (object->native) {
+    object->native->owner().require_backend(which);
+    natives.push_back(object->native->get());
+    object->native->owner().try_call<&pi_plugin::native_retain>(PI_OBJECT_MEMORY, natives.back());
+  }
+  return natives;
+}
+
+/// The buffer works on a copy, which it writes back at its end.
+native_buffer buffer_from_native(backend which, native_handle native, const context &target,
+                                 const event *available) {
+  const std::shared_ptr<context_impl> &home = impl_of(target);
+  const plugin &owner = home->get_plugin();
+  owner.require_backend(which);
+  if (available) available->wait();
+  const auto bytes = owner.get<std::size_t, &pi_plugin::native_memory_get_size>(native);
+  buffer_setup setup;
+  setup.bytes = bytes;
+  const auto buffer = make_buffer_impl(std::move(setup), {});
+  const buffer_place_ref host = buffer->storage->on_host();
+  owner.call<&pi_plugin::native_memory_read>(home->handle(), native, host.data);
+  buffer->storage->history.record_write({0, bytes}, host.id, nullptr);
+  owner.try_call<&pi_plugin::native_retain>(PI_OBJECT_MEMORY, native);
+  buffer->native = std::make_shared<native_reference>(owner, PI_OBJECT_MEMORY, native);
+  set_final_data(*buffer, [home, kept = buffer->native](const void *contents) {
+    home->get_plugin().call<&pi_plugin::native_memory_write>(home->handle(), kept->get(), contents);
+  });
+  return {buffer, bytes};
+}
+
+} // namespace sycl::detail

@@ -1,0 +1,93 @@
+// What a command does, with every address resolved.
+#pragma once
+
+#include "runtime/kernel/kernel_impl.hpp"
+
+#include <boost/container/small_vector.hpp>
+#include <sycl/detail/host_function.hpp>
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <variant>
+
+namespace sycl::detail {
+
+template <typename T, std::size_t N> using small_vector = boost::container::small_vector<T, N>;
+
+class accessor_impl;
+
+namespace operation {
+
+/// Only orders others.
+struct nothing {};
+
+struct launch {
+  const device_kernel *kernel;
+  pi_geometry geometry;
+  std::uint64_t local_bytes = 0;
+  std::size_t stream_bytes = 0; ///< of the print buffer, beyond its usual size
+  small_vector<std::byte, 192> arguments = {};
+};
+
+struct native_argument {
+  pi_argument_kind kind = PI_ARGUMENT_VALUE;
+  std::vector<std::byte> value;
+  const void *address = nullptr;
+  const accessor_impl *accessor = nullptr; ///< gives `address` at submission
+  std::size_t bytes = 0;
+  bool is_set = false;
+};
+
+struct native_launch {
+  pi_kernel kernel;
+  std::uint32_t dimensions;
+  pi_geometry geometry;
+  std::vector<native_argument> arguments;
+};
+
+struct copy {
+  small_vector<pi_copy, 1> parts;
+};
+
+struct fill {
+  pi_memory_kind kind;
+  small_vector<std::byte, 16> pattern;
+  small_vector<std::span<std::byte>, 1> parts = {};
+};
+
+/// Advice, or a prefetch when there is none.
+struct hint {
+  const void *address;
+  std::size_t bytes;
+  std::optional<int> advice;
+};
+
+/// A buffer's place on the device, as interop_handle gives it.
+struct lent_memory {
+  const accessor_impl *accessor;
+  void *address;
+  std::size_t bytes;
+};
+
+/// The user's own code.
+struct host_call {
+  host_function_kind kind;
+  std::unique_ptr<host_function> function;
+  std::vector<lent_memory> memories = {};
+};
+
+/// The runtime's own work on the host. Whoever completes its last dependency runs it.
+struct host_step {
+  std::function<void()> run;
+};
+
+struct wait_for_native {
+  std::vector<pi_event> events;
+};
+
+using any = std::variant<nothing, launch, native_launch, copy, fill, hint, host_call, host_step,
+                         wait_for_native>;
+
+} // namespace operation
+} // namespace sycl::detail

@@ -1,0 +1,182 @@
+#include "runtime/queue/command_group.hpp"
+
+#include <cstring>
+
+namespace sycl {
+namespace detail {
+
+command_group::command_group(const std::shared_ptr<queue_impl> &target, source_position where)
+    : queue(*target), next((refuse_if_forked(), command::create(target))), where_(where) {
+  next->is_submitted = true;
+}
+
+void command_group::refuse(errc code, const std::string &message) const {
+  throw_error(code,
+              message + " (submitted at " + where_.file + ":" + std::to_string(where_.line) + ")");
+}
+
+void command_group::claim() {
+  if (std::exchange(has_operation_, true))
+    refuse(errc::invalid, "a command group can hold only one kernel, copy, fill or host task");
+}
+
+void command_group::require(accessor_impl &accessor) {
+  if (accessor.is_host_accessor()) refuse(errc::invalid, "a command cannot use a host accessor");
+  const auto is_same = [&](const requirement &each) { return each.accessor == &accessor; };
+  if (std::ranges::any_of(requirements, is_same)) return;
+  if (!accessor.storage->may_be_used_in(queue.context()))
+    refuse(errc::invalid, "the buffer is bound to another context than the queue's");
+  requirements.push_back({&accessor});
+}
+
+std::byte *command_group::device_address(accessor_impl &accessor) {
+  require(accessor);
+  return required_address(&accessor);
+}
+
+bool command_group::is_on_host(const accessor_impl &accessor) const {
+  return wants_data_on_host || accessor.setup.for_host_task;
+}
+
+/// Null for an accessor that the group does not require, which may no longer exist.
+std::byte *command_group::required_address(const accessor_impl *accessor) {
+  const auto found = std::ranges::find_if(
+      requirements, [&](const requirement &each) { return each.accessor == accessor; });
+  if (found == requirements.end())
+    refuse(errc::kernel_argument,
+           "the kernel has a placeholder accessor, or one of another command "
+           "group, that was not passed to handler::require");
+  if (!found->place) {
+    const std::size_t alignment = queue.device().info().base_alignment_bytes;
+    if (const std::size_t base = accessor->setup.region.base;
+        !is_on_host(*accessor) && base % alignment)
+      refuse(errc::invalid, "a sub-buffer starts at byte " + std::to_string(base) + ", but on " +
+                                queue.device().description() + " it must start at a multiple of " +
+                                std::to_string(alignment));
+    found->place = is_on_host(*accessor) ? accessor->storage->on_host()
+                                         : accessor->storage->on_device(next->queue());
+  }
+  return found->place->data + accessor->first_byte();
+}
+
+void command_group::complete_launch(operation::launch &launch) {
+  using spoke::image::field;
+  const spoke::image::kernel_facts &facts = launch.kernel->facts;
+  constexpr std::size_t local_alignment = 128;
+  const std::size_t own_local_bytes =
+      (facts.static_local_bytes + local_alignment - 1) / local_alignment * local_alignment;
+  for (const field &each : facts.fields) {
+    std::byte *slot = &launch.arguments[each.offset];
+    if (each.what == field::kind::accessor) {
+      const accessor_impl *accessor = nullptr;
+      std::memcpy(&accessor, slot + offsetof(accessor_slot, impl), sizeof(void *));
+      const std::byte *address = accessor ? required_address(accessor) : nullptr;
+      std::memcpy(slot + offsetof(accessor_slot, data), &address, sizeof address);
+    } else if (each.what == field::kind::local_accessor) {
+      if (has_local_accessor && facts.kind != spoke::image::kernel_kind::nd_range)
+        refuse(errc::kernel_argument, "a local accessor needs work-groups, which single_task and "
+                                      "parallel_for over a range do not have");
+      local_slot place;
+      std::memcpy(&place, slot, sizeof place);
+      place.offset += own_local_bytes;
+      std::memcpy(slot, &place, sizeof place);
+    }
+  }
+  launch.local_bytes =
+      facts.kind == spoke::image::kernel_kind::nd_range ? own_local_bytes + local_bytes : 0;
+  if (const std::uint64_t limit = queue.device().info().local_memory_bytes;
+      launch.local_bytes > limit)
+    refuse(errc::memory_allocation, "the kernel needs " + std::to_string(launch.local_bytes) +
+                                        " bytes of local memory, but " +
+                                        queue.device().description() + " has " +
+                                        std::to_string(limit));
+  if (bundle && !bundle->contains(*launch.kernel, queue.device()))
+    refuse(errc::kernel_not_supported, "the kernel bundle does not hold " + facts.display_name);
+  launch.stream_bytes = stream_bytes;
+  launch.kernel->write_variables(launch.arguments.data(), bundle ? bundle->constants : constants);
+  if (std::ranges::count(launch.geometry.global, 0U)) next->work = operation::nothing();
+}
+
+void command_group::complete_native_launch(operation::native_launch &launch) {
+  launch.arguments = std::move(native_arguments);
+  for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
+    operation::native_argument &argument = launch.arguments[index];
+    if (!argument.is_set)
+      refuse(errc::kernel_argument, "argument " + std::to_string(index) + " was not set");
+    if (argument.accessor)
+      argument.address =
+          required_address(argument.accessor) - argument.accessor->setup.region.first;
+  }
+  if (std::ranges::count(launch.geometry.global, 0U)) next->work = operation::nothing();
+}
+
+void command_group::complete_host_call(operation::host_call &call) {
+  for (const requirement &each : requirements) {
+    const access_region &region = each.accessor->setup.region;
+    if (!is_on_host(*each.accessor))
+      call.memories.push_back({each.accessor.get(),
+                               required_address(each.accessor.get()) - region.first,
+                               region.extent});
+  }
+}
+
+event command_group::submit() {
+  if (auto *launch = std::get_if<operation::launch>(&next->work))
+    complete_launch(*launch);
+  else if (auto *native = std::get_if<operation::native_launch>(&next->work))
+    complete_native_launch(*native);
+  else if (auto *call = std::get_if<operation::host_call>(&next->work))
+    complete_host_call(*call);
+
+  // All that can fail is done before the buffers hear of the command.
+  const bool does_nothing = std::holds_alternative<operation::nothing>(next->work);
+  for (requirement &each : requirements) {
+    required_address(each.accessor.get());
+    each.discards = each.discards || (each.accessor->setup.discards && !does_nothing);
+  }
+  queue.submit(next, barrier, [&] {
+    if (requirements.empty()) return;
+    for (const command_ref &transfer :
+         plan_accesses(next, {requirements.data(), requirements.size()}))
+      transfer->start();
+  });
+  return object_access::make<event>(command_ref(next).detach());
+}
+
+void require(handler &group, accessor_impl &accessor) {
+  command_group::of(group).require(accessor);
+}
+
+const device &device_of(handler &group) { return command_group::of(group).queue.device().object(); }
+
+} // namespace detail
+
+void handler::depends_on(detail::event_span depEvents) {
+  for (const event &each : depEvents)
+    if (detail::command *other = command_of(each))
+      group_.next->depend_on(other, detail::edge_kind::named);
+}
+
+void handler::adopt(detail::host_function_kind kind, detail::host_function *owned) {
+  using detail::host_function_kind;
+  std::unique_ptr<detail::host_function> function(owned);
+  // Where there is no native queue to enqueue on, the command's work is the function itself.
+  if (kind == host_function_kind::native_command &&
+      !group_.queue.device().get_plugin().has<&pi_plugin::native_get>())
+    kind = host_function_kind::interop;
+  group_.set(detail::operation::host_call{kind, std::move(function)});
+  group_.wants_data_on_host = kind == host_function_kind::plain;
+}
+
+void handler::ext_oneapi_barrier() {
+  group_.set(detail::operation::nothing());
+  group_.barrier = detail::queue_impl::barrier_kind::after_all;
+}
+
+void handler::ext_oneapi_barrier(detail::event_span waitList) {
+  group_.set(detail::operation::nothing());
+  group_.barrier = detail::queue_impl::barrier_kind::before_later;
+  depends_on(waitList);
+}
+
+} // namespace sycl

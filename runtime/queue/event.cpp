@@ -1,0 +1,72 @@
+#include "runtime/queue/queue_impl.hpp"
+
+namespace sycl {
+namespace {
+
+using detail::command;
+
+std::uint64_t time_of(const event &source, command::moment which) {
+  command *timed = command_of(source);
+  if (!timed || !timed->queue()->is_profiling())
+    detail::throw_error(errc::invalid, "an event has times only if its queue has "
+                                       "property::queue::enable_profiling");
+  return timed->time_of(which);
+}
+
+} // namespace
+
+backend event::get_backend() const noexcept {
+  if (command_) return command_->queue()->device().get_plugin().get_backend();
+  try {
+    return device().get_backend();
+  } catch (const exception &) {
+    return backend::host; // there is no default device, and this function cannot say so
+  }
+}
+
+std::vector<event> event::get_wait_list() const {
+  std::vector<event> events;
+  if (command_)
+    for (detail::command_ref &other : command_->incomplete_dependencies())
+      events.push_back(event(other.detach()));
+  return events;
+}
+
+void event::wait() const {
+  if (command_) command_->wait();
+}
+
+void event::wait_and_throw() const {
+  if (!command_) return;
+  // Errors of what it waits for are delivered too, and those are known only while it is pending.
+  std::vector<detail::command_ref> related = command_->incomplete_dependencies();
+  command_->wait();
+  related.emplace_back(command_);
+  for (const detail::command_ref &each : related) each->queue()->deliver_errors();
+}
+
+void event::wait(const std::vector<event> &eventList) {
+  for (const event &each : eventList) each.wait();
+}
+
+void event::wait_and_throw(const std::vector<event> &eventList) {
+  wait(eventList);
+  for (const event &each : eventList) each.wait_and_throw();
+}
+
+info::event_command_status info::event::command_execution_status::query(const sycl::event &source) {
+  command *asked = command_of(source);
+  return asked ? asked->status() : event_command_status::complete;
+}
+
+std::uint64_t info::event_profiling::command_submit::query(const sycl::event &source) {
+  return time_of(source, command::moment::submit);
+}
+std::uint64_t info::event_profiling::command_start::query(const sycl::event &source) {
+  return time_of(source, command::moment::start);
+}
+std::uint64_t info::event_profiling::command_end::query(const sycl::event &source) {
+  return time_of(source, command::moment::end);
+}
+
+} // namespace sycl

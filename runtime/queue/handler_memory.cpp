@@ -1,0 +1,161 @@
+// The handler's copies and fills.
+#include "runtime/queue/command_group.hpp"
+#include "runtime/usm/allocations.hpp"
+
+namespace sycl {
+namespace {
+
+using detail::access_region;
+using detail::accessor_impl;
+using detail::command_group;
+
+/// One side of a copy.
+struct box {
+  std::byte *first;
+  pi_memory_kind kind;
+  access_region region;
+
+  std::size_t bytes() const { return region.row_bytes * region.rows * region.slices; }
+
+  /// The address of the byte that has `index` others of the box before it.
+  std::byte *at(std::size_t index) const {
+    const std::size_t row = index / region.row_bytes;
+    return first + row / region.rows * region.slice_pitch + row % region.rows * region.row_pitch +
+           index % region.row_bytes;
+  }
+
+  bool is_dense() const { return region.rows == 1 && region.slices == 1; }
+
+  /// Dense memory, cut into the rows and slices of `other`.
+  box shaped_like(const box &other) const {
+    access_region dense = other.region;
+    dense.row_pitch = dense.row_bytes;
+    dense.slice_pitch = dense.row_bytes * dense.rows;
+    return {first, kind, dense};
+  }
+};
+
+box box_of(command_group &group, accessor_impl *accessor) {
+  if (!accessor) return {nullptr, PI_MEMORY_DEVICE, {}};
+  return {group.device_address(*accessor), detail::buffer_memory_kind(group.queue.device()),
+          detail::simplified(accessor->setup.region)};
+}
+
+box box_of(command_group &group, const void *address, std::size_t bytes) {
+  if (!address && bytes) group.refuse(errc::invalid, "a copy or fill was given a null pointer");
+  return {static_cast<std::byte *>(const_cast<void *>(address)),
+          bytes ? detail::kind_of(group.queue.context(), address) : PI_MEMORY_PAGEABLE,
+          {.row_bytes = bytes, .row_pitch = bytes, .slice_pitch = bytes}};
+}
+
+/// Copies all of `from` to the start of `to`, in the order of their elements.
+void set_copy(command_group &group, box from, box to) {
+  auto &parts = group.set(detail::operation::copy()).parts;
+  const std::size_t bytes = from.bytes();
+  if (bytes == 0) return;
+  if (to.is_dense())
+    to = to.shaped_like(from);
+  else if (from.is_dense() && bytes == to.bytes())
+    from = from.shaped_like(to);
+  const access_region &source = from.region, &target = to.region;
+  if (source.row_bytes == target.row_bytes && source.rows == target.rows) {
+    parts.push_back({to.first, from.first, to.kind, from.kind, source.row_bytes, source.rows,
+                     source.slices, target.row_pitch, target.slice_pitch, source.row_pitch,
+                     source.slice_pitch});
+    return;
+  }
+  for (std::size_t done = 0; done < bytes; done += parts.back().bytes)
+    parts.push_back(detail::flat_copy(to.at(done), to.kind, from.at(done), from.kind,
+                                      std::min(source.row_bytes - done % source.row_bytes,
+                                               target.row_bytes - done % target.row_bytes)));
+}
+
+void set_fill(command_group &group, const box &to, const void *pattern, std::size_t pattern_bytes) {
+  const auto *first = static_cast<const std::byte *>(pattern);
+  auto &parts = group.set(detail::operation::fill{to.kind, {first, first + pattern_bytes}}).parts;
+  for (std::size_t done = 0; done < to.bytes(); done += to.region.row_bytes)
+    parts.emplace_back(to.at(done), to.region.row_bytes);
+}
+
+/// The old contents of what a copy or fill overwrites need not be brought to the device.
+void discard(command_group &group, const accessor_impl *overwritten) {
+  for (detail::requirement &each : group.requirements)
+    each.discards |= each.accessor == overwritten;
+}
+
+} // namespace
+
+void handler::memcpy(void *dest, const void *src, std::size_t numBytes) {
+  set_copy(group_, box_of(group_, src, numBytes), box_of(group_, dest, numBytes));
+}
+
+void handler::fill_memory(void *to, const void *pattern, std::size_t pattern_bytes,
+                          std::size_t count) {
+  std::size_t bytes = 0;
+  if (__builtin_mul_overflow(pattern_bytes, count, &bytes))
+    group_.refuse(errc::invalid, "the size of the fill in bytes does not fit size_t");
+  set_fill(group_, box_of(group_, to, bytes), pattern, pattern_bytes);
+}
+
+void handler::prefetch(const void *ptr, std::size_t numBytes) {
+  if (numBytes && detail::kind_of(group_.queue.context(), ptr) == PI_MEMORY_SHARED)
+    group_.set(detail::operation::hint{ptr, numBytes, std::nullopt});
+  else
+    group_.set(detail::operation::nothing());
+}
+
+void handler::mem_advise(const void *ptr, std::size_t numBytes, int advice) {
+  if (numBytes && detail::kind_of(group_.queue.context(), ptr) == PI_MEMORY_SHARED)
+    group_.set(detail::operation::hint{ptr, numBytes, advice});
+  else
+    group_.set(detail::operation::nothing());
+}
+
+void handler::copy_out(accessor_impl *from, void *to) {
+  const box source = box_of(group_, from);
+  set_copy(group_, source, box_of(group_, to, source.bytes()));
+}
+
+void handler::copy_in(const void *from, accessor_impl *to) {
+  const box target = box_of(group_, to);
+  set_copy(group_, box_of(group_, from, target.bytes()), target);
+  discard(group_, to);
+}
+
+void handler::copy_between(accessor_impl *from, accessor_impl *to) {
+  const box source = box_of(group_, from), target = box_of(group_, to);
+  if (source.bytes() > target.bytes())
+    group_.refuse(errc::invalid, "a copy of " + std::to_string(source.bytes()) +
+                                     " bytes does not fit an accessor of " +
+                                     std::to_string(target.bytes()));
+  set_copy(group_, source, target);
+  if (source.bytes() == target.bytes() && from != to) discard(group_, to);
+}
+
+void handler::fill_accessor(accessor_impl *to, const void *pattern, std::size_t pattern_bytes) {
+  set_fill(group_, box_of(group_, to), pattern, pattern_bytes);
+  discard(group_, to);
+}
+
+void handler::bring_to_host(accessor_impl *accessor) {
+  group_.set(detail::operation::nothing());
+  group_.wants_data_on_host = true;
+  if (!accessor) return;
+  group_.require(*accessor);
+  accessor->storage->work_in_users_memory();
+}
+
+void handler::keep_alive(std::shared_ptr<const void> memory) {
+  group_.next->kept_alive.push_back(std::move(memory));
+}
+
+void *handler::global_address(const void *variable, std::size_t variable_bytes, std::size_t offset,
+                              std::size_t bytes) {
+  if (offset > variable_bytes || bytes > variable_bytes - offset)
+    group_.refuse(errc::invalid, "the copy reaches past the end of the device_global");
+  void *address = detail::device_global_address(group_.queue.context(), group_.queue.device(),
+                                                variable, variable_bytes);
+  return static_cast<std::byte *>(address) + offset;
+}
+
+} // namespace sycl
