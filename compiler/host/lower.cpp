@@ -203,8 +203,9 @@ private:
     }
     SmallVector<Value *> arguments(make_pointer_range(entry->args()));
     arguments.push_back(body);
-    arguments.push_back(add_constant(ConstantDataArray::get(
-        module_.getContext(), std::bit_cast<std::array<std::uint64_t, sizeof plan / 8>>(plan))));
+    const auto words = std::bit_cast<std::array<std::uint64_t, sizeof plan / 8>>(plan);
+    arguments.push_back(
+        add_constant(ConstantDataArray::get(module_.getContext(), ArrayRef(words))));
     cast<GlobalVariable>(arguments.back())->setAlignment(Align(alignof(loop_plan)));
     static constexpr const char *loops[] = {"__spoke_run_task", "__spoke_run_range",
                                             "__spoke_run_groups"};

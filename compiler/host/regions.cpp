@@ -44,7 +44,7 @@ public:
     expand_exchanges(function_);
     for (CallInst *call : all<CallInst>(function_))
       if (callee_name(call) == group_barrier || callee_name(call) == sub_group_barrier)
-        barriers_.push_back({call});
+        barriers_.emplace_back().call = call;
     if (barriers_.empty()) return {.thread_bytes = move_large_variables()};
 
     move_variables();
@@ -67,9 +67,9 @@ public:
 
 private:
   struct barrier {
-    CallInst *call;
+    CallInst *call = nullptr;
     BasicBlock *reload = nullptr, *after = nullptr;
-    DenseMap<Value *, Value *> restored = {};
+    DenseMap<Value *, Value *> restored;
   };
 
   std::uint64_t allocate(std::uint64_t bytes, Align alignment) {

@@ -1,6 +1,6 @@
 #include "device.hpp"
 
-#include "error.hpp"
+#include "common/entry.hpp"
 #include "spin.hpp"
 
 #include <spoke/host_abi.hpp>
@@ -61,9 +61,9 @@ unsigned chosen_threads() {
   unsigned count = 0;
   const char *end = text.data() + text.size();
   if (std::from_chars(text.data(), end, count).ptr != end || count == 0 || count > max_threads)
-    throw error(PI_ERROR_INVALID, "SPOKE_HOST_THREADS is '" + text +
-                                      "'; it must be a number from 1 to " +
-                                      std::to_string(max_threads));
+    throw plugin::error(PI_ERROR_INVALID, "SPOKE_HOST_THREADS is '" + text +
+                                              "'; it must be a number from 1 to " +
+                                              std::to_string(max_threads));
   return count;
 }
 
@@ -91,8 +91,8 @@ std::uint32_t permitted_instruction_sets() {
   if (name.empty() || name == "avx512") return host_abi::avx2 | host_abi::avx512;
   if (name == "avx2") return host_abi::avx2;
   if (name == "baseline") return 0;
-  throw error(PI_ERROR_INVALID,
-              "SPOKE_HOST_ISA is '" + text + "'; it must be avx512, avx2 or baseline");
+  throw plugin::error(PI_ERROR_INVALID,
+                      "SPOKE_HOST_ISA is '" + text + "'; it must be avx512, avx2 or baseline");
 }
 
 bool checking_is_on() {

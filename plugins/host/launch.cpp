@@ -1,7 +1,7 @@
 #include "launch.hpp"
 
+#include "common/entry.hpp"
 #include "device.hpp"
-#include "error.hpp"
 #include "thread_pool.hpp"
 
 #include <algorithm>
@@ -46,9 +46,9 @@ void set_work_groups(const host_abi::kernel &kernel, const sizes &asked, host_ab
 
   const std::uint64_t items = product(shape.local[0], shape.local[1], shape.local[2]);
   if (items > max_work_group_size)
-    throw error(PI_ERROR_LAUNCH_SHAPE, describe(kernel) + " has work-groups of " +
-                                           std::to_string(items) + " items; the host allows " +
-                                           std::to_string(max_work_group_size));
+    throw plugin::error(PI_ERROR_LAUNCH_SHAPE,
+                        describe(kernel) + " has work-groups of " + std::to_string(items) +
+                            " items; the host allows " + std::to_string(max_work_group_size));
   shape.scratch_bytes = (items + 1) * kernel.scratch_slot_bytes;
 }
 
@@ -117,18 +117,20 @@ private:
                            memory.group_scratch.get(shape.scratch_bytes, exact),
                            memory.private_memory.get(shape.private_bytes, exact), begin, end);
     if (outcome & host_abi::trapped)
-      throw error(PI_ERROR_KERNEL_FAULT,
-                  describe(*plan_.kernel) +
-                      " trapped on the host: an assertion failed, or a library function threw");
+      throw plugin::error(
+          PI_ERROR_KERNEL_FAULT,
+          describe(*plan_.kernel) +
+              " trapped on the host: an assertion failed, or a library function threw");
     return outcome;
   }
 
   void run_checked(std::uint64_t begin, std::uint64_t end, workspace &memory) const {
     for (std::uint64_t group = begin; group < end; ++group)
       if (call(group, group + 1, memory) & host_abi::partial_barrier)
-        throw error(PI_ERROR_KERNEL_FAULT,
-                    "SPOKE_CHECK: in " + describe(*plan_.kernel) + ", only part of work-group " +
-                        std::to_string(group) + " reached a barrier or group function");
+        throw plugin::error(PI_ERROR_KERNEL_FAULT, "SPOKE_CHECK: in " + describe(*plan_.kernel) +
+                                                       ", only part of work-group " +
+                                                       std::to_string(group) +
+                                                       " reached a barrier or group function");
   }
 
   const launch_plan &plan_;
@@ -147,9 +149,9 @@ launch_plan plan_launch(const host_abi::kernel &kernel, const pi_launch &launch)
   shape.local_bytes = launch.local_bytes;
   const std::uint64_t local_limit = device::instance().info().local_memory_bytes;
   if (shape.local_bytes > local_limit)
-    throw error(PI_ERROR_OUT_OF_MEMORY,
-                describe(kernel) + " needs " + std::to_string(shape.local_bytes) +
-                    " bytes of local memory; the host has " + std::to_string(local_limit));
+    throw plugin::error(PI_ERROR_OUT_OF_MEMORY,
+                        describe(kernel) + " needs " + std::to_string(shape.local_bytes) +
+                            " bytes of local memory; the host has " + std::to_string(local_limit));
 
   const bool grouped = kernel.kind == PI_KERNEL_ND_RANGE;
   if (grouped) set_work_groups(kernel, launch.geometry.local, shape);

@@ -1,7 +1,7 @@
 #include "memory.hpp"
 
+#include "common/entry.hpp"
 #include "device.hpp"
-#include "error.hpp"
 
 #include <spoke/host_abi.hpp>
 
@@ -29,8 +29,8 @@ void *allocate(std::size_t bytes, std::size_t alignment) {
   // The system may promise more than it has, and kill the process when that is touched.
   if (bytes > device::instance().info().max_allocation_bytes ||
       posix_memalign(&data, std::max<std::size_t>(alignment, host_abi::memory_alignment), bytes))
-    throw error(PI_ERROR_OUT_OF_MEMORY,
-                "the host is out of memory: cannot allocate " + std::to_string(bytes) + " bytes");
+    throw plugin::error(PI_ERROR_OUT_OF_MEMORY, "the host is out of memory: cannot allocate " +
+                                                    std::to_string(bytes) + " bytes");
   prefer_huge_pages(data, bytes);
   return data;
 }

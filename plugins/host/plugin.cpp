@@ -1,7 +1,7 @@
 // The entry points of spoke/pi.h. Code lies in the program itself, so a module or kernel handle is
 // the address of its table there, and a context has no state.
+#include "common/entry.hpp"
 #include "device.hpp"
-#include "error.hpp"
 #include "launch.hpp"
 #include "memory.hpp"
 #include "queue.hpp"
@@ -20,31 +20,6 @@ struct pi_queue_t {
 
 namespace spoke::host {
 namespace {
-
-pi_result report(pi_status status, const char *message) {
-  // Plain data, since static destructors run after the main thread's own.
-  thread_local char text[2048];
-  thread_local pi_error last;
-  std::snprintf(text, sizeof text, "%s", message);
-  last = {status, 0, text};
-  return &last;
-}
-
-/// The C entry point for a function that returns nothing and fails by throwing.
-template <auto Function, typename... Arguments> pi_result entry(Arguments... arguments) {
-  try {
-    Function(arguments...);
-    return nullptr;
-  } catch (const error &failure) {
-    return report(failure.status, failure.what());
-  } catch (const std::bad_alloc &) {
-    return report(PI_ERROR_OUT_OF_MEMORY, "the host is out of memory");
-  } catch (const std::exception &failure) {
-    return report(PI_ERROR_DRIVER, failure.what());
-  }
-}
-
-template <typename... Arguments> pi_result nothing_to_do(Arguments...) { return nullptr; }
 
 const host_abi::kernel &kernel_of(pi_kernel handle) {
   return *reinterpret_cast<const host_abi::kernel *>(handle);
@@ -95,12 +70,13 @@ void memory_query(pi_context, const void *, pi_allocation_info *info) {
 const host_abi::table &table_of(const pi_image &image) {
   const auto *table = static_cast<const host_abi::table *>(image.host_code);
   if (std::string_view(image.format) != "host" || !table)
-    throw error(PI_ERROR_IMAGE_MISMATCH, "the image holds no code for the host");
+    throw plugin::error(PI_ERROR_IMAGE_MISMATCH, "the image holds no code for the host");
   if (table->version != host_abi::version)
-    throw error(PI_ERROR_IMAGE_MISMATCH,
-                "the program's host kernels have interface version " +
-                    std::to_string(table->version) + ", but this runtime knows only version " +
-                    std::to_string(host_abi::version) + ". Install a later Spoke");
+    throw plugin::error(PI_ERROR_IMAGE_MISMATCH,
+                        "the program's host kernels have interface version " +
+                            std::to_string(table->version) +
+                            ", but this runtime knows only version " +
+                            std::to_string(host_abi::version) + ". Install a later Spoke");
   return *table;
 }
 
@@ -120,7 +96,8 @@ void kernel_create(pi_module module, const pi_kernel_desc *desc, pi_kernel *kern
     *kernel = reinterpret_cast<pi_kernel>(const_cast<host_abi::kernel *>(&known));
     return;
   }
-  throw error(PI_ERROR_INVALID, std::string("the host image has no kernel ") + desc->symbol);
+  throw plugin::error(PI_ERROR_INVALID,
+                      std::string("the host image has no kernel ") + desc->symbol);
 }
 
 void kernel_get_info(pi_kernel handle, pi_device, pi_kernel_info *info) {
@@ -133,6 +110,9 @@ void kernel_get_info(pi_kernel handle, pi_device, pi_kernel_info *info) {
            .argument_count = 0,
            .name = nullptr};
 }
+
+void module_release(pi_module) {}
+void kernel_release(pi_kernel) {}
 
 // Queues
 
@@ -149,10 +129,13 @@ void queue_copy(pi_queue handle, const pi_copy *copy) { handle->commands->enqueu
 
 void queue_fill(pi_queue handle, void *to, pi_memory_kind, const void *pattern,
                 size_t pattern_bytes, size_t bytes) {
-  if (pattern_bytes == 0) throw error(PI_ERROR_INVALID, "a fill's pattern is empty");
+  if (pattern_bytes == 0) throw plugin::error(PI_ERROR_INVALID, "a fill's pattern is empty");
   handle->commands->enqueue(command::fill{{static_cast<std::byte *>(to), bytes}},
                             bytes_at(pattern, pattern_bytes));
 }
+
+void queue_prefetch(pi_queue, const void *, size_t) {}
+void queue_advise(pi_queue, const void *, size_t, int) {}
 
 void queue_wait_event(pi_queue handle, pi_event awaited) {
   const event &point = event_of(awaited);
@@ -199,7 +182,8 @@ void event_query(pi_event handle, uint32_t *complete) {
 
 void event_get_time(pi_event handle, uint64_t *nanoseconds) {
   const event &point = event_of(handle);
-  if (!point.nanoseconds) throw error(PI_ERROR_INVALID, "the event was not recorded as timed");
+  if (!point.nanoseconds)
+    throw plugin::error(PI_ERROR_INVALID, "the event was not recorded as timed");
   point.source->wait_until(point.position);
   *nanoseconds = *point.nanoseconds;
 }
@@ -207,40 +191,9 @@ void event_get_time(pi_event handle, uint64_t *nanoseconds) {
 void event_release(pi_event handle) { queue::recycle(std::unique_ptr<event>(&event_of(handle))); }
 
 constexpr pi_plugin make_table() {
-  pi_plugin table{};
-  table.version_major = PI_VERSION_MAJOR;
-  table.version_minor = PI_VERSION_MINOR;
-  table.backend = PI_BACKEND_HOST;
-  table.devices_get = entry<devices_get>;
-  table.device_get_info = entry<device_get_info>;
-  table.device_get_free_memory = entry<device_get_free_memory>;
-  table.context_create = entry<context_create>;
-  table.context_release = entry<context_release>;
-  table.context_call = entry<context_call>;
-  table.memory_allocate = entry<memory_allocate>;
-  table.memory_free = entry<memory_free>;
-  table.memory_query = entry<memory_query>;
-  table.image_rank = entry<image_rank>;
-  table.module_create = entry<module_create>;
-  table.module_release = nothing_to_do;
-  table.kernel_create = entry<kernel_create>;
-  table.kernel_get_info = entry<kernel_get_info>;
-  table.kernel_release = nothing_to_do;
-  table.queue_create = entry<queue_create>;
-  table.queue_release = entry<queue_release>;
-  table.queue_launch = entry<queue_launch>;
-  table.queue_copy = entry<queue_copy>;
-  table.queue_fill = entry<queue_fill>;
-  table.queue_prefetch = nothing_to_do;
-  table.queue_advise = nothing_to_do;
-  table.queue_wait_event = entry<queue_wait_event>;
-  table.queue_finish = entry<queue_finish>;
-  table.queue_query = entry<queue_query>;
-  table.event_record = entry<event_record>;
-  table.event_wait = entry<event_wait>;
-  table.event_query = entry<event_query>;
-  table.event_get_time = entry<event_get_time>;
-  table.event_release = entry<event_release>;
+  pi_plugin table = plugin::empty_table(PI_BACKEND_HOST);
+  SPOKE_REQUIRED_ENTRIES(SPOKE_SET_ENTRY)
+  SPOKE_SET_ENTRY(device_get_free_memory)
   return table;
 }
 

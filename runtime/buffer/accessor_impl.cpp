@@ -1,6 +1,6 @@
-#include "runtime/buffer/accessor_impl.hpp"
+#include <runtime/buffer/accessor_impl.hpp>
 
-#include "runtime/buffer/buffer_impl.hpp"
+#include <runtime/buffer/buffer_impl.hpp>
 
 namespace sycl::detail {
 namespace {

@@ -1,7 +1,7 @@
-#include "runtime/buffer/buffer_impl.hpp"
+#include <runtime/buffer/buffer_impl.hpp>
 
-#include "runtime/execution/workers.hpp"
-#include "runtime/queue/queue_impl.hpp"
+#include <runtime/execution/workers.hpp>
+#include <runtime/queue/queue_impl.hpp>
 
 #include <sycl/buffer_properties.hpp>
 #include <sycl/detail/interop_core.hpp>

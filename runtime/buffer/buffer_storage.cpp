@@ -1,6 +1,6 @@
-#include "runtime/buffer/buffer_storage.hpp"
+#include <runtime/buffer/buffer_storage.hpp>
 
-#include "runtime/queue/queue_impl.hpp"
+#include <runtime/queue/queue_impl.hpp>
 
 #include <sycl/buffer_properties.hpp>
 

@@ -1,9 +1,9 @@
 // The memories that hold a buffer's bytes, and the transfers between them.
 #pragma once
 
-#include "runtime/execution/device_memory.hpp"
-#include "runtime/graph/command.hpp"
-#include "runtime/graph/range_history.hpp"
+#include <runtime/execution/device_memory.hpp>
+#include <runtime/graph/command.hpp>
+#include <runtime/graph/range_history.hpp>
 
 #include <sycl/detail/buffer_core.hpp>
 #include <sycl/property_list.hpp>

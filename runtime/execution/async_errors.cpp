@@ -1,4 +1,4 @@
-#include "runtime/execution/async_errors.hpp"
+#include <runtime/execution/async_errors.hpp>
 
 #include <cstdio>
 #include <utility>

@@ -1,8 +1,8 @@
 // The owner of an allocation that the runtime makes for its own use.
 #pragma once
 
-#include "runtime/platform/context_impl.hpp"
-#include "runtime/platform/device_impl.hpp"
+#include <runtime/platform/context_impl.hpp>
+#include <runtime/platform/device_impl.hpp>
 
 namespace sycl::detail {
 

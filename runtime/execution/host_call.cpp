@@ -1,6 +1,6 @@
-#include "runtime/execution/host_call.hpp"
+#include <runtime/execution/host_call.hpp>
 
-#include "runtime/queue/queue_impl.hpp"
+#include <runtime/queue/queue_impl.hpp>
 
 namespace sycl {
 namespace detail {

@@ -1,7 +1,7 @@
 // Runs the user's host tasks and native commands.
 #pragma once
 
-#include "runtime/graph/operation.hpp"
+#include <runtime/graph/operation.hpp>
 
 namespace sycl::detail {
 

@@ -1,8 +1,8 @@
-#include "runtime/execution/lane.hpp"
+#include <runtime/execution/lane.hpp>
 
-#include "runtime/execution/host_call.hpp"
-#include "runtime/execution/workers.hpp"
-#include "runtime/queue/queue_impl.hpp"
+#include <runtime/execution/host_call.hpp>
+#include <runtime/execution/workers.hpp>
+#include <runtime/queue/queue_impl.hpp>
 
 namespace sycl::detail {
 namespace {

@@ -4,9 +4,9 @@
 // a command that somebody still holds when the next is issued, or asks about.
 #pragma once
 
-#include "runtime/execution/async_errors.hpp"
-#include "runtime/execution/launch_memory.hpp"
-#include "runtime/graph/command.hpp"
+#include <runtime/execution/async_errors.hpp>
+#include <runtime/execution/launch_memory.hpp>
+#include <runtime/graph/command.hpp>
 
 #include <map>
 

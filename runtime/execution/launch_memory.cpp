@@ -1,6 +1,6 @@
-#include "runtime/execution/launch_memory.hpp"
+#include <runtime/execution/launch_memory.hpp>
 
-#include "runtime/print/drain.hpp"
+#include <runtime/print/drain.hpp>
 
 #include <sycl/detail/argument_slots.hpp>
 

@@ -2,8 +2,8 @@
 // space for reductions, and the buffer that they print to.
 #pragma once
 
-#include "runtime/execution/device_memory.hpp"
-#include "runtime/graph/operation.hpp"
+#include <runtime/execution/device_memory.hpp>
+#include <runtime/graph/operation.hpp>
 
 #include <list>
 

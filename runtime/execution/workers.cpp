@@ -1,6 +1,6 @@
-#include "runtime/execution/workers.hpp"
+#include <runtime/execution/workers.hpp>
 
-#include "runtime/plugin/process.hpp"
+#include <runtime/plugin/process.hpp>
 
 #include <algorithm>
 #include <condition_variable>

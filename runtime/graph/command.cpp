@@ -1,8 +1,8 @@
-#include "runtime/graph/command.hpp"
+#include <runtime/graph/command.hpp>
 
-#include "runtime/execution/host_call.hpp"
-#include "runtime/execution/workers.hpp"
-#include "runtime/queue/queue_impl.hpp"
+#include <runtime/execution/host_call.hpp>
+#include <runtime/execution/workers.hpp>
+#include <runtime/queue/queue_impl.hpp>
 
 #include <chrono>
 

@@ -6,7 +6,7 @@
 // waits for, and who waits for it.
 #pragma once
 
-#include "runtime/graph/operation.hpp"
+#include <runtime/graph/operation.hpp>
 
 #include <boost/smart_ptr/intrusive_ptr.hpp>
 #include <sycl/event.hpp>

@@ -1,7 +1,7 @@
 // What a command does, with every address resolved.
 #pragma once
 
-#include "runtime/kernel/kernel_impl.hpp"
+#include <runtime/kernel/kernel_impl.hpp>
 
 #include <boost/container/small_vector.hpp>
 #include <sycl/detail/host_function.hpp>

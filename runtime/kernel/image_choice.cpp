@@ -73,11 +73,12 @@ image_choice choose_images(const spoke::image::kernel_facts &kernel,
             owner.try_call<&pi_plugin::image_rank>(device.handle(), &image, &each.rank))
       add_once(reasons, error->message);
     else if (each.rank != 0 && !each.entry->error.empty())
-      reasons.insert(reasons.begin(), "it has no " + each.image->format + " form: " + each.entry->error);
+      reasons.insert(reasons.begin(),
+                     "it has no " + each.image->format + " form: " + each.entry->error);
     else if (each.rank != 0)
       choice.candidates.push_back(each);
   }
-  std::ranges::stable_sort(choice.candidates, std::greater(), &image_candidate::rank);
+  std::ranges::sort(choice.candidates, std::greater(), &image_candidate::rank);
   if (!choice.candidates.empty()) return choice;
 
   if (reasons.empty()) {

@@ -1,4 +1,4 @@
-#include "runtime/queue/command_group.hpp"
+#include <runtime/queue/command_group.hpp>
 
 #include <cstring>
 

@@ -1,8 +1,8 @@
 // What a handler has gathered, up to its submission.
 #pragma once
 
-#include "runtime/buffer/accessor_impl.hpp"
-#include "runtime/queue/queue_impl.hpp"
+#include <runtime/buffer/accessor_impl.hpp>
+#include <runtime/queue/queue_impl.hpp>
 
 #include <sycl/handler.hpp>
 

@@ -1,4 +1,4 @@
-#include "runtime/queue/queue_impl.hpp"
+#include <runtime/queue/queue_impl.hpp>
 
 namespace sycl {
 namespace {

@@ -1,5 +1,5 @@
 // The handler's part in launching kernels.
-#include "runtime/queue/command_group.hpp"
+#include <runtime/queue/command_group.hpp>
 
 #include <sycl/stream.hpp>
 

@@ -1,6 +1,6 @@
 // The handler's copies and fills.
-#include "runtime/queue/command_group.hpp"
-#include "runtime/usm/allocations.hpp"
+#include <runtime/queue/command_group.hpp>
+#include <runtime/usm/allocations.hpp>
 
 namespace sycl {
 namespace {

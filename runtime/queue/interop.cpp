@@ -1,5 +1,5 @@
 // Native handles of queues and events, in both directions.
-#include "runtime/queue/queue_impl.hpp"
+#include <runtime/queue/queue_impl.hpp>
 
 #include <sycl/detail/interop_core.hpp>
 #include <sycl/queue.hpp>

@@ -1,6 +1,6 @@
-#include "runtime/queue/queue_impl.hpp"
+#include <runtime/queue/queue_impl.hpp>
 
-#include "runtime/execution/workers.hpp"
+#include <runtime/execution/workers.hpp>
 
 #include <sycl/queue_properties.hpp>
 

@@ -1,7 +1,7 @@
 // What stands behind sycl::queue: its native queues, and the commands that have not reached them.
 #pragma once
 
-#include "runtime/execution/lane.hpp"
+#include <runtime/execution/lane.hpp>
 
 #include <array>
 

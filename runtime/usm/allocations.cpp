@@ -1,7 +1,7 @@
 // Unified shared memory.
-#include "runtime/usm/allocations.hpp"
+#include <runtime/usm/allocations.hpp>
 
-#include "runtime/queue/queue_impl.hpp"
+#include <runtime/queue/queue_impl.hpp>
 
 #include <sycl/usm.hpp>
 

@@ -1,7 +1,7 @@
 // What a pointer points into.
 #pragma once
 
-#include "runtime/platform/context_impl.hpp"
+#include <runtime/platform/context_impl.hpp>
 
 namespace sycl::detail {
 

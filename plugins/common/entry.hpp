@@ -1,0 +1,63 @@
+// How a plugin's parts fail, and how that crosses the C interface.
+#pragma once
+
+#include <spoke/pi.h>
+
+#include <cstdio>
+#include <stdexcept>
+#include <string>
+
+namespace spoke::plugin {
+
+struct error : std::runtime_error {
+  error(pi_status cause, const std::string &message, std::int64_t driver_code = 0)
+      : runtime_error(message), status(cause), native_code(driver_code) {}
+  pi_status status;
+  std::int64_t native_code;
+};
+
+inline pi_result report(pi_status status, std::int64_t native_code, const char *message) {
+  // Plain data, since static destructors run after the main thread's own.
+  thread_local char text[8192];
+  thread_local pi_error last;
+  std::snprintf(text, sizeof text, "%s", message);
+  last = {status, native_code, text};
+  return &last;
+}
+
+/// The C entry point for a function that returns nothing and fails by throwing.
+template <auto Function, typename... Arguments> pi_result entry(Arguments... arguments) {
+  try {
+    Function(arguments...);
+    return nullptr;
+  } catch (const error &failure) {
+    return report(failure.status, failure.native_code, failure.what());
+  } catch (const std::bad_alloc &) {
+    return report(PI_ERROR_OUT_OF_MEMORY, 0, "the host is out of memory");
+  } catch (const std::exception &failure) {
+    return report(PI_ERROR_DRIVER, 0, failure.what());
+  }
+}
+
+/// The functions that every plugin has.
+#define SPOKE_REQUIRED_ENTRIES(X)                                                                  \
+  X(devices_get)                                                                                   \
+  X(device_get_info) X(context_create) X(context_release) X(context_call) X(memory_allocate)       \
+      X(memory_free) X(memory_query) X(image_rank) X(module_create) X(module_release)              \
+          X(kernel_create) X(kernel_get_info) X(kernel_release) X(queue_create) X(queue_release)   \
+              X(queue_launch) X(queue_copy) X(queue_fill) X(queue_prefetch) X(queue_advise)        \
+                  X(queue_wait_event) X(queue_finish) X(queue_query) X(event_record) X(event_wait) \
+                      X(event_query) X(event_get_time) X(event_release)
+
+/// Within a function that fills in `table`.
+#define SPOKE_SET_ENTRY(name) table.name = spoke::plugin::entry<name>;
+
+constexpr pi_plugin empty_table(pi_backend backend) {
+  pi_plugin table{};
+  table.version_major = PI_VERSION_MAJOR;
+  table.version_minor = PI_VERSION_MINOR;
+  table.backend = backend;
+  return table;
+}
+
+} // namespace spoke::plugin

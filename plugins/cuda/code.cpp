@@ -1,0 +1,112 @@
+// Images, modules and kernels.
+#include "cuda/objects.hpp"
+
+#include <cstring>
+#include <string_view>
+
+namespace spoke::cuda {
+namespace {
+
+/// The latest PTX that a driver loads, both times ten. Only 12.6 and 12.7 are behind the pattern.
+unsigned latest_ptx(int driver_version) {
+  const unsigned major = driver_version / 1000, minor = driver_version % 1000 / 10;
+  return (major - 4) * 10 + minor - (major == 12 && (minor == 6 || minor == 7));
+}
+
+unsigned ptx_version_of(const pi_image &image) {
+  const char *line = std::strstr(static_cast<const char *>(image.data), ".version ");
+  char *rest = nullptr;
+  const unsigned long major = line ? std::strtoul(line + std::strlen(".version "), &rest, 10) : 0;
+  return major ? major * 10 + std::strtoul(rest + (*rest == '.'), nullptr, 10) : 0;
+}
+
+bool has_word(const char *words, const std::string &word) {
+  return (" " + std::string(words) + " ").find(" " + word + " ") != std::string::npos;
+}
+
+unsigned attribute_of(CUfunction function, CUfunction_attribute attribute) {
+  int value = 0;
+  driver::get_function_attribute(&value, attribute, function);
+  return value;
+}
+
+} // namespace
+
+void image_rank(pi_device device, const pi_image *image, uint32_t *rank) {
+  *rank = 0;
+  if (std::string_view(image->format) != "ptx" ||
+      !std::string_view(image->target).starts_with("sm_"))
+    return;
+  char *suffix = nullptr;
+  const unsigned sm = std::strtoul(image->target + 3, &suffix, 10);
+  const bool fits = *suffix == 'a'   ? sm == device->sm
+                    : *suffix == 'f' ? sm <= device->sm && sm / 10 == device->sm / 10
+                                     : sm <= device->sm;
+  if (!fits)
+    throw error(PI_ERROR_IMAGE_MISMATCH, "it was built for other GPUs. Rebuild with --cuda-arch=" +
+                                             std::to_string(device->sm) + " or all");
+  if (const unsigned needed = ptx_version_of(*image); needed > latest_ptx(device->driver_version))
+    throw error(PI_ERROR_IMAGE_MISMATCH,
+                "its PTX is of version " + std::to_string(needed / 10) + "." +
+                    std::to_string(needed % 10) +
+                    ", which this driver cannot load. Update the driver, or "
+                    "rebuild with --cuda-arch=all");
+  *rank = 2 * sm + (*suffix != 0);
+}
+
+CUmodule load_module(const void *image) {
+  char log[4096] = {};
+  CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+  void *values[] = {log, reinterpret_cast<void *>(sizeof log - 1)};
+  CUmodule module = nullptr;
+  if (const CUresult result =
+          driver::load_module.unchecked(&module, image, std::size(options), options, values))
+    fail(result, std::string(log) + (*log ? "\n" : "") + driver::load_module.symbol);
+  return module;
+}
+
+void module_create(pi_context context, pi_device device, const pi_image *image, pi_module *module) {
+  if (std::string_view(image->format) != "ptx")
+    throw error(PI_ERROR_IMAGE_MISMATCH, "the image is not PTX");
+  device_context &home = context->on(device);
+  const context_guard current(home.handle());
+  *module = new pi_module_t{home, load_module(image->data)};
+}
+
+void module_release(pi_module module) {
+  const context_guard current(module->home.handle());
+  driver::unload_module.unchecked(module->handle);
+  delete module;
+}
+
+void kernel_create(pi_module module, const pi_kernel_desc *desc, pi_kernel *kernel) {
+  const context_guard current(module->home.handle());
+  auto made = std::make_unique<pi_kernel_t>();
+  driver::get_function(&made->plain, module->handle, desc->symbol);
+  made->kind = desc->kind;
+  made->argument_bytes = desc->argument_bytes;
+  made->waits_for_predecessor = has_word(desc->variants, "waits");
+  made->most_threads = attribute_of(made->plain, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+  made->static_shared_bytes = attribute_of(made->plain, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+  made->private_bytes = attribute_of(made->plain, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
+  if (has_word(desc->variants, "x4")) {
+    driver::get_function(&made->coarse, module->handle,
+                         (std::string(desc->symbol) + "_x4").c_str());
+    made->most_threads = std::min(
+        made->most_threads, attribute_of(made->coarse, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK));
+  }
+  *kernel = made.release();
+}
+
+void kernel_get_info(pi_kernel kernel, pi_device, pi_kernel_info *info) {
+  *info = {.max_work_group_size = kernel->most_threads,
+           .preferred_work_group_multiple = 32,
+           .private_memory_bytes = kernel->private_bytes,
+           .sub_group_size = 32,
+           .argument_count = 0,
+           .name = nullptr};
+}
+
+void kernel_release(pi_kernel kernel) { delete kernel; }
+
+} // namespace spoke::cuda

@@ -1,0 +1,52 @@
+// The types of the CUDA Driver API, with the layouts that cuda.h gives them.
+#pragma once
+
+#include <cstddef>
+
+struct CUctx_st;
+struct CUmod_st;
+struct CUfunc_st;
+struct CUstream_st;
+struct CUevent_st;
+
+namespace spoke::cuda {
+
+using CUresult = int;
+using CUdevice = int;
+using CUdeviceptr = unsigned long long;
+using CUcontext = CUctx_st *;
+using CUmodule = CUmod_st *;
+using CUfunction = CUfunc_st *;
+using CUstream = CUstream_st *;
+using CUevent = CUevent_st *;
+using CUdevice_attribute = int;
+using CUfunction_attribute = int;
+using CUpointer_attribute = int;
+using CUmem_advise = int;
+using CUjit_option = int;
+
+struct CUDA_MEMCPY2D {
+  struct side {
+    std::size_t x, y;
+    int memory_type;
+    const void *host;
+    CUdeviceptr device;
+    void *array;
+    std::size_t pitch;
+  } from, to;
+  std::size_t row_bytes, rows;
+};
+
+struct CUlaunchAttribute {
+  int id;
+  alignas(8) int value[16];
+};
+
+struct CUlaunchConfig {
+  unsigned grid[3], block[3], shared_bytes;
+  CUstream stream;
+  CUlaunchAttribute *attributes;
+  unsigned attribute_count;
+};
+
+} // namespace spoke::cuda

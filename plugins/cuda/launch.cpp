@@ -1,0 +1,128 @@
+// Maps work-items to grids, as spoke/cuda_abi.hpp lays down.
+#include "cuda/objects.hpp"
+
+#include <spoke/cuda_abi.hpp>
+
+#include <algorithm>
+#include <bit>
+
+namespace spoke::cuda {
+namespace {
+
+constexpr std::uint64_t largest_grid[3] = {INT32_MAX, 65535, 65535};
+/// A kernel has this much shared memory without asking for more.
+constexpr std::uint64_t usual_shared_bytes = 48 * 1024;
+
+std::uint64_t divide_up(std::uint64_t value, std::uint64_t by) {
+  return value / by + (value % by != 0);
+}
+
+struct mapping {
+  CUfunction function;
+  unsigned block[3];
+  std::uint64_t blocks[3];
+};
+
+mapping map_range(const pi_kernel_t &kernel, const pi_device_t &device,
+                  const std::uint64_t (&size)[3]) {
+  mapping map{.function = kernel.plain, .block = {}, .blocks = {}};
+  std::uint64_t threads = std::bit_floor(std::min(256U, kernel.most_threads));
+  // Neighbouring rows in one block share what a stencil reads.
+  const std::uint64_t longest[3] = {size[1] * size[2] >= 4 ? 64 : threads, threads, 64};
+  for (const int axis : {0, 1, 2}) {
+    map.block[axis] = std::bit_ceil(std::min({size[axis], longest[axis], threads}));
+    threads /= map.block[axis];
+    map.blocks[axis] = divide_up(size[axis], map.block[axis]);
+  }
+  // Several items for each thread pay only when the GPU stays full, and rows end in few idle
+  // threads.
+  constexpr std::uint64_t items = cuda_abi::coarse_items;
+  if (kernel.coarse && size[0] * size[1] * size[2] >= items * device.resident_threads &&
+      (map.blocks[0] % items == 0 || map.blocks[0] >= 8 * items)) {
+    map.function = kernel.coarse;
+    map.blocks[0] = divide_up(map.blocks[0], items);
+  }
+  return map;
+}
+
+mapping map_groups(const pi_kernel_t &kernel, const pi_geometry &geometry) {
+  mapping map{.function = kernel.plain, .block = {1, 1, 1}, .blocks = {}};
+  std::uint64_t threads = 1;
+  for (const int axis : {0, 1, 2}) {
+    const std::uint64_t local = std::max<std::uint64_t>(geometry.local[axis], 1);
+    map.blocks[axis] = geometry.global[axis] / local;
+    if (local > kernel.most_threads || (threads *= local) > kernel.most_threads)
+      throw error(PI_ERROR_LAUNCH_SHAPE, "this kernel's work-groups can have at most " +
+                                             std::to_string(kernel.most_threads) + " work-items");
+    if (map.blocks[axis] > INT32_MAX)
+      throw error(PI_ERROR_LAUNCH_SHAPE, "a dimension can have at most 2^31 - 1 work-groups");
+    map.block[axis] = local;
+  }
+  return map;
+}
+
+void allow_shared_memory(pi_kernel_t &kernel, const pi_device_t &device, std::uint64_t bytes) {
+  if (bytes + kernel.static_shared_bytes <= usual_shared_bytes) return;
+  const std::uint64_t most = device.info.local_memory_bytes - kernel.static_shared_bytes;
+  if (bytes > most)
+    throw error(PI_ERROR_OUT_OF_MEMORY, "the kernel needs " + std::to_string(bytes) +
+                                            " bytes of local memory, and can have " +
+                                            std::to_string(most));
+  if (kernel.has_large_shared_memory) return;
+  driver::set_function_attribute(kernel.plain, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                 most);
+  kernel.has_large_shared_memory = true;
+}
+
+/// The stream's order keeps the copy from overwriting what an earlier kernel reads.
+void copy_arguments(pi_queue_t &queue, const void *arguments, std::size_t bytes) {
+  if (queue.argument_room < bytes) {
+    void *larger = queue.home.allocate(PI_MEMORY_DEVICE, std::bit_ceil(bytes), 256);
+    std::swap(queue.argument_memory, larger);
+    queue.argument_room = std::bit_ceil(bytes);
+    if (larger) {
+      driver::wait_for_stream(queue.stream);
+      queue.home.free(larger);
+    }
+  }
+  driver::copy(to_device(queue.argument_memory), to_device(arguments), bytes, queue.stream);
+}
+
+} // namespace
+
+void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch) {
+  const pi_device_t &device = *queue->home.device;
+  const mapping map = kernel->kind == PI_KERNEL_RANGE
+                          ? map_range(*kernel, device, launch->geometry.global)
+                          : map_groups(*kernel, launch->geometry);
+  const context_guard current(queue->home.handle());
+  allow_shared_memory(*kernel, device, launch->local_bytes);
+
+  cuda_abi::geometry shape{};
+  std::ranges::copy(launch->geometry.global, shape.global);
+  std::ranges::copy(launch->geometry.offset, shape.offset);
+  std::ranges::copy(map.blocks, shape.groups);
+  void *parameters[] = {const_cast<void *>(launch->arguments), &shape};
+  if (kernel->argument_bytes > cuda_abi::most_direct_bytes) {
+    copy_arguments(*queue, launch->arguments, kernel->argument_bytes);
+    parameters[0] = static_cast<void *>(&queue->argument_memory);
+  }
+
+  CUlaunchAttribute may_overlap{CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, {1}};
+  CUlaunchConfig config{{},
+                        {map.block[0], map.block[1], map.block[2]},
+                        static_cast<unsigned>(launch->local_bytes),
+                        queue->stream,
+                        &may_overlap,
+                        kernel->waits_for_predecessor};
+  std::uint64_t (&first)[3] = shape.first_block;
+  for (first[2] = 0; first[2] < map.blocks[2]; first[2] += largest_grid[2])
+    for (first[1] = 0; first[1] < map.blocks[1]; first[1] += largest_grid[1])
+      for (first[0] = 0; first[0] < map.blocks[0]; first[0] += largest_grid[0]) {
+        for (const int axis : {0, 1, 2})
+          config.grid[axis] = std::min(map.blocks[axis] - first[axis], largest_grid[axis]);
+        driver::launch(&config, map.function, parameters, nullptr);
+      }
+}
+
+} // namespace spoke::cuda

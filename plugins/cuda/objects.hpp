@@ -1,0 +1,154 @@
+// What the plugin's handles point to.
+#pragma once
+
+#include "cuda/driver.hpp"
+
+#include <atomic>
+#include <deque>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+struct pi_device_t {
+  pi_device_t(int ordinal, int version_of_driver);
+
+  spoke::cuda::CUdevice handle = 0;
+  int driver_version;
+  unsigned sm = 0;
+  std::uint64_t resident_threads = 0;
+  bool has_concurrent_managed_access = false;
+  std::string name, architecture, version, driver_text;
+  pi_device_info info{};
+};
+
+namespace spoke::cuda {
+
+/// Starts the driver on first use.
+std::span<const pi_device> all_devices();
+
+/// A moment on both the device's clock and the host's.
+struct clock_reading {
+  clock_reading();
+  clock_reading(const clock_reading &) = delete;
+  ~clock_reading();
+
+  CUevent event = nullptr;
+  std::uint64_t host_nanoseconds = 0;
+};
+
+/// One device's part of a context.
+class device_context {
+public:
+  enum class origin { primary, own, users };
+
+  device_context(pi_device of, origin source, CUcontext given = nullptr)
+      : device(of), origin_(source), handle_(given) {}
+  ~device_context();
+
+  /// The first call makes or retains the native context.
+  CUcontext handle() {
+    const CUcontext known = handle_.load(std::memory_order_acquire);
+    return known ? known : activate();
+  }
+
+  // The caller of the rest has made the context current.
+
+  void *allocate(pi_memory_kind kind, std::size_t bytes, std::size_t alignment);
+  void free(void *address);
+  void free_cached_blocks();
+
+  CUevent take_untimed_event();
+  void recycle_untimed_event(CUevent event);
+  /// Times are floats, so one that is measured from a recent moment is more precise.
+  std::shared_ptr<const clock_reading> recent_clock_reading();
+
+  /// A kernel (address, value, count) that stores a 64-bit value.
+  CUfunction fill_kernel();
+
+  const pi_device device;
+
+private:
+  struct block {
+    pi_memory_kind kind;
+    std::size_t bytes;
+    void *base;
+  };
+
+  CUcontext activate();
+  static void give_back(const block &unused) noexcept;
+
+  const origin origin_;
+  std::atomic<CUcontext> handle_;
+  std::mutex mutex_;
+  std::unordered_map<void *, block> live_;
+  std::multimap<std::pair<pi_memory_kind, std::size_t>, block> cached_;
+  std::size_t cached_bytes_ = 0;
+  std::vector<CUevent> spare_events_;
+  std::shared_ptr<const clock_reading> clock_;
+  CUmodule fill_module_ = nullptr;
+  CUfunction fill_function_ = nullptr;
+};
+
+CUmodule load_module(const void *image);
+
+} // namespace spoke::cuda
+
+struct pi_context_t {
+  std::deque<spoke::cuda::device_context> members;
+  std::vector<pi_device> devices;
+
+  spoke::cuda::device_context &on(pi_device device);
+};
+
+struct pi_module_t {
+  spoke::cuda::device_context &home;
+  spoke::cuda::CUmodule handle;
+};
+
+struct pi_kernel_t {
+  spoke::cuda::CUfunction plain = nullptr, coarse = nullptr;
+  pi_kernel_kind kind = PI_KERNEL_SINGLE_TASK;
+  std::uint32_t argument_bytes = 0;
+  bool waits_for_predecessor = false;
+  unsigned most_threads = 0, static_shared_bytes = 0, private_bytes = 0;
+  std::atomic<bool> has_large_shared_memory = false;
+};
+
+struct pi_queue_t {
+  spoke::cuda::device_context &home;
+  spoke::cuda::CUstream stream;
+  bool is_owned;
+  /// For arguments past the limit of a kernel's parameters.
+  void *argument_memory = nullptr;
+  std::size_t argument_room = 0;
+};
+
+struct pi_event_t {
+  spoke::cuda::device_context &home;
+  spoke::cuda::CUevent handle;
+  bool is_owned;
+  std::shared_ptr<const spoke::cuda::clock_reading> base = nullptr; ///< of a timed event
+};
+
+namespace spoke::cuda {
+
+// code.cpp
+void image_rank(pi_device device, const pi_image *image, uint32_t *rank);
+void module_create(pi_context context, pi_device device, const pi_image *image, pi_module *module);
+void module_release(pi_module module);
+void kernel_create(pi_module module, const pi_kernel_desc *desc, pi_kernel *kernel);
+void kernel_get_info(pi_kernel kernel, pi_device device, pi_kernel_info *info);
+void kernel_release(pi_kernel kernel);
+
+// launch.cpp
+void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch);
+
+// transfer.cpp
+void queue_copy(pi_queue queue, const pi_copy *copy);
+void queue_fill(pi_queue queue, void *to, pi_memory_kind kind, const void *pattern,
+                size_t pattern_bytes, size_t bytes);
+
+} // namespace spoke::cuda

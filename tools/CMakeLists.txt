@@ -1,0 +1,5 @@
+add_executable(spoke-info spoke_info.cpp)
+target_include_directories(spoke-info PRIVATE "${PROJECT_SOURCE_DIR}")
+target_link_libraries(spoke-info PRIVATE spoke)
+spoke_sanitize(spoke-info)
+spoke_ship(spoke-info runtime)
