@@ -76,10 +76,13 @@ buffer_impl::~buffer_impl() {
   const bool has_destination = final_.is_enabled && (final_.address || final_.writer);
   const bool must_wait =
       has_destination || (setup.host_data && setup.host_data_owner.use_count() != 1);
-  if (must_wait && !command::is_ending_host_task()) return end_buffer(*storage, final_);
-  if (must_wait)
-    return run_on_worker(
-        [bytes = storage, destination = final_] { end_buffer(*bytes, destination); });
+  if (must_wait) {
+    if (command::is_ending_host_task())
+      run_on_worker([bytes = storage, destination = final_] { end_buffer(*bytes, destination); });
+    else
+      end_buffer(*storage, final_);
+    return;
+  }
 
   // The memory is the runtime's own, and goes when the last command that uses it has.
   const command_ref last = command::create(nullptr, operation::host_step());

@@ -25,9 +25,8 @@ std::vector<pi_argument> arguments_of(const operation::native_launch &launch) {
 
 lane::lane(std::shared_ptr<context_impl> context, const device_impl &device, owned<pi_queue> handle,
            std::shared_ptr<async_errors> errors)
-    : context_(std::move(context)), device_(device), plugin_(device.get_plugin()),
-      errors_(std::move(errors)), handle_(std::move(handle)),
-      memory_(*context_, device, handle_.get()) {}
+    : context_(std::move(context)), plugin_(device.get_plugin()), errors_(std::move(errors)),
+      handle_(std::move(handle)), memory_(*context_, device, handle_.get()) {}
 
 void lane::enqueue(command &next) {
   const pi_queue queue = handle();

@@ -55,7 +55,6 @@ private:
   void watch_all();
 
   const std::shared_ptr<context_impl> context_;
-  const device_impl &device_;
   const plugin &plugin_;
   const std::shared_ptr<async_errors> errors_;
   const owned<pi_queue> handle_;

@@ -6,6 +6,7 @@
 #include <boost/container/small_vector.hpp>
 #include <sycl/detail/host_function.hpp>
 
+#include <algorithm>
 #include <functional>
 #include <optional>
 #include <span>

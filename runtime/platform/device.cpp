@@ -68,8 +68,7 @@ bool device_impl::has(aspect which) const noexcept {
   case aspect::ext_intel_free_memory: return has(PI_FEATURE_FREE_MEMORY_QUERY);
   // Bundles go through every state on any device.
   case aspect::online_compiler:
-  case aspect::online_linker:
-  case aspect::ext_oneapi_limited_graph: return true;
+  case aspect::online_linker: return true;
   default: return false;
   }
 }

@@ -1,6 +1,7 @@
 // The answers to get_info for platforms, devices and contexts.
 #include <runtime/platform/context_impl.hpp>
 #include <runtime/plugin/text.hpp>
+#include <runtime/print/drain.hpp>
 #include <spoke/print_buffer.hpp>
 #include <sycl/ext/intel/free_memory.hpp>
 #include <sycl/kernel.hpp>
@@ -81,7 +82,7 @@ namespace sycl::info {
 using namespace sycl::detail;
 
 #define SPOKE_DEVICE_INFO(descriptor, type, ...)                                                   \
-  auto device::descriptor::query(const sycl::device &dev)->return_type {                           \
+  auto device::descriptor::query(const sycl::device &dev) -> return_type {                         \
     const device_impl &self = *impl_of(dev);                                                       \
     [[maybe_unused]] const pi_device_info &facts = self.info();                                    \
     return __VA_ARGS__;                                                                            \
@@ -89,7 +90,7 @@ using namespace sycl::detail;
 #include <sycl/detail/device_info.def>
 
 #define SPOKE_ANSWER(kind, descriptor, ...)                                                        \
-  auto kind::descriptor::query([[maybe_unused]] const sycl::kind &self)->return_type {             \
+  auto kind::descriptor::query([[maybe_unused]] const sycl::kind &self) -> return_type {           \
     return __VA_ARGS__;                                                                            \
   }
 SPOKE_ANSWER(platform, name, facts_of(self).platform_name)

@@ -4,6 +4,7 @@
 #include <runtime/buffer/accessor_impl.hpp>
 #include <runtime/queue/queue_impl.hpp>
 
+#include <sycl/detail/source_position.hpp>
 #include <sycl/handler.hpp>
 
 namespace sycl::detail {

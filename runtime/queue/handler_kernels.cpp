@@ -1,6 +1,7 @@
 // The handler's part in launching kernels.
 #include <runtime/queue/command_group.hpp>
 
+#include <sycl/kernel_bundle.hpp>
 #include <sycl/stream.hpp>
 
 #include <cstring>
@@ -108,7 +109,7 @@ void reserve_print_buffer(handler &commands, std::size_t bytes) {
 } // namespace detail
 
 void handler::use_kernel_bundle(const kernel_bundle<bundle_state::executable> &execBundle) {
-  const auto &bundle = impl_of(execBundle);
+  const auto &bundle = bundle_impl_of(execBundle);
   if (bundle->context.get() != &group_.queue.context())
     group_.refuse(errc::invalid, "the kernel bundle is of another context than the queue's");
   if (!group_.constants.empty())
