@@ -90,6 +90,7 @@ void fill_references(Module &host, const source_kernels &found, Constant *object
     variable.setInitializer(ConstantStruct::get(type, constant_text(host, found.references[number]),
                                                 object, Constant::getNullValue(object->getType())));
     variable.setSection("");
+    variable.setConstant(false); // clang takes a section that it does not know for read-only
     variable.setComdat(nullptr);
     variable.setVisibility(GlobalValue::DefaultVisibility);
     variable.setLinkage(GlobalValue::InternalLinkage);
