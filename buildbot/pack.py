@@ -65,8 +65,8 @@ def stage(folder: Path, root: Path) -> None:
         copy.parent.mkdir(parents=True, exist_ok=True)
         run("strip", "--strip-unneeded", "-o", copy, original)
 
-    for script in (SOURCE / "bench").glob("*.py"):
-        shutil.copy(script, root / "bench")
+    for name in ("compare.py", "workloads.hpp", "workloads_cuda.cu"):
+        shutil.copy(SOURCE / "bench" / name, root / "bench")
     shutil.copy(SOURCE / "buildbot/run-tests.sh", root)
     with (root / "tests.sh").open("w") as listing:
         for backend, name, (path, *arguments) in tests:
