@@ -23,7 +23,7 @@ namespace spoke::compiler {
 ///   Math that needs a library is a row of spoke/math.def, never an LLVM intrinsic or `frem`.
 /// - Intrinsics of spoke/intrinsics.hpp other than math are called by the
 ///   kernels directly, since the functions that called them have been inlined.
-/// - It has been inlined and simplified, but no loop has been unrolled or vectorised.
+/// - It has been inlined and simplified, and short loops of a fixed length are gone.
 struct neutral_module {
   std::unique_ptr<llvm::Module> ir;
   std::vector<image::kernel_facts> kernels;

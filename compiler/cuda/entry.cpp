@@ -8,6 +8,7 @@
 
 #include <spoke/cuda_abi.hpp>
 #include <spoke/print_buffer.hpp>
+#include <sycl/detail/argument_slots.hpp>
 
 using namespace llvm;
 
@@ -62,6 +63,23 @@ void mark_global_addresses(Function &item) {
     load->replaceUsesWithIf(builder.CreateAddrSpaceCast(global, load->getType()),
                             [&](Use &use) { return use.getUser() != global; });
   }
+}
+
+/// Tells LLVM that a value in the arguments is a multiple of 16. False if the item never reads it.
+bool assume_aligned(Function &item, std::uint64_t offset) {
+  bool is_read = false;
+  for (LoadInst *load : all<LoadInst>(item)) {
+    APInt at(64, 0);
+    const Value *base = load->getPointerOperand()->stripAndAccumulateConstantOffsets(
+        item.getDataLayout(), at, true);
+    if (base != item.getArg(0) || at != offset || !load->getType()->isIntegerTy()) continue;
+    Value *aligned = IRBuilder<>(load->getNextNode())
+                         .CreateAnd(load, ConstantInt::getSigned(load->getType(),
+                                                                 -int{cuda_abi::row_alignment}));
+    load->replaceUsesWithIf(aligned, [&](Use &use) { return use.getUser() != aligned; });
+    is_read = true;
+  }
+  return is_read;
 }
 
 /// The item's parameters become: arguments, geometry, and for a range kernel the three ids.
@@ -207,14 +225,36 @@ private:
   SmallVector<Value *> arguments_;
 };
 
+/// With aligned rows in local memory, a thread reads several neighbours in one instruction.
+std::string add_aligned_entry(Function &item, const image::kernel_facts &facts) {
+  using sycl::detail::local_slot;
+  ValueToValueMapTy unused;
+  Function *aligned = CloneFunction(&item, unused);
+  std::string words;
+  for (const image::field &field : facts.fields)
+    for (const std::size_t stride :
+         {offsetof(local_slot, row_bytes), offsetof(local_slot, slice_bytes)})
+      if (field.what == image::field::kind::local_accessor &&
+          assume_aligned(*aligned, field.offset + stride))
+        words += " aligned@" + std::to_string(field.offset + stride);
+  if (words.empty())
+    aligned->eraseFromParent();
+  else
+    entry_writer(*aligned, facts, facts.symbol + "_aligned").write_plain();
+  return words;
+}
+
 } // namespace
 
 std::string make_entry_points(Function &neutral, const image::kernel_facts &facts) {
   end_items_that_trap(neutral, facts);
   mark_global_addresses(neutral);
+  for (const image::field &field : facts.fields)
+    if (field.what == image::field::kind::local_accessor) assume_aligned(neutral, field.offset);
   const bool coarsens = facts.kind == image::kernel_kind::range && suits_coarsening(neutral);
   Function *item = bind_intrinsics(neutral, facts);
   entry_writer(*item, facts, facts.symbol).write_plain();
+  if (facts.kind == image::kernel_kind::nd_range) return add_aligned_entry(*item, facts);
   if (!coarsens) return "";
   entry_writer(*item, facts, facts.symbol + "_x4").write_coarse();
   return "x4";

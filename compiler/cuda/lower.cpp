@@ -103,7 +103,13 @@ Expected<lowered_code> lower_for_cuda(neutral_module input, const lowering_optio
   }
   if (options.fast_math) relax_precision(module);
   SPOKE_TRY(verify(module));
-  SPOKE_TRY(run_passes(module, "always-inline,default<O3>,function(infer-address-spaces)",
+  SPOKE_TRY(run_passes(module, "always-inline,thinlto-pre-link<O3>", machine->get()));
+  for (Function &function : module)
+    if (!function.isDeclaration()) ask_for_unrolling(function);
+  SPOKE_TRY(run_passes(module,
+                       "function(infer-address-spaces,loop-unroll<O3>,sroa,infer-alignment,"
+                       "instcombine<no-verify-fixpoint>,loop-mssa(licm),div-rem-pairs,simplifycfg),"
+                       "globaldce,constmerge",
                        machine->get()));
   rename_internals(module);
 

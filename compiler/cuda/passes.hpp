@@ -14,6 +14,8 @@ std::string make_entry_points(llvm::Function &item, const image::kernel_facts &f
 /// Defines the rows of spoke/math.def that the module calls.
 llvm::Error link_math(llvm::Module &module, const lowering_options &options);
 
+void ask_for_unrolling(llvm::Function &function);
+
 /// Gives atomics the order and scope that LLVM's NVPTX backend would drop or refuse.
 void lower_atomics(llvm::Module &module, const architecture &target);
 

@@ -44,7 +44,8 @@ constexpr StringRef inline_everything =
     "simplifycfg)";
 
 constexpr StringRef simplify =
-    "function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,gvn,sccp,dse,adce,"
+    "function(loop(loop-deletion,loop-unroll-full),sroa,early-cse<memssa>,instcombine<no-verify-"
+    "fixpoint>,simplifycfg,gvn,sccp,dse,adce,"
     "instcombine<no-verify-fixpoint>,simplifycfg),globaldce,cgscc(function-attrs),"
     "strip-dead-prototypes,strip-dead-debug-info";
 
@@ -69,6 +70,12 @@ Expected<neutral_result> make_neutral(const Module &source, ArrayRef<kernel_sour
 
   choose_inlining(module);
   SPOKE_TRY(run_passes(module, inline_everything));
+  // Inlining leaves these for parameters that are long gone, and they would stand in passes' way.
+  for (Instruction *instruction : all(module)) {
+    instruction->setMetadata(LLVMContext::MD_alias_scope, nullptr);
+    instruction->setMetadata(LLVMContext::MD_noalias, nullptr);
+    if (isa<NoAliasScopeDeclInst>(instruction)) instruction->eraseFromParent();
+  }
   resolve_intrinsics(result);
   SPOKE_TRY(run_passes(module, simplify));
 

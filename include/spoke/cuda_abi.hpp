@@ -8,6 +8,8 @@
 // image::entry::variants lists words, separated by spaces:
 //   "x4"      the function SYMBOL_x4 exists too. Each thread runs four items of a range kernel, a
 //             block's width apart.
+//   "aligned@N"  the function SYMBOL_aligned exists too. It needs the 32-bit value at each such
+//             offset N of the arguments to be a multiple of `row_alignment`.
 //   "waits"   each function begins with griddepcontrol.wait, so its launch may overlap the kernel
 //             before it.
 #pragma once
@@ -26,5 +28,6 @@ struct geometry {
 
 inline constexpr std::uint32_t most_direct_bytes = 4096 - 128;
 inline constexpr std::uint32_t coarse_items = 4;
+inline constexpr std::uint32_t row_alignment = 16;
 
 } // namespace spoke::cuda_abi

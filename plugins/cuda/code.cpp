@@ -2,6 +2,7 @@
 #include "cuda/objects.hpp"
 
 #include <cstring>
+#include <sstream>
 #include <string_view>
 
 namespace spoke::cuda {
@@ -18,10 +19,6 @@ unsigned ptx_version_of(const pi_image &image) {
   char *rest = nullptr;
   const unsigned long major = line ? std::strtoul(line + std::strlen(".version "), &rest, 10) : 0;
   return major ? major * 10 + std::strtoul(rest + (*rest == '.'), nullptr, 10) : 0;
-}
-
-bool has_word(const char *words, const std::string &word) {
-  return (" " + std::string(words) + " ").find(" " + word + " ") != std::string::npos;
 }
 
 unsigned attribute_of(CUfunction function, CUfunction_attribute attribute) {
@@ -85,16 +82,23 @@ void kernel_create(pi_module module, const pi_kernel_desc *desc, pi_kernel *kern
   driver::get_function(&made->plain, module->handle, desc->symbol);
   made->kind = desc->kind;
   made->argument_bytes = desc->argument_bytes;
-  made->waits_for_predecessor = has_word(desc->variants, "waits");
   made->most_threads = attribute_of(made->plain, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
   made->static_shared_bytes = attribute_of(made->plain, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
   made->private_bytes = attribute_of(made->plain, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
-  if (has_word(desc->variants, "x4")) {
-    driver::get_function(&made->coarse, module->handle,
-                         (std::string(desc->symbol) + "_x4").c_str());
-    made->most_threads = std::min(
-        made->most_threads, attribute_of(made->coarse, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK));
+  const auto load_variant = [&](CUfunction &function, const char *suffix) {
+    driver::get_function(&function, module->handle, (std::string(desc->symbol) + suffix).c_str());
+    return attribute_of(function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+  };
+  std::istringstream words(desc->variants);
+  for (std::string word; words >> word;) {
+    if (word == "waits") made->waits_for_predecessor = true;
+    if (word == "x4")
+      made->most_threads = std::min(made->most_threads, load_variant(made->coarse, "_x4"));
+    if (word.starts_with("aligned@"))
+      made->strides.push_back(std::stoul(word.substr(word.find('@') + 1)));
   }
+  if (!made->strides.empty())
+    made->most_threads = std::min(made->most_threads, load_variant(made->aligned, "_aligned"));
   *kernel = made.release();
 }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
 namespace spoke::cuda {
 namespace {
@@ -45,8 +46,17 @@ mapping map_range(const pi_kernel_t &kernel, const pi_device_t &device,
   return map;
 }
 
-mapping map_groups(const pi_kernel_t &kernel, const pi_geometry &geometry) {
-  mapping map{.function = kernel.plain, .block = {1, 1, 1}, .blocks = {}};
+mapping map_groups(const pi_kernel_t &kernel, const pi_launch &launch) {
+  const pi_geometry &geometry = launch.geometry;
+  const bool is_aligned =
+      kernel.aligned && std::ranges::all_of(kernel.strides, [&](std::uint32_t offset) {
+        std::uint32_t stride = 0;
+        std::memcpy(&stride, static_cast<const std::byte *>(launch.arguments) + offset,
+                    sizeof stride);
+        return stride % cuda_abi::row_alignment == 0;
+      });
+  mapping map{
+      .function = is_aligned ? kernel.aligned : kernel.plain, .block = {1, 1, 1}, .blocks = {}};
   std::uint64_t threads = 1;
   for (const int axis : {0, 1, 2}) {
     const std::uint64_t local = std::max<std::uint64_t>(geometry.local[axis], 1);
@@ -69,8 +79,10 @@ void allow_shared_memory(pi_kernel_t &kernel, const pi_device_t &device, std::ui
                                             " bytes of local memory, and can have " +
                                             std::to_string(most));
   if (kernel.has_large_shared_memory) return;
-  driver::set_function_attribute(kernel.plain, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                                 most);
+  for (const CUfunction function : {kernel.plain, kernel.aligned})
+    if (function)
+      driver::set_function_attribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                     most);
   kernel.has_large_shared_memory = true;
 }
 
@@ -94,7 +106,7 @@ void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch) {
   const pi_device_t &device = *queue->home.device;
   const mapping map = kernel->kind == PI_KERNEL_RANGE
                           ? map_range(*kernel, device, launch->geometry.global)
-                          : map_groups(*kernel, launch->geometry);
+                          : map_groups(*kernel, *launch);
   const context_guard current(queue->home.handle());
   allow_shared_memory(*kernel, device, launch->local_bytes);
 

@@ -109,7 +109,8 @@ struct pi_module_t {
 };
 
 struct pi_kernel_t {
-  spoke::cuda::CUfunction plain = nullptr, coarse = nullptr;
+  spoke::cuda::CUfunction plain = nullptr, coarse = nullptr, aligned = nullptr;
+  std::vector<std::uint32_t> strides; ///< where the arguments have what `aligned` needs aligned
   pi_kernel_kind kind = PI_KERNEL_SINGLE_TASK;
   std::uint32_t argument_bytes = 0;
   bool waits_for_predecessor = false;

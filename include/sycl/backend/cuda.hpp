@@ -26,18 +26,12 @@ struct native_contexts : std::vector<CUcontext> {
 namespace detail {
 
 template <typename SyclType> struct cuda_native;
-#define SPOKE_CUDA_NATIVE(Input, Return)                                                           \
-  {                                                                                                \
-    using input = Input;                                                                           \
-    using result = Return;                                                                         \
-  }
-template <> struct cuda_native<device> SPOKE_CUDA_NATIVE(CUdevice, CUdevice);
-template <> struct cuda_native<context> SPOKE_CUDA_NATIVE(CUcontext, cuda::native_contexts);
-template <> struct cuda_native<queue> SPOKE_CUDA_NATIVE(CUstream, CUstream);
-template <> struct cuda_native<event> SPOKE_CUDA_NATIVE(CUevent, CUevent);
+template <> struct cuda_native<device> : native_types<CUdevice> {};
+template <> struct cuda_native<context> : native_types<CUcontext, cuda::native_contexts> {};
+template <> struct cuda_native<queue> : native_types<CUstream> {};
+template <> struct cuda_native<event> : native_types<CUevent> {};
 template <typename T, int Dimensions, typename AllocatorT>
-struct cuda_native<buffer<T, Dimensions, AllocatorT>> SPOKE_CUDA_NATIVE(void *, void *);
-#undef SPOKE_CUDA_NATIVE
+struct cuda_native<buffer<T, Dimensions, AllocatorT>> : native_types<void *> {};
 
 template <> struct native_converter<cuda::native_contexts> {
   static cuda::native_contexts from_handles(const native_handles &handles) {

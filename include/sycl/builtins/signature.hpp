@@ -38,7 +38,11 @@ template <typename T> struct argument<T, false, std::void_t<converted_t<T>>> {
 template <typename A, typename B, bool Rows = has_elements_v<A> || has_elements_v<B>,
           typename = void>
 struct common_pair {};
-template <typename A, typename B> struct common_pair<A, B, false> {
+/// A half meets only its own kind, or argument-dependent lookup would prefer our functions to a
+/// program's own wherever those convert an argument to half.
+template <typename A, typename B>
+struct common_pair<A, B, false,
+                   std::enable_if_t<std::is_same_v<A, half> == std::is_same_v<B, half>>> {
   using type = std::conditional_t<std::is_same_v<A, B>, A, decltype(A() + B())>;
 };
 template <typename A, typename B>

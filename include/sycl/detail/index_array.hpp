@@ -112,7 +112,7 @@ private:
     }
   }
 
-  std::size_t values_[Dimensions] = {};
+  std::size_t values_[Dimensions] = {0}; // with {}, clang writes a loop
 };
 
 } // namespace sycl::detail

@@ -24,6 +24,12 @@ class buffer_impl;
 using native_handle = std::uintptr_t;
 using native_handles = std::vector<native_handle>;
 
+/// A row of a backend's table: what make_* takes, and what get_native gives.
+template <typename Input, typename Result = Input> struct native_types {
+  using input = Input;
+  using result = Result;
+};
+
 /// Converts between handles and a type that backend_traits names: a pointer, an integer, or a
 /// vector of either. A backend's header specialises it for any other.
 template <typename Native> struct native_converter {
