@@ -5,9 +5,9 @@
 // A short range kernel also gets a form in which a thread runs four items in step, so that all
 // their loads are in flight at once. Work-items are unordered, so no aliasing can forbid that.
 #include "cuda/passes.hpp"
+#include "support/traps.hpp"
 
 #include <spoke/cuda_abi.hpp>
-#include <spoke/print_buffer.hpp>
 #include <sycl/detail/argument_slots.hpp>
 
 using namespace llvm;
@@ -28,28 +28,6 @@ Constant *shared_array(Module &module, const Twine &name, std::uint64_t bytes) {
     array->setAlignment(Align(128));
   }
   return ConstantExpr::getAddrSpaceCast(array, PointerType::getUnqual(module.getContext()));
-}
-
-/// A trap would end the whole context and lose what was printed, so the work-item ends instead.
-void end_items_that_trap(Function &item, const image::kernel_facts &facts) {
-  const auto buffer = find_if(facts.hidden_fields, [](const image::hidden_field &field) {
-    return field.what == image::hidden_field::kind::print_buffer;
-  });
-  if (buffer == facts.hidden_fields.end()) return;
-  for (CallInst *trap : calls_of(item, "llvm.trap")) {
-    IRBuilder<> builder(trap);
-    Value *header = builder.CreateLoad(
-        builder.getPtrTy(), builder.CreatePtrAdd(item.getArg(0), builder.getInt64(buffer->offset)));
-    Value *count =
-        builder.CreatePtrAdd(header, builder.getInt64(offsetof(print::header, failed_assertions)));
-    builder.CreateAtomicRMW(AtomicRMWInst::UMax, count, builder.getInt32(1), Align(4),
-                            AtomicOrdering::Monotonic,
-                            item.getContext().getOrInsertSyncScopeID("device"));
-    BasicBlock *block = trap->getParent();
-    changeToUnreachable(trap);
-    ReplaceInstWithInst(block->getTerminator(), ReturnInst::Create(item.getContext()));
-    item.removeFnAttr(Attribute::NoReturn);
-  }
 }
 
 /// No address that the host passes can be of shared or private memory.
@@ -247,7 +225,8 @@ std::string add_aligned_entry(Function &item, const image::kernel_facts &facts) 
 } // namespace
 
 std::string make_entry_points(Function &neutral, const image::kernel_facts &facts) {
-  end_items_that_trap(neutral, facts);
+  // A trap would end the whole context, and lose what was printed.
+  count_traps_as_failures(neutral, facts);
   mark_global_addresses(neutral);
   for (const image::field &field : facts.fields)
     if (field.what == image::field::kind::local_accessor) assume_aligned(neutral, field.offset);

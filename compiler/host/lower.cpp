@@ -66,15 +66,9 @@ void prepare(Function &kernel, const image::kernel_facts &facts) {
   kernel.setLinkage(GlobalValue::InternalLinkage);
   fold_calls(kernel, "__spoke_items_share_thread", true);
   fold_calls(kernel, "__spoke_sub_group_width", width_of(facts));
-  for (CallInst *trap : calls_of(kernel, "llvm.trap")) {
-    IRBuilder<> builder(trap);
+  return_at_traps(kernel, [](IRBuilderBase &builder) {
     call_named(builder, "__spoke_trap", builder.getVoidTy());
-    BasicBlock *block = trap->getParent();
-    changeToUnreachable(trap);
-    ReplaceInstWithInst(block->getTerminator(), ReturnInst::Create(kernel.getContext()));
-  }
-  kernel.removeFnAttr(Attribute::NoReturn);
-  kernel.removeFnAttr(Attribute::Memory);
+  });
 }
 
 void assume_small_ids(Function &function) {
@@ -111,12 +105,12 @@ public:
     std::uint32_t needs = host_abi::small_ids;
     if (for_packs && uses_sub_groups(*for_packs)) needs |= host_abi::aligned_rows;
     if (Function *wide = for_packs ? widen(*for_packs, lanes) : nullptr) {
-      const private_memory memory = finish_pack(*wide);
+      const regions memory = finish_pack(*wide);
       for (const instruction_set &set : sets_)
         variants.push_back(add_variant(facts, *wide, memory, lanes, set, needs));
       wide->eraseFromParent();
     }
-    const private_memory memory = finish_pack(scalar);
+    const regions memory = finish_pack(scalar);
     if (variants.empty() && options_.optimization_level > 0 && sets_.back().requirements)
       variants.push_back(add_variant(facts, scalar, memory, 1, sets_.back(), 0));
     variants.push_back(add_variant(facts, scalar, memory, 1, baseline, 0));
@@ -149,14 +143,16 @@ private:
         ConstantArray::get(ArrayType::get(items[0]->getType(), items.size()), items));
   }
 
-  static private_memory finish_pack(Function &function) {
+  static regions finish_pack(Function &function) {
     simplify_atomics(function);
     return split_at_barriers(function);
   }
 
   /// A copy whose intrinsics ask the loops of library/work_loops.cpp.
   Function *bind_to_loops(Function &function, const instruction_set &set) {
-    Function *body = append_parameters(*copy_of(function), {types_.getPtrTy()});
+    Function *body =
+        append_parameters(*copy_of(function), {types_.getPtrTy(), types_.getInt32Ty()});
+    for (CallInst *call : calls_of(*body, "__spoke_resume_point")) replace(call, body->getArg(2));
     body->removeFnAttr(Attribute::Memory);
     call_math_library(*body, set.math_vector_bits);
     for (CallInst *call : all<CallInst>(*body)) {
@@ -171,12 +167,33 @@ private:
     return body;
   }
 
-  Constant *add_variant(const image::kernel_facts &facts, Function &function,
-                        const private_memory &memory, unsigned lanes, const instruction_set &set,
-                        std::uint32_t needs) {
+  Function *add_rounds(Function &body, const regions &parts) {
+    LLVMContext &context = module_.getContext();
+    Function *rounds = Function::Create(
+        FunctionType::get(types_.getInt32Ty(), body.getFunctionType()->params(), false),
+        GlobalValue::InternalLinkage, "spoke.rounds", module_);
+    force_inline(*rounds);
+    IRBuilder<> builder(BasicBlock::Create(context, "", rounds));
+    describe_like(*rounds, body, builder);
+    const auto add_round = [&](std::uint32_t point) {
+      const IRBuilder<>::InsertPointGuard guard(builder);
+      builder.SetInsertPoint(BasicBlock::Create(context, "", rounds));
+      builder.CreateRet(call_named(builder, "__spoke_run_round", types_.getInt32Ty(),
+                                   {rounds->getArg(0), rounds->getArg(1), word(point), &body}));
+      return builder.GetInsertBlock();
+    };
+    SwitchInst *choice = builder.CreateSwitch(rounds->getArg(2), add_round(start));
+    for (const std::uint32_t point : parts.resume_points)
+      choice->addCase(types_.getInt32(point), add_round(point));
+    return rounds;
+  }
+
+  Constant *add_variant(const image::kernel_facts &facts, Function &function, const regions &memory,
+                        unsigned lanes, const instruction_set &set, std::uint32_t needs) {
     constexpr unsigned largest_copied = 600;
     const bool is_copied = lanes > 1 && function.getInstructionCount() <= largest_copied;
-    const loop_plan plan{lanes, width_of(facts), memory.pack_bytes, memory.has_barriers, is_copied};
+    const loop_plan plan{lanes, width_of(facts), memory.pack_bytes, !memory.resume_points.empty(),
+                         is_copied};
     Function *body = bind_to_loops(function, set);
 
     Type *const pointer = types_.getPtrTy(), *const count = types_.getInt64Ty();
@@ -194,15 +211,10 @@ private:
     if (module_.getTargetTriple().isX86()) entry->addFnAttr("tune-cpu", "generic");
 
     IRBuilder<> builder(BasicBlock::Create(module_.getContext(), "", entry));
-    if (DISubprogram *source = body->getSubprogram()) {
-      DISubprogram *own = MDNode::replaceWithDistinct(source->clone());
-      own->replaceRetainedNodes(MDTuple::get(module_.getContext(), {}));
-      entry->setSubprogram(own);
-      builder.SetCurrentDebugLocation(
-          DILocation::get(module_.getContext(), own->getLine(), 0, own));
-    }
+    describe_like(*entry, *body, builder);
     SmallVector<Value *> arguments(make_pointer_range(entry->args()));
-    arguments.push_back(body);
+    arguments.push_back(facts.kind == image::kernel_kind::nd_range ? add_rounds(*body, memory)
+                                                                   : body);
     const auto words = std::bit_cast<std::array<std::uint64_t, sizeof plan / 8>>(plan);
     arguments.push_back(
         add_constant(ConstantDataArray::get(module_.getContext(), ArrayRef(words))));

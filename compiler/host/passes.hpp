@@ -15,13 +15,13 @@ void interleave_private_arrays(llvm::Function &scalar, unsigned lanes);
 /// Marks a variable that is the whole pack's, and not each lane's.
 inline constexpr llvm::StringRef pack_variable = "spoke.pack";
 
-struct private_memory {
+struct regions {
   std::uint64_t thread_bytes = 0, pack_bytes = 0;
-  bool has_barriers = false;
+  std::vector<std::uint32_t> resume_points = {}; ///< one for each barrier
 };
 
 /// Makes the function return at each barrier, and resume there when it is next called.
-private_memory split_at_barriers(llvm::Function &function);
+regions split_at_barriers(llvm::Function &function);
 
 /// Calls the C library for each row of spoke/math.def. `vector_bits` is that of the widest form in
 /// glibc's libmvec that the function may use, or 0.

@@ -40,7 +40,7 @@ class splitter {
 public:
   explicit splitter(Function &function) : function_(function) {}
 
-  private_memory run() {
+  regions run() {
     expand_exchanges(function_);
     for (CallInst *call : all<CallInst>(function_))
       if (callee_name(call) == group_barrier || callee_name(call) == sub_group_barrier)
@@ -62,7 +62,7 @@ public:
     for (const auto &[value, crossed] : crossing) restore(*value, crossed);
     add_exits_and_entries();
     for (const auto &[value, crossed] : crossing) rewire(*value, crossed);
-    return {.pack_bytes = alignTo(bytes_, alignment_), .has_barriers = true};
+    return {.pack_bytes = alignTo(bytes_, alignment_), .resume_points = resume_points_};
   }
 
 private:
@@ -178,6 +178,7 @@ private:
     for (const auto &[index, stop] : enumerate(barriers_)) {
       ConstantInt *point = builder.getInt32(first_barrier + 2 * index +
                                             (callee_name(stop.call) == sub_group_barrier));
+      resume_points_.push_back(point->getZExtValue());
       dispatch->addCase(point, stop.reload);
       BasicBlock *before = stop.call->getParent();
       before->getTerminator()->eraseFromParent();
@@ -203,12 +204,13 @@ private:
 
   Function &function_;
   std::vector<barrier> barriers_;
+  std::vector<std::uint32_t> resume_points_;
   std::uint64_t bytes_ = sizeof(frame_header);
   Align alignment_{alignof(frame_header)};
 };
 
 } // namespace
 
-private_memory split_at_barriers(Function &function) { return splitter(function).run(); }
+regions split_at_barriers(Function &function) { return splitter(function).run(); }
 
 } // namespace spoke::compiler::host

@@ -46,13 +46,7 @@ void add_kernel_function(Module &module, const kernel_source &kernel) {
   function->addParamAttr(
       0, Attribute::getWithAlignment(module.getContext(), Align(kernel.facts.argument_alignment)));
   IRBuilder<> builder(BasicBlock::Create(module.getContext(), "", function));
-  if (DISubprogram *original = entry->getSubprogram()) {
-    DISubprogram *own = MDNode::replaceWithDistinct(original->clone());
-    own->replaceRetainedNodes(MDTuple::get(module.getContext(), {}));
-    own->replaceLinkageName(nullptr);
-    function->setSubprogram(own);
-    builder.SetCurrentDebugLocation(DILocation::get(module.getContext(), own->getLine(), 0, own));
-  }
+  describe_like(*function, *entry, builder);
   Value *object = function->getArg(0);
   if (kernel.is_rearranged) {
     AllocaInst *own =

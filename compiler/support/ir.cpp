@@ -1,5 +1,7 @@
 #include "support/ir.hpp"
 
+#include <llvm/IR/DebugInfoMetadata.h>
+
 using namespace llvm;
 
 namespace spoke::compiler {
@@ -93,6 +95,27 @@ void force_inline(Function &function) {
   function.addFnAttr(Attribute::AlwaysInline);
   for (User *user : function.users())
     if (auto *call = dyn_cast<CallBase>(user)) call->removeFnAttr(Attribute::NoInline);
+}
+
+void describe_like(Function &wrapper, const Function &model, IRBuilderBase &builder) {
+  if (!model.getSubprogram()) return;
+  DISubprogram *own = MDNode::replaceWithDistinct(model.getSubprogram()->clone());
+  own->replaceRetainedNodes(MDTuple::get(wrapper.getContext(), {}));
+  own->replaceLinkageName(nullptr);
+  wrapper.setSubprogram(own);
+  builder.SetCurrentDebugLocation(DILocation::get(wrapper.getContext(), own->getLine(), 0, own));
+}
+
+void return_at_traps(Function &function, function_ref<void(IRBuilderBase &)> record) {
+  for (CallInst *trap : calls_of(function, "llvm.trap")) {
+    IRBuilder<> builder(trap);
+    record(builder);
+    BasicBlock *block = trap->getParent();
+    changeToUnreachable(trap);
+    ReplaceInstWithInst(block->getTerminator(), ReturnInst::Create(function.getContext()));
+  }
+  function.removeFnAttr(Attribute::NoReturn);
+  function.removeFnAttr(Attribute::Memory);
 }
 
 Constant *constant_text(Module &module, StringRef text) {

@@ -72,6 +72,15 @@ void drop_host_attributes(llvm::Function &function);
 /// Makes a function inline wherever the "always-inline" pass finds it called.
 void force_inline(llvm::Function &function);
 
+/// Gives a function that wraps `model` a debug record of its own, and the builder a position in it.
+/// Without one, what is inlined there would lose its positions.
+void describe_like(llvm::Function &wrapper, const llvm::Function &model,
+                   llvm::IRBuilderBase &builder);
+
+/// Makes each llvm.trap return from the function, after what `record` writes.
+void return_at_traps(llvm::Function &function,
+                     llvm::function_ref<void(llvm::IRBuilderBase &)> record);
+
 /// A private, constant, zero-terminated string.
 llvm::Constant *constant_text(llvm::Module &module, llvm::StringRef text);
 

@@ -19,10 +19,13 @@ struct pack {
   loop_plan plan;
   std::byte *frame = private_memory;
   u64 group[3] = {}, local[3] = {}, global[3] = {};
-  u32 active_lanes = 1, resume_at = start, stopped_at = finished, outcome = 0;
+  u32 active_lanes = 1, stopped_at = finished, outcome = 0;
 };
 
-using pack_function = void (*)(const void *arguments, pack *);
+using pack_function = void (*)(const void *arguments, pack *, u32 resume_at);
+/// Calls __spoke_run_round with `resume_at` as a constant, so that each region has a loop of its
+/// own.
+using round_function = u32 (*)(const void *arguments, pack *, u32 resume_at);
 
 namespace {
 
@@ -36,76 +39,62 @@ bool is_within(const void *address, const void *begin, u64 bytes) {
   return reinterpret_cast<u64>(address) - reinterpret_cast<u64>(begin) < bytes;
 }
 
-/// What the packs of a work-group did in one turn each.
-struct round {
-  bool is_first = false;
-  bool for_sub_groups = false; ///< those at a work-group's barrier stay there
-};
-
-struct stops {
-  u32 any_bits = 0, all_bits = ~0U;
-  bool at_sub_group_barrier = false;
-};
-
-bool is_sub_group_barrier(u32 point) { return point >= first_barrier && point % 2; }
+/// The packs at a sub-group's barrier go on before those at the work-group's.
+u32 urgency(u32 point) { return point >= first_barrier && point % 2 ? point | 1U << 31 : point; }
 
 template <bool FullPacks>
-stops run_round(const void *arguments, pack &p, pack_function body, round turn) {
-  const launch &shape = *p.shape;
-  stops seen;
+u32 run_round(const void *arguments, pack &p, pack_function body, u32 resume_at) {
+  const u64 size[3] = {p.shape->local[0], p.shape->local[1], p.shape->local[2]};
+  __builtin_assume(size[0] > 0 && size[1] > 0 && size[2] > 0);
+  u32 most_urgent = finished, least_urgent = ~0U;
   p.frame = p.private_memory;
-  for (p.local[2] = 0; p.local[2] < shape.local[2]; ++p.local[2])
-    for (p.local[1] = 0; p.local[1] < shape.local[1]; ++p.local[1])
-      for (p.local[0] = 0; p.local[0] < shape.local[0]; p.local[0] += p.plan.lanes) {
-        p.global[0] = p.group[0] * shape.local[0] + p.local[0];
-        p.global[1] = p.group[1] * shape.local[1] + p.local[1];
-        p.global[2] = p.group[2] * shape.local[2] + p.local[2];
-        p.active_lanes =
-            FullPacks ? p.plan.lanes : std::min(p.plan.lanes, shape.local[0] - p.local[0]);
-        u32 point = !p.plan.has_barriers || turn.is_first ? start : header(p.frame).resume_at;
-        if (turn.for_sub_groups ? is_sub_group_barrier(point) : point != finished) {
-          p.resume_at = point;
+  for (p.local[2] = 0; p.local[2] < size[2]; ++p.local[2])
+    for (p.local[1] = 0; p.local[1] < size[1]; ++p.local[1])
+#pragma clang loop unroll(disable) vectorize(disable)
+      for (p.local[0] = 0; p.local[0] < size[0]; p.local[0] += p.plan.lanes) {
+        p.global[0] = p.group[0] * size[0] + p.local[0];
+        p.global[1] = p.group[1] * size[1] + p.local[1];
+        p.global[2] = p.group[2] * size[2] + p.local[2];
+        p.active_lanes = FullPacks ? p.plan.lanes : std::min(p.plan.lanes, size[0] - p.local[0]);
+        u32 point = resume_at == start ? start : header(p.frame).resume_at;
+        if (point == resume_at) {
           p.stopped_at = finished;
-          body(arguments, &p);
+          body(arguments, &p, resume_at);
           point = p.stopped_at;
           if (p.plan.has_barriers) header(p.frame).resume_at = point;
         }
-        seen.any_bits |= point;
-        seen.all_bits &= point;
         // A sub-group that is one pack has no barriers.
-        seen.at_sub_group_barrier |= p.plan.lanes == 1 && is_sub_group_barrier(point);
+        if (p.plan.lanes == 1) point = urgency(point);
+        most_urgent = std::max(most_urgent, point);
+        least_urgent = std::min(least_urgent, point);
         p.frame += p.plan.pack_bytes;
       }
-  return seen;
-}
-
-template <bool FullPacks> void run_group(const void *arguments, pack &p, pack_function body) {
-  for (round turn{.is_first = true};;) {
-    const stops seen = run_round<FullPacks>(arguments, p, body, turn);
-    if (!p.plan.has_barriers || seen.any_bits == finished) return;
-    turn = {.for_sub_groups = seen.at_sub_group_barrier};
-    if (p.plan.lanes == 1 && !turn.for_sub_groups && seen.any_bits != seen.all_bits)
-      p.outcome |= spoke::host_abi::partial_barrier;
-  }
+  if (p.plan.lanes == 1 && most_urgent != least_urgent && most_urgent >> 31 == 0)
+    p.outcome |= spoke::host_abi::partial_barrier;
+  return most_urgent & ~(1U << 31);
 }
 
 } // namespace
 
 extern "C" {
 
+/// Runs the work-group's packs that stand at `resume_at`, and returns the point to resume at next.
+u32 __spoke_run_round(const void *arguments, pack *p, u32 resume_at, pack_function body) {
+  if (p->plan.copies_for_full_packs && p->shape->local[0] % p->plan.lanes == 0)
+    return run_round<true>(arguments, *p, body, resume_at);
+  return run_round<false>(arguments, *p, body, resume_at);
+}
+
 u32 __spoke_run_groups(const void *arguments, const launch *shape, std::byte *local_memory,
                        std::byte *scratch, std::byte *private_memory, u64 begin, u64 end,
-                       pack_function body, const loop_plan *plan) {
+                       round_function round, const loop_plan *plan) {
   pack p{shape, local_memory, scratch, private_memory, *plan};
   const u64 row = begin / shape->groups[0];
   p.group[0] = begin % shape->groups[0];
   p.group[1] = row % shape->groups[1];
   p.group[2] = row / shape->groups[1];
   for (u64 index = begin; index < end; ++index) {
-    if (p.plan.copies_for_full_packs && shape->local[0] % p.plan.lanes == 0)
-      run_group<true>(arguments, p, body);
-    else
-      run_group<false>(arguments, p, body);
+    for (u32 point = start; point != finished;) point = round(arguments, &p, point);
     if (++p.group[0] < shape->groups[0]) continue;
     p.group[0] = 0;
     if (++p.group[1] < shape->groups[1]) continue;
@@ -129,11 +118,11 @@ u32 __spoke_run_range(const void *arguments, const launch *shape, std::byte *loc
     const u64 stop = std::min(x + packs * lanes, length);
     left -= packs;
     if (p.plan.copies_for_full_packs)
-      for (p.active_lanes = lanes; x + lanes <= stop; x += lanes) body(arguments, &p);
+      for (p.active_lanes = lanes; x + lanes <= stop; x += lanes) body(arguments, &p, start);
 #pragma clang loop unroll(disable) vectorize(disable)
     for (; x < stop; x += lanes) {
       p.active_lanes = std::min(lanes, stop - x);
-      body(arguments, &p);
+      body(arguments, &p, start);
     }
     if (++p.global[1] < shape->global[1]) continue;
     p.global[1] = 0;
@@ -146,7 +135,7 @@ u32 __spoke_run_task(const void *arguments, const launch *shape, std::byte *loca
                      std::byte *scratch, std::byte *private_memory, u64, u64, pack_function body,
                      const loop_plan *plan) {
   pack p{shape, local_memory, scratch, private_memory, *plan};
-  body(arguments, &p);
+  body(arguments, &p, start);
   return p.outcome;
 }
 
@@ -185,7 +174,6 @@ bool __spoke_host_is_private(pack *p, const void *address) {
 
 u32 __spoke_host_active_lanes(pack *p) { return p->active_lanes; }
 void *__spoke_host_frame(pack *p) { return p->frame; }
-u32 __spoke_host_resume_point(pack *p) { return p->resume_at; }
 void __spoke_host_suspend(pack *p, u32 point) { p->stopped_at = point; }
 void __spoke_host_trap(pack *p) { p->outcome |= spoke::host_abi::trapped; }
 

@@ -1,0 +1,51 @@
+// The plugin's own declarations of the Driver API are those of cuda.h.
+#include "cuda/driver_types.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cuda.h>
+
+// cuda.h names the latest version of each of these, and the plugin asks for that of 12.0.
+#undef cuMemPrefetchAsync
+#undef cuMemAdvise
+#undef cuEventElapsedTime
+#include <cudaTypedefs.h>
+
+namespace {
+
+namespace ours = spoke::cuda;
+
+#if CUDA_VERSION >= 13000
+std::remove_pointer_t<PFN_cuCtxCreate_v3020> *cuCtxCreate_v2;
+std::remove_pointer_t<PFN_cuMemPrefetchAsync_v8000> *cuMemPrefetchAsync;
+std::remove_pointer_t<PFN_cuMemAdvise_v8000> *cuMemAdvise;
+std::remove_pointer_t<PFN_cuEventElapsedTime_v2000> *cuEventElapsedTime;
+#endif
+
+TEST(cuda_declarations, have_the_toolkits_signatures_and_values) {
+#define SPOKE_CUDA_FUNCTION(name, symbol, ...)                                                     \
+  EXPECT_TRUE((std::is_same_v<std::decay_t<decltype(symbol)>, CUresult (*)(__VA_ARGS__)>))         \
+      << #symbol;
+#define SPOKE_CUDA_CONSTANT(name, value) EXPECT_EQ(int{name}, value);
+#include "cuda/driver.def"
+}
+
+#define EXPECT_SAME_PLACE(type, own, theirs)                                                       \
+  EXPECT_EQ(offsetof(ours::type, own), offsetof(::type, theirs))
+
+TEST(cuda_declarations, have_the_toolkits_layouts) {
+  EXPECT_EQ(sizeof(ours::CUDA_MEMCPY2D), sizeof(CUDA_MEMCPY2D));
+  EXPECT_SAME_PLACE(CUDA_MEMCPY2D, from.memory_type, srcMemoryType);
+  EXPECT_SAME_PLACE(CUDA_MEMCPY2D, from.host, srcHost);
+  EXPECT_SAME_PLACE(CUDA_MEMCPY2D, from.device, srcDevice);
+  EXPECT_SAME_PLACE(CUDA_MEMCPY2D, to.pitch, dstPitch);
+  EXPECT_SAME_PLACE(CUDA_MEMCPY2D, row_bytes, WidthInBytes);
+  EXPECT_EQ(sizeof(ours::CUlaunchAttribute), sizeof(CUlaunchAttribute));
+  EXPECT_SAME_PLACE(CUlaunchAttribute, value, value);
+  EXPECT_EQ(sizeof(ours::CUlaunchConfig), sizeof(CUlaunchConfig));
+  EXPECT_SAME_PLACE(CUlaunchConfig, block, blockDimX);
+  EXPECT_SAME_PLACE(CUlaunchConfig, stream, hStream);
+  EXPECT_SAME_PLACE(CUlaunchConfig, attribute_count, numAttrs);
+}
+
+} // namespace

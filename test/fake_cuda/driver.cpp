@@ -1,0 +1,193 @@
+#include "state.hpp"
+
+#include <chrono>
+#include <cstring>
+#include <list>
+#include <map>
+
+using namespace spoke::cuda;
+using namespace fake_cuda;
+
+#define SPOKE_CUDA_CONSTANT(name, value) [[maybe_unused]] constexpr int name = value;
+#define SPOKE_CUDA_FUNCTION(name, symbol, ...) extern "C" CUresult symbol(__VA_ARGS__);
+#include "cuda/driver.def"
+
+struct CUmod_st {
+  std::string text;
+  std::list<std::string> functions = {};
+};
+struct CUstream_st {
+  CUcontext context;
+};
+struct CUevent_st {
+  std::chrono::steady_clock::time_point time;
+};
+
+state &fake_cuda::seen() {
+  static state &instance = *new state;
+  return instance;
+}
+
+std::vector<CUctx_st *> &fake_cuda::context_stack() {
+  thread_local auto &stack = *new std::vector<CUctx_st *>;
+  return stack;
+}
+
+namespace {
+
+CUcontext current() { return context_stack().empty() ? nullptr : context_stack().back(); }
+char *at(CUdeviceptr address) { return reinterpret_cast<char *>(address); }
+
+template <typename Word> CUresult fill(CUdeviceptr to, Word value, std::size_t count) {
+  if (to % sizeof(Word)) return CUDA_ERROR_INVALID_VALUE;
+  std::fill_n(reinterpret_cast<Word *>(to), count, value);
+  return CUDA_SUCCESS;
+}
+
+} // namespace
+
+// Does the work, and succeeds. Like the real driver, the second form needs a current context.
+#define ANYWHERE(...) return (__VA_ARGS__), CUDA_SUCCESS
+#define IN_CONTEXT(...)                                                                            \
+  return current() ? ((__VA_ARGS__), CUDA_SUCCESS) : CUDA_ERROR_INVALID_CONTEXT
+
+CUresult cuInit(unsigned) { return CUDA_SUCCESS; }
+CUresult cuDriverGetVersion(int *version) { ANYWHERE(*version = 12000); }
+CUresult cuGetErrorName(CUresult, const char **name) { ANYWHERE(*name = "FAKE_ERROR"); }
+CUresult cuGetErrorString(CUresult, const char **text) {
+  ANYWHERE(*text = "the fake driver's text");
+}
+CUresult cuDeviceGetCount(int *count) { ANYWHERE(*count = 2); }
+CUresult cuDeviceGet(CUdevice *device, int ordinal) { ANYWHERE(*device = ordinal); }
+CUresult cuDeviceGetName(char *name, int room, CUdevice) {
+  ANYWHERE(std::strncpy(name, "Fake GPU", room));
+}
+CUresult cuDeviceTotalMem_v2(size_t *bytes, CUdevice) { ANYWHERE(*bytes = 1 << 30); }
+
+CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
+  std::map<int, int> values{{CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1024},
+                            {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, 1024},
+                            {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y, 1024},
+                            {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z, 64},
+                            {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 4},
+                            {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, 2048},
+                            {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 100000},
+                            {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device == 0 ? 9 : 6}};
+  ANYWHERE(*value = values[attribute]);
+}
+
+CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
+  ANYWHERE(++(*context = &seen().primary[device])->references);
+}
+CUresult cuDevicePrimaryCtxRelease_v2(CUdevice device) {
+  ANYWHERE(--seen().primary[device].references);
+}
+CUresult cuCtxCreate_v2(CUcontext *context, unsigned, CUdevice device) {
+  ANYWHERE(++seen().own_contexts, context_stack().push_back(*context = new CUctx_st{device}));
+}
+CUresult cuCtxDestroy_v2(CUcontext context) { ANYWHERE(--seen().own_contexts, delete context); }
+CUresult cuCtxGetCurrent(CUcontext *context) { ANYWHERE(*context = current()); }
+CUresult cuCtxPushCurrent_v2(CUcontext context) { ANYWHERE(context_stack().push_back(context)); }
+CUresult cuCtxPopCurrent_v2(CUcontext *context) {
+  IN_CONTEXT(*context = current(), context_stack().pop_back());
+}
+CUresult cuCtxGetDevice(CUdevice *device) { IN_CONTEXT(*device = current()->device); }
+CUresult cuCtxGetStreamPriorityRange(int *lowest, int *highest) {
+  IN_CONTEXT(*lowest = 0, *highest = -1);
+}
+
+CUresult cuMemGetInfo_v2(size_t *free, size_t *total) { IN_CONTEXT(*free = *total = 1 << 30); }
+CUresult cuMemHostAlloc(void **address, size_t bytes, unsigned) {
+  if (bytes > 1 << 30) return CUDA_ERROR_OUT_OF_MEMORY;
+  IN_CONTEXT(++seen().allocations_made,
+             *address = std::aligned_alloc(256, bytes / 256 * 256 + 256));
+}
+CUresult cuMemAlloc_v2(CUdeviceptr *address, size_t bytes) {
+  return cuMemHostAlloc(reinterpret_cast<void **>(address), bytes, 0);
+}
+CUresult cuMemAllocManaged(CUdeviceptr *address, size_t bytes, unsigned) {
+  return cuMemAlloc_v2(address, bytes);
+}
+CUresult cuMemFreeHost(void *address) { IN_CONTEXT(std::free(address)); }
+CUresult cuMemFree_v2(CUdeviceptr address) { return cuMemFreeHost(at(address)); }
+CUresult cuPointerGetAttributes(unsigned, CUpointer_attribute *, void **, CUdeviceptr) {
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream) {
+  IN_CONTEXT(std::memmove(at(to), at(from), bytes));
+}
+CUresult cuMemcpy2DAsync_v2(const CUDA_MEMCPY2D *copy, CUstream) {
+  for (std::size_t row = 0; row < copy->rows; ++row)
+    std::memmove(at(copy->to.device) + row * copy->to.pitch,
+                 at(copy->from.device) + row * copy->from.pitch, copy->row_bytes);
+  return CUDA_SUCCESS;
+}
+CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t count, CUstream) {
+  return fill(to, value, count);
+}
+CUresult cuMemsetD16Async(CUdeviceptr to, unsigned short value, size_t count, CUstream) {
+  return fill(to, value, count);
+}
+CUresult cuMemsetD32Async(CUdeviceptr to, unsigned value, size_t count, CUstream) {
+  return fill(to, value, count);
+}
+CUresult cuMemPrefetchAsync(CUdeviceptr, size_t, CUdevice, CUstream) {
+  return CUDA_ERROR_NOT_SUPPORTED;
+}
+CUresult cuMemAdvise(CUdeviceptr, size_t, CUmem_advise, CUdevice) {
+  return CUDA_ERROR_NOT_SUPPORTED;
+}
+
+CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned, CUjit_option *,
+                            void **values) {
+  if (seen().next_load_result) {
+    std::strncpy(static_cast<char *>(values[0]), "the assembler's log",
+                 reinterpret_cast<size_t>(values[1]));
+    return seen().next_load_result;
+  }
+  IN_CONTEXT(*module = new CUmod_st{seen().last_module = static_cast<const char *>(image)});
+}
+CUresult cuModuleUnload(CUmodule module) { IN_CONTEXT(delete module); }
+CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
+  if (module->text.find(std::string(".entry ") + name + "(") == std::string::npos)
+    return CUDA_ERROR_NOT_FOUND;
+  IN_CONTEXT(*function = reinterpret_cast<CUfunction>(&module->functions.emplace_back(name)));
+}
+CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction) {
+  IN_CONTEXT(*value = attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 512 : 0);
+}
+CUresult cuFuncSetAttribute(CUfunction, CUfunction_attribute, int) { IN_CONTEXT(void()); }
+
+CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **parameters,
+                          void **) {
+  const std::string &name = *reinterpret_cast<std::string *>(function);
+  const auto word = [&](int index) { return *static_cast<std::uint64_t *>(parameters[index]); };
+  if (name == "fill") return fill(word(0), word(1), word(2));
+  if (config->grid[1] > 65535 || config->grid[2] > 65535 || config->block[2] > 64)
+    return CUDA_ERROR_INVALID_VALUE;
+  if (seen().next_launch_result) return seen().next_launch_result;
+  IN_CONTEXT(seen().launches.push_back({name, *config}));
+}
+
+CUresult cuStreamCreateWithPriority(CUstream *stream, unsigned, int) {
+  IN_CONTEXT(*stream = new CUstream_st{current()});
+}
+CUresult cuStreamDestroy_v2(CUstream stream) { IN_CONTEXT(delete stream); }
+CUresult cuStreamGetCtx(CUstream stream, CUcontext *context) {
+  ANYWHERE(*context = stream->context);
+}
+CUresult cuStreamSynchronize(CUstream) { IN_CONTEXT(void()); }
+CUresult cuStreamQuery(CUstream) { IN_CONTEXT(void()); }
+CUresult cuStreamWaitEvent(CUstream, CUevent, unsigned) { IN_CONTEXT(void()); }
+CUresult cuEventCreate(CUevent *event, unsigned) { IN_CONTEXT(*event = new CUevent_st); }
+CUresult cuEventDestroy_v2(CUevent event) { ANYWHERE(delete event); }
+CUresult cuEventRecord(CUevent event, CUstream) {
+  IN_CONTEXT(event->time = std::chrono::steady_clock::now());
+}
+CUresult cuEventSynchronize(CUevent) { IN_CONTEXT(void()); }
+CUresult cuEventQuery(CUevent) { IN_CONTEXT(void()); }
+CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end) {
+  IN_CONTEXT(*milliseconds =
+                 std::chrono::duration<float, std::milli>(end->time - start->time).count());
+}

@@ -1,0 +1,105 @@
+// The CUDA plugin's own decisions, seen from a fake driver.
+#include "state.hpp"
+#include "support/checks.hpp"
+
+namespace {
+
+using fake_cuda::context_stack;
+using fake_cuda::seen;
+constexpr sycl::backend cuda = sycl::backend::cuda;
+
+sycl::queue queue_in_own_context(int ordinal) {
+  const sycl::device device = sycl::make_device<cuda>(ordinal);
+  return sycl::queue(sycl::context(device), device);
+}
+
+TEST(a_gpu, gets_a_context_only_when_it_is_used_and_loses_it_afterwards) {
+  const sycl::platform platform;
+  {
+    const sycl::context both(platform.get_devices());
+    EXPECT_EQ(seen().primary[0].references + seen().primary[1].references, 0);
+    const sycl::queue queue(both, platform.get_devices()[1]);
+    EXPECT_EQ(seen().primary[0].references, 0);
+    EXPECT_EQ(seen().primary[1].references, 1);
+  }
+  EXPECT_EQ(seen().primary[1].references, 0);
+}
+
+TEST(a_context, is_the_primary_one_unless_false_is_passed) {
+  const sycl::device device;
+  EXPECT_EQ(CUcontext(sycl::get_native<cuda>(sycl::context(device, {}))), &seen().primary[0]);
+  {
+    const sycl::context own(device, false);
+    EXPECT_NE(sycl::get_native<cuda>(own).front(), &seen().primary[0]);
+    EXPECT_EQ(seen().own_contexts, 1);
+  }
+  EXPECT_EQ(seen().own_contexts, 0);
+  EXPECT_TRUE(context_stack().empty());
+}
+
+TEST(the_callers_current_context, is_the_same_after_every_call) {
+  CUctx_st users;
+  context_stack().push_back(&users);
+  {
+    sycl::queue queue = queue_in_own_context(0);
+    test::device_array<int> values(queue, std::vector{1, 2});
+    queue.single_task([] {}).wait();
+    EXPECT_EQ(values.read(), (std::vector{1, 2}));
+  }
+  EXPECT_EQ(context_stack(), std::vector{&users});
+  context_stack().clear();
+}
+
+TEST(each_gpu, loads_the_latest_ptx_that_it_runs) {
+  for (const auto &[ordinal, target] :
+       {std::pair(0, ".target sm_90"), std::pair(1, ".target sm_50")}) {
+    queue_in_own_context(ordinal).single_task([] {});
+    EXPECT_NE(seen().last_module.find(target), std::string::npos);
+    EXPECT_EQ(seen().launches.back().config.attribute_count, ordinal == 0 ? 1U : 0U);
+  }
+}
+
+TEST(a_range_too_large_for_one_grid, is_covered_by_several) {
+  seen().launches.clear();
+  const sycl::range<2> size(100000, 1);
+  queue_in_own_context(0).parallel_for(sycl::nd_range<2>(size, {1, 1}), [](sycl::nd_item<2>) {});
+  ASSERT_EQ(seen().launches.size(), 2U);
+  EXPECT_EQ(seen().launches[0].config.grid[1] + seen().launches[1].config.grid[1], size[0]);
+}
+
+TEST(a_short_kernel, has_four_items_for_each_thread_once_the_gpu_is_full) {
+  sycl::queue queue = queue_in_own_context(0);
+  for (const std::size_t count : {1000, 1000000}) {
+    queue.parallel_for(count,
+                       [data = static_cast<float *>(nullptr)](sycl::id<1> i) { data[i] += 1; });
+    EXPECT_EQ(seen().launches.back().function.ends_with("_x4"), count > 1000);
+  }
+}
+
+TEST(a_freed_block, is_used_again) {
+  const sycl::queue queue = queue_in_own_context(0);
+  const int before = seen().allocations_made;
+  for (int i = 0; i < 10; ++i) sycl::free(sycl::malloc_device(4096, queue), queue);
+  EXPECT_EQ(seen().allocations_made, before + 1);
+}
+
+TEST(a_refusal, has_the_right_code_and_the_drivers_text) {
+  sycl::queue queue = queue_in_own_context(0);
+  const auto expect_refusal = [&](sycl::errc code, const char *text) {
+    try {
+      queue.single_task([] {});
+      ADD_FAILURE() << "the launch was not refused";
+    } catch (const sycl::exception &error) {
+      EXPECT_EQ(error.code(), code);
+      EXPECT_NE(std::string(error.what()).find(text), std::string::npos) << error.what();
+    }
+  };
+  seen().next_load_result = 218;
+  expect_refusal(sycl::errc::build, "the assembler's log");
+  seen().next_load_result = 0;
+  seen().next_launch_result = 701;
+  expect_refusal(sycl::errc::nd_range, "the fake driver's text");
+  seen().next_launch_result = 0;
+}
+
+} // namespace

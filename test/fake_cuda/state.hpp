@@ -1,0 +1,32 @@
+// What the fake driver has seen. It has two GPUs, and tests use it from one thread at a time.
+#pragma once
+
+#include "cuda/driver_types.hpp"
+
+#include <string>
+#include <vector>
+
+struct CUctx_st {
+  int device = 0, references = 0;
+};
+
+namespace fake_cuda {
+
+struct launch {
+  std::string function;
+  spoke::cuda::CUlaunchConfig config;
+};
+
+struct state {
+  CUctx_st primary[2] = {{0}, {1}};
+  int own_contexts = 0, allocations_made = 0;
+  int next_load_result = 0, next_launch_result = 0;
+  std::string last_module;
+  std::vector<launch> launches;
+};
+
+state &seen();
+/// This thread's stack of current contexts.
+std::vector<CUctx_st *> &context_stack();
+
+} // namespace fake_cuda

@@ -1,0 +1,52 @@
+// One kernel for the mock devices, registered as spoke++ would have registered it.
+#pragma once
+
+#include "mock/control.hpp"
+#include "support/checks.hpp"
+
+#include <future>
+#include <numeric>
+#include <thread>
+
+namespace test {
+
+using grid = sycl::buffer<unsigned, 2>;
+
+/// Part of a grid.
+struct box {
+  sycl::range<2> extent;
+  sycl::id<2> offset = {};
+};
+
+/// The arithmetic of the kernel and of tests' host tasks. It does not commute, so order shows.
+constexpr unsigned mix(unsigned old, unsigned input) { return old * 31 + input + 1; }
+
+/// Mixes the sum of a box of `source` into each element of a box of `target`. With `overwrites`,
+/// the target's old contents count as 0.
+void add_mixing_kernel(sycl::handler &group, grid &source, const box &read, grid &target,
+                       const box &written, bool overwrites = false);
+
+/// Mixes `input` into a device allocation's first element.
+sycl::event mix_usm(sycl::queue &queue, unsigned *target, unsigned input);
+
+/// The three mock devices.
+std::vector<sycl::device> mock_devices();
+sycl::device host_device();
+
+inline mock::control &mock_control() { return *spoke_mock_control(); }
+
+/// Holds back whatever follows its host task, until it is opened.
+class gate {
+public:
+  sycl::event close(sycl::queue &queue) {
+    return queue.submit(
+        [&](sycl::handler &h) { h.host_task([opened = opened_] { opened.wait(); }); });
+  }
+  void open() { opener_.set_value(); }
+
+private:
+  std::promise<void> opener_;
+  std::shared_future<void> opened_ = opener_.get_future().share();
+};
+
+} // namespace test
