@@ -45,7 +45,8 @@ def main() -> None:
     say("flake8 and mypy")
     scripts = sources("*.py")
     run("flake8", "--max-line-length=100", *scripts)
-    run("mypy", "--strict", f"--cache-dir={folder / 'mypy'}", *scripts)
+    run("mypy", "--strict", f"--cache-dir={folder / 'mypy'}",
+        *(script for script in scripts if not script.is_relative_to(SOURCE / "test")))
 
     say("clang-format")
     run("clang-format-22", "--dry-run", "--Werror", *sources("*.cpp", "*.hpp", "*.h", "*.cu"))

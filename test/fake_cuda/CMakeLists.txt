@@ -10,12 +10,12 @@ target_link_libraries(fake_cuda PUBLIC spoke_headers)
 set_target_properties(fake_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1 CXX_VISIBILITY_PRESET default
                       LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
-spoke_add_sycl_program(fake_cuda_test OUTPUT fake_cuda_test SOURCES plugin_test.cpp
+spoke_add_sycl_program(fake_cuda_program OUTPUT fake_cuda_test SOURCES plugin_test.cpp
   OPTIONS -std=c++20 -fsycl-targets=cuda "-I${PROJECT_SOURCE_DIR}/test" "-I${PROJECT_SOURCE_DIR}/plugins"
   LIBRARIES "$<TARGET_FILE:GTest::gtest_main>" "$<TARGET_FILE:GTest::gtest>" "$<TARGET_FILE:fake_cuda>"
             "-Wl,-rpath,${CMAKE_CURRENT_BINARY_DIR}")
-add_dependencies(fake_cuda_test fake_cuda)
-add_dependencies(spoke-tests fake_cuda_test)
+add_dependencies(fake_cuda_program fake_cuda)
+add_dependencies(spoke-tests fake_cuda_program)
 add_test(NAME fake_cuda/plugin COMMAND "${CMAKE_CURRENT_BINARY_DIR}/fake_cuda_test")
 # No kernel runs here.
 add_test(NAME fake_cuda/contract COMMAND contract_test "--gtest_filter=-*a_kernel_runs*")

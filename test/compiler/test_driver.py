@@ -1,0 +1,127 @@
+"""spoke++ is a drop-in C++ compiler."""
+
+import shutil
+import unittest
+
+from workspace import BUILD, COMPILER, RUN, Workspace
+
+MAIN = RUN + "int main() { return on_device([] { return 42; }) != 42; }\n"
+
+
+class Driver(Workspace):
+    def test_every_mode_of_building_gives_a_program_that_runs(self):
+        self.write("main.cpp", MAIN)
+        for options in (["-O0", "-g", "-std=c++17"], ["-O3", "-g", "-flto", "-std=c++23"],
+                        ["-O1", "-fopenmp", "-fsanitize=address,undefined", "-ffast-math"]):
+            with self.subTest(options):
+                self.compile("-fsycl", *options, "main.cpp", "-o", "main")
+                self.succeed("./main", ASAN_OPTIONS="detect_leaks=0")
+
+    def test_lookalike_kernels_in_objects_and_libraries_stay_apart(self):
+        for name, value in (("one", 1), ("two", 2)):
+            self.write(f"{name}.cpp",
+                       RUN + f"static int own() {{ return on_device([] {{ return {value}; }}); }}\n"
+                       f'extern "C" int {name}() {{ return own(); }}\n')
+        self.write("main.cpp", """#include <dlfcn.h>
+            extern "C" int one();
+            int main() {
+              for (int round = 0; round < 2; ++round) {
+                void *library = dlopen("./two.so", RTLD_NOW);
+                if (one() != 1 || ((int (*)())dlsym(library, "two"))() != 2) return 1;
+                dlclose(library);
+              }
+            }""")
+        self.write("options", "-c 'one.cpp'\n-MD -fsycl-targets=HOST")
+        self.compile("@options")
+        self.assertIn("sycl/queue.hpp", (self.folder / "one.d").read_text())
+        self.compile("-shared", "-fPIC", "two.cpp", "-o", "two.so")
+        self.compile("main.cpp", "one.o", "-o", "main")
+        self.succeed("./main")
+
+    def test_text_may_differ_on_the_device_also_behind_a_precompiled_header(self):
+        self.write("common.hpp", RUN + """
+            inline int side() {
+            #ifdef __SYCL_DEVICE_ONLY__
+              return 1000;
+            #else
+              return 0;
+            #endif
+            }""")
+        self.write("main.cpp", """
+            int main(int count, char **) {
+              const int tens = count * 10; const char unused = count; const long ones = count * 3;
+            #ifndef __SYCL_DEVICE_ONLY__
+              [] {}();
+            #endif
+              return 1013 != on_device([=] {
+            #ifndef __SYCL_DEVICE_ONLY__
+                return int(unused + tens + ones);
+            #else
+                return int(ones + tens + side());
+            #endif
+              });
+            }""")
+        self.compile("common.hpp", "-o", "common.pch")
+        self.compile("-include-pch", "common.pch", "main.cpp", "-o", "main")
+        self.succeed("./main")
+
+    def test_targets_narrow_what_is_embedded_and_saved(self):
+        self.write("main.cpp", MAIN)
+        self.compile("-fsycl-targets= Cuda ", "--cuda-arch=SM_80, 8.6", "--save-device-code=a b",
+                     "main.cpp", "-o", "main")
+        self.assertEqual(sorted(path.name for path in (self.folder / "a b").iterdir()),
+                         ["main.sm_80.ptx", "main.sm_86.ptx"])
+        self.assertIn("-fsycl-targets", self.refuse("./main"))
+
+    def test_bad_options_name_the_cause(self):
+        self.assertIn("cuda, opencl and host", self.refuse(COMPILER, "-fsycl-targets=gpu"))
+        self.assertIn("'12'", self.refuse(COMPILER, "--cuda-arch=12"))
+        self.assertIn("needs a value", self.refuse(COMPILER, "--save-device-code"))
+        self.assertIn("no input files", self.refuse(COMPILER))
+
+    def test_preprocessing_shows_the_languages_version(self):
+        self.write("main.cpp", "SYCL_LANGUAGE_VERSION")
+        self.assertIn("202012", self.compile("-E", "main.cpp"))
+
+    def test_an_installation_is_cmakes_compiler(self):
+        self.succeed("cmake", "--install", BUILD, "--prefix", "prefix")
+        self.write("main.cpp", MAIN)
+        self.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.20)\nproject(p CXX)\n"
+                                     "add_executable(main main.cpp)\n")
+        self.succeed("cmake", "-GNinja", "-Bbuild",
+                     f"-DCMAKE_CXX_COMPILER={self.folder}/prefix/bin/spoke++")
+        self.succeed("cmake", "--build", "build")
+        self.succeed("build/main")
+
+    def test_a_file_without_kernels_compiles_with_gcc(self):
+        self.write("main.cpp", "#include <sycl/sycl.hpp>\nsycl::queue queue;")
+        self.succeed("g++", "-std=c++17", "-fsyntax-only", f"-I{BUILD}/include", "main.cpp")
+
+
+class Backends(Workspace):
+    INFO = BUILD / "bin/spoke-info"
+
+    def test_sycl_be_takes_any_case_and_explains_any_other_value(self):
+        for value in ("PI_HOST", "Host", " pi_host "):
+            self.assertIn("(host)", self.succeed(self.INFO, SYCL_BE=value))
+        self.assertIn("default:", self.succeed(self.INFO, SYCL_BE=""))
+        self.assertRegex(self.refuse(self.INFO, SYCL_BE="vulkan"), "vulkan.*PI_CUDA")
+
+    def test_a_broken_plugin_is_explained_and_hides_no_other(self):
+        self.write("libpi_cuda.so", "no library")
+        self.write("old.c", "const int *spoke_pi_plugin(void) { static int v[3]; return v; }")
+        self.compile("-x", "c", "-shared", "-fPIC", "old.c", "-o", "libpi_opencl.so")
+        listing = self.succeed(self.INFO, SYCL_BE="", SPOKE_PLUGIN_PATH=str(self.folder))
+        self.assertRegex(listing, "cuda: no device.*cannot be loaded")
+        self.assertRegex(listing, "opencl: no device.*version 0.0")
+        shutil.copy(BUILD / "lib/libpi_host.so", self.folder / "libpi_cuda.so")
+        self.assertIn("is not a plugin for the cuda backend",
+                      self.refuse(self.INFO, SYCL_BE="cuda", SPOKE_PLUGIN_PATH=str(self.folder)))
+
+    def test_tracing_shows_discovery_and_then_calls(self):
+        self.assertNotIn("devices_get(", self.succeed(self.INFO, SYCL_PI_TRACE="1"))
+        self.assertIn("devices_get(", self.succeed(self.INFO, SYCL_PI_TRACE="2"))
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,193 @@
+#include "support/checks.hpp"
+
+#include <numeric>
+
+namespace {
+
+using namespace test;
+
+TEST(a_barrier, in_a_loop_orders_local_memory_for_groups_of_any_shape) {
+  sycl::queue queue;
+  for (const sycl::range<2> local : {sycl::range(1, 1), {1, 64}, {3, 7}, {4, 16}, {9, 2}}) {
+    const std::size_t size = local.size();
+    device_array<int> out(queue, size * 6);
+    queue.submit([&](sycl::handler &h) {
+      const sycl::local_accessor<int, 2> ring(local, h);
+      h.parallel_for(sycl::nd_range(local * sycl::range(2, 3), local),
+                     [=, to = out.data](sycl::nd_item<2> item) {
+                       const std::size_t own = item.get_local_linear_id(), next = (own + 1) % size;
+                       int value = own;
+                       for (std::size_t turn = 0; turn <= item.get_group_linear_id(); ++turn) {
+                         ring[item.get_local_id()] = value;
+                         sycl::group_barrier(item.get_group());
+                         value = ring[next / local[1]][next % local[1]];
+                         sycl::group_barrier(item.get_group());
+                       }
+                       to[item.get_group_linear_id() * size + own] = value;
+                     });
+    });
+    EXPECT_EQ(out.read(), tabulate(out.size, [&](std::size_t i) {
+                return int((i % size + i / size + 1) % size);
+              }));
+  }
+}
+
+TEST(a_pointer, may_be_to_local_or_global_memory_as_the_data_decide) {
+  sycl::queue queue;
+  device_array<int> global(queue, std::vector(32, 5)), out(queue, 32);
+  queue.submit([&](sycl::handler &h) {
+    const sycl::local_accessor<int> local(32, h);
+    h.parallel_for(sycl::nd_range<1>(32, 32),
+                   [=, far = global.data, to = out.data](sycl::nd_item<1> item) {
+                     const std::size_t i = item.get_local_id(0);
+                     int own[32] = {};
+                     own[31 - i] = 9;
+                     local[i] = 7;
+                     item.barrier(sycl::access::fence_space::local_space);
+                     const int *sources[] = {far, &local[0], own};
+                     to[i] = sources[(i + far[0]) % 3][31 - i];
+                   });
+  });
+  EXPECT_EQ(out.read(), tabulate(32, [](int i) { return 5 + (i + 5) % 3 * 2; }));
+}
+
+TEST(group_algorithms, agree_with_serial_ones_in_whole_and_partial_sub_groups) {
+  sycl::queue queue;
+  struct result {
+    int sum, scan, first, lane, sub_size, sub_sum, sub_next;
+    bool any;
+  };
+  for (const sycl::range<2> local : {sycl::range(1, 5), {1, 100}, {6, 7}, {2, 32}}) {
+    const int size = local.size();
+    device_array<result> out(queue, size);
+    queue.parallel_for(sycl::nd_range(local, local), [to = out.data](sycl::nd_item<2> item) {
+      const auto group = item.get_group();
+      const auto sub = item.get_sub_group();
+      const int i = item.get_local_linear_id(), lane = sub.get_local_linear_id(),
+                count = sub.get_local_linear_range();
+      to[i] = {sycl::reduce_over_group(group, i, sycl::plus<>()),
+               sycl::exclusive_scan_over_group(group, i, sycl::plus<>()),
+               sycl::group_broadcast(group, i + 3),
+               lane,
+               count,
+               sycl::reduce_over_group(sub, lane, sycl::plus<>()),
+               sycl::select_from_group(sub, lane, (lane + 1) % count),
+               sycl::any_of_group(group, i == 50)};
+    });
+    const std::vector<result> results = out.read();
+    for (int i = 0; i < size; ++i) {
+      const result &got = results[i];
+      EXPECT_EQ(std::tuple(got.sum, got.scan, got.first, got.any),
+                std::tuple(size * (size - 1) / 2, i * (i - 1) / 2, 3, size > 50));
+      EXPECT_EQ(got.sub_sum, got.sub_size * (got.sub_size - 1) / 2);
+      EXPECT_EQ(got.sub_next, (got.lane + 1) % got.sub_size);
+    }
+  }
+}
+
+TEST(reductions, combine_every_item_with_the_old_value) {
+  sycl::queue queue;
+  for (const int count : {0, 1, 1000, 300007}) {
+    device_array<long long> sum(queue, std::vector{10LL});
+    device_array<float> largest(queue, std::vector{-1.0F});
+    queue.parallel_for(sycl::range<1>(count), sycl::reduction(sum.data, sycl::plus<>()),
+                       sycl::reduction(largest.data, sycl::maximum<>()),
+                       [](sycl::id<1> i, auto &total, auto &most) {
+                         total += i[0];
+                         most.combine(i[0] % 777);
+                       });
+    EXPECT_EQ(sum.read()[0], 10 + count * (count - 1LL) / 2);
+    EXPECT_EQ(largest.read()[0], std::min(count - 1, 776));
+  }
+}
+
+TEST(atomics, lose_no_update_in_local_or_global_memory) {
+  sycl::queue queue;
+  device_array<int> totals(queue, 4);
+  device_array<float> real(queue, 1);
+  queue.submit([&](sycl::handler &h) {
+    const sycl::local_accessor<int> count(1, h);
+    h.parallel_for(
+        sycl::nd_range<1>(4096, 64), [=, to = totals.data, sum = real.data](sycl::nd_item<1> item) {
+          const auto atomic = [](auto &value) {
+            return sycl::atomic_ref<std::remove_reference_t<decltype(value)>,
+                                    sycl::memory_order::relaxed, sycl::memory_scope::device>(value);
+          };
+          if (item.get_group().leader()) count[0] = 0;
+          sycl::group_barrier(item.get_group());
+          atomic(to[0]) += atomic(count[0])++;
+          atomic(to[1]).fetch_max(item.get_global_id(0));
+          atomic(*sum) += 0.5F;
+          for (int old = 0; !atomic(to[2]).compare_exchange_weak(old, old + 2);) {
+          }
+          atomic(to[3]).fetch_sub(1, sycl::memory_order::acq_rel, sycl::memory_scope::system);
+        });
+  });
+  EXPECT_EQ(totals.read(), (std::vector{64 * 63 * 32, 4095, 8192, -4096}));
+  EXPECT_EQ(real.read()[0], 2048);
+}
+
+TEST(a_hierarchical_kernel, shares_its_variables_and_has_its_effects_once) {
+  sycl::queue queue;
+  device_array<int> out(queue, 3);
+  queue.submit([&](sycl::handler &h) {
+    h.parallel_for_work_group(
+        sycl::range(3), sycl::range(8), [to = out.data](sycl::group<1> group) {
+          int shared[20], scale = group[0] + 1;
+          sycl::private_memory<int> own(group);
+          group.parallel_for_work_item(
+              [&](sycl::h_item<1> item) { own(item) = item.get_local_id(0); });
+          group.parallel_for_work_item(sycl::range(20), [&](sycl::h_item<1> item) {
+            shared[item.get_local_id(0)] = own(item) * scale;
+          });
+          to[group[0]] += std::accumulate(shared, shared + 20, 0);
+        });
+  });
+  EXPECT_EQ(out.read(), (std::vector{62, 124, 186}));
+}
+
+template <int Size> struct sized {
+  int *out;
+  [[sycl::reqd_work_group_size(Size)]] void operator()(sycl::nd_item<1>) const { *out = Size; }
+};
+
+TEST(attributes, are_enforced_on_functors_and_lambdas) {
+  sycl::queue queue;
+  device_array<int> out(queue, 1);
+  EXPECT_EQ(error_of([&] { queue.parallel_for(sycl::nd_range<1>(8, 8), sized<4>{out.data}); }),
+            sycl::errc::nd_range);
+  queue.parallel_for(sycl::nd_range<1>(8, 4), sized<4>{out.data});
+  EXPECT_EQ(out.read()[0], 4);
+
+  const auto sizes = queue.get_device().get_info<sycl::info::device::sub_group_sizes>();
+  const sycl::errc outcome = error_of([&] {
+    queue.parallel_for(sycl::nd_range<1>(32, 32),
+                       [to = out.data](sycl::nd_item<1> item) [[sycl::reqd_sub_group_size(8)]] {
+                         *to = item.get_sub_group().get_max_local_range()[0];
+                       });
+  });
+  const bool has_eight = std::count(sizes.begin(), sizes.end(), 8);
+  EXPECT_EQ(outcome, has_eight ? sycl::errc::success : sycl::errc::kernel_not_supported);
+  EXPECT_EQ(out.read()[0], has_eight ? 8 : 4);
+}
+
+TEST(a_launch, that_cannot_be_is_refused_at_once) {
+  sycl::queue queue;
+  const auto launch = [&](std::size_t global, std::size_t local, std::size_t bytes) {
+    return error_of([&] {
+      queue.submit([&](sycl::handler &h) {
+        const sycl::local_accessor<char> memory(bytes, h);
+        h.parallel_for(sycl::nd_range<1>(global, local),
+                       [=](sycl::nd_item<1> item) { memory[item.get_local_id(0)] = 1; });
+      });
+    });
+  };
+  EXPECT_EQ(launch(10, 4, 4), sycl::errc::nd_range);
+  EXPECT_EQ(launch(1 << 20, 1 << 20, 4), sycl::errc::nd_range);
+  EXPECT_EQ(launch(4, 4, std::size_t{1} << 40), sycl::errc::memory_allocation);
+  EXPECT_EQ(launch(4, 4, queue.get_device().get_info<sycl::info::device::local_mem_size>() / 2),
+            sycl::errc::success);
+  queue.wait_and_throw();
+}
+
+} // namespace
