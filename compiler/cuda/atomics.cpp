@@ -2,11 +2,11 @@
 // stores before sm_70.
 //
 //   atomicrmw add %p acq_rel    ->    fence release; atom.sys.add [%p]; fence acquire
+#include "support/atomics.hpp"
 #include "cuda/passes.hpp"
 
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
-#include <llvm/Transforms/Utils/LowerAtomic.h>
 
 using namespace llvm;
 
@@ -23,23 +23,6 @@ void add_fence(IRBuilder<> &builder, AtomicOrdering order, const Instruction &li
                             : scope_name(like) == "device" ? Intrinsic::nvvm_membar_gl
                                                            : Intrinsic::nvvm_membar_cta,
                             {});
-}
-
-/// Makes the operation relaxed, and returns the order that it had.
-AtomicOrdering relax(Instruction &atomic) {
-  const auto exchange = [](auto *operation) {
-    const AtomicOrdering order = operation->getOrdering();
-    operation->setOrdering(AtomicOrdering::Monotonic);
-    return order;
-  };
-  if (auto *load = dyn_cast<LoadInst>(&atomic)) return exchange(load);
-  if (auto *store = dyn_cast<StoreInst>(&atomic)) return exchange(store);
-  if (auto *update = dyn_cast<AtomicRMWInst>(&atomic)) return exchange(update);
-  auto &swap = cast<AtomicCmpXchgInst>(atomic);
-  const AtomicOrdering order = swap.getMergedOrdering();
-  swap.setSuccessOrdering(AtomicOrdering::Monotonic);
-  swap.setFailureOrdering(AtomicOrdering::Monotonic);
-  return order;
 }
 
 /// PTX's name for the operation and its type, or nothing if it has none.
@@ -62,26 +45,6 @@ std::string ptx_operation(const AtomicRMWInst &update) {
   }
 }
 
-/// A loop of compare-and-swap, whose scope LLVM keeps.
-void expand_to_loop(AtomicRMWInst &update) {
-  IRBuilder<> builder(&update);
-  Type *word = builder.getIntNTy(update.getDataLayout().getTypeSizeInBits(update.getType()));
-  BasicBlock *before = update.getParent();
-  BasicBlock *loop = SplitBlock(before, &update), *after = SplitBlock(loop, &update);
-  loop->getTerminator()->eraseFromParent();
-  builder.SetInsertPoint(loop);
-  PHINode *guess = builder.CreatePHI(word, 2);
-  Value *old = builder.CreateBitOrPointerCast(guess, update.getType());
-  Value *wanted = buildAtomicRMWValue(update.getOperation(), builder, old, update.getValOperand());
-  Value *swap = builder.CreateAtomicCmpXchg(
-      update.getPointerOperand(), guess, builder.CreateBitOrPointerCast(wanted, word),
-      update.getAlign(), AtomicOrdering::Monotonic, AtomicOrdering::Monotonic);
-  guess->addIncoming(Constant::getNullValue(word), before);
-  guess->addIncoming(builder.CreateExtractValue(swap, 0), loop);
-  builder.CreateCondBr(builder.CreateExtractValue(swap, 1), after, loop);
-  replace(&update, old);
-}
-
 void give_system_scope(AtomicRMWInst &update) {
   IRBuilder<> builder(&update);
   if (update.getOperation() == AtomicRMWInst::Sub) {
@@ -89,7 +52,7 @@ void give_system_scope(AtomicRMWInst &update) {
     update.setOperand(1, builder.CreateNeg(update.getValOperand()));
   }
   const std::string operation = ptx_operation(update);
-  if (operation.empty()) return expand_to_loop(update);
+  if (operation.empty()) return expand_to_swaps(update); // whose scope LLVM keeps
   Type *type = update.getType();
   const std::string kind = type->isFloatTy()       ? "f"
                            : type->isDoubleTy()    ? "d"

@@ -1,6 +1,6 @@
 spoke_add_passes(embedding compile.cpp embed.cpp)
 target_link_libraries(spoke_compiler_embedding PUBLIC
-  spoke_compiler_neutral spoke_compiler_cuda spoke_compiler_host spoke_image)
+  spoke_compiler_neutral spoke_compiler_cuda spoke_compiler_opencl spoke_compiler_host spoke_image)
 
 add_library(spoke_frontend MODULE attributes.cpp captures.cpp device_parse.cpp kernel_scan.cpp
             plugin.cpp)

@@ -104,7 +104,8 @@ Expected<device_code> compile_kernels(parsed_file host, parsed_file device,
   code.container.kernels = neutral->code.kernels;
 
   for (const auto &[wanted, lower] :
-       {std::pair(chosen.cuda, &lower_for_cuda), std::pair(chosen.host, &lower_for_host)}) {
+       {std::pair(chosen.cuda, &lower_for_cuda), std::pair(chosen.opencl, &lower_for_opencl),
+        std::pair(chosen.host, &lower_for_host)}) {
     if (!wanted) continue;
     Expected<lowered_code> lowered =
         lower({CloneModule(*neutral->code.ir), neutral->code.kernels}, chosen.lowering);

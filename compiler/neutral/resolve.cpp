@@ -58,8 +58,10 @@ public:
 private:
   void resolve(CallInst &call) {
     StringRef name = callee_name(&call);
-    if (!name.consume_front("__spoke_")) return;
     IRBuilder<> builder(&call);
+    // GPUs and OpenCL devices report a trap through the print buffer.
+    if (name == "llvm.trap") hidden_field(builder, hidden_kind::print_buffer, 0, 8, 8);
+    if (!name.consume_front("__spoke_")) return;
     const auto load_address = [&](Value *field) {
       return builder.CreateAlignedLoad(builder.getPtrTy(), field, Align(8));
     };

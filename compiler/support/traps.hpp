@@ -7,7 +7,7 @@
 
 namespace spoke::compiler {
 
-/// In a kernel that has a print buffer, a work-item that traps notes that there and ends.
+/// Makes a work-item that traps note that in the print buffer, and end.
 void count_traps_as_failures(llvm::Function &kernel, const image::kernel_facts &facts);
 
 } // namespace spoke::compiler

@@ -1,0 +1,35 @@
+// The passes of the OpenCL target, in order. Each kernel is a module of one function, and they
+// reduce it to what both SPIR-V and OpenCL C can say: scalars of the usual widths, aligned accesses
+// in named address spaces, and calls of built-in functions.
+#pragma once
+
+#include "lowering.hpp"
+#include "support/ir.hpp"
+
+namespace spoke::compiler::opencl {
+
+enum address_space : unsigned { private_space, global_space, constant_space, local_space };
+
+/// Makes the function a kernel, and gives its parameters as spoke/opencl_abi.hpp lists them.
+llvm::Function *make_entry_point(llvm::Function &item, const image::kernel_facts &facts,
+                                 std::string &parameters);
+
+/// Leaves no LLVM intrinsic but fmuladd, no vector, and no atomic that OpenCL 1.2 lacks.
+llvm::Error expand_operations(llvm::Function &kernel);
+
+/// Leaves only integers of 1, 8, 16, 32 and 64 bits, and no misaligned access.
+llvm::Error legalize_integers(llvm::Function &kernel);
+
+llvm::Error assign_address_spaces(llvm::Function &kernel);
+
+llvm::Expected<std::string> write_source(llvm::Function &kernel);
+llvm::Expected<std::string> write_spirv(llvm::Module &module);
+
+/// Calls a built-in function of OpenCL C. Integers count as unsigned.
+llvm::CallInst *call_builtin(llvm::IRBuilderBase &builder, llvm::StringRef name, llvm::Type *result,
+                             llvm::ArrayRef<llvm::Value *> arguments);
+
+/// The error for an instruction that a pass has no rule for.
+llvm::Error cannot_express(const llvm::Instruction &instruction);
+
+} // namespace spoke::compiler::opencl

@@ -1,0 +1,24 @@
+// How the OpenCL plugin launches what spoke++ compiles.
+// Users keep binaries, so this never changes: a new need gets a new word in the variants.
+//
+// An image holds one kernel. Its target is "cpu", "gpu", or empty if it suits either. A range
+// kernel may be launched on more items than it has. Every sub-group is one work-item.
+//
+// image::entry::variants lists the kernel's parameters in order, separated by spaces:
+//   "w8"       a ulong: the argument block's word at that offset, padded with zeros
+//   "block"    a global pointer to a copy of the whole argument block
+//   "size0"    a ulong: the global size on that axis
+//   "offset0"  a ulong: the global offset on that axis
+//   "local"    local memory, for __spoke_local_memory
+//   "scratch"  local memory, for __spoke_group_scratch
+#pragma once
+
+#include <cstdint>
+
+namespace spoke::opencl_abi {
+
+/// Every device takes 1024 bytes of parameters.
+inline constexpr std::uint32_t most_words = 112;
+inline constexpr std::uint32_t word_bytes = 8;
+
+} // namespace spoke::opencl_abi

@@ -1,0 +1,29 @@
+// The disk cache of built programs. It is only ever a shortcut: whatever goes wrong, the program is
+// built again.
+//
+// An entry is a file named by the XXH3-128 hash of its key. It holds the XXH3-128 hash of the
+// driver's binary, and then that binary. It appears whole, by a rename.
+#pragma once
+
+#include <filesystem>
+#include <initializer_list>
+#include <optional>
+#include <string>
+
+namespace spoke::opencl {
+
+class cache_entry {
+public:
+  /// The key is all that the binary depends on.
+  explicit cache_entry(std::initializer_list<std::string_view> key);
+
+  std::optional<std::string> read() const;
+  /// Also removes the entries that were used longest ago, when the cache has grown too large.
+  void write(std::string_view binary) const;
+  bool is_enabled() const { return !path_.empty(); }
+
+private:
+  std::filesystem::path path_;
+};
+
+} // namespace spoke::opencl

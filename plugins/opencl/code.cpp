@@ -1,0 +1,155 @@
+// Images, programs and kernels.
+#include "opencl/cache.hpp"
+#include "opencl/objects.hpp"
+
+#include <algorithm>
+#include <sstream>
+
+namespace spoke::opencl {
+namespace {
+
+constexpr std::uint32_t nvidia = 0x10de;
+
+/// The format that SPOKE_OPENCL_IMAGE asks for, or nothing.
+std::string_view forced_format() {
+  const char *value = std::getenv("SPOKE_OPENCL_IMAGE");
+  std::string word;
+  for (const char letter : std::string_view(value ? value : ""))
+    if (std::isalnum(static_cast<unsigned char>(letter))) word += std::tolower(letter);
+  if (word.empty() || word == "spirv") return word.empty() ? "" : "spirv";
+  if (word == "source") return "opencl-c";
+  throw error(PI_ERROR_INVALID,
+              "SPOKE_OPENCL_IMAGE is '" + std::string(value) + "'; it must be spirv or source");
+}
+
+std::string options_for(const pi_device_t &device, bool is_source) {
+  return std::string(is_source ? "-w" : "") +
+         (device.divides_exactly ? " -cl-fp32-correctly-rounded-divide-sqrt" : "") +
+         (device.info.vendor_id == nvidia ? " -DSPOKE_NVIDIA" : "");
+}
+
+/// Null if the driver no longer takes it.
+owned<cl_program> load_binary(cl_context context, const pi_device_t &device,
+                              const std::string &binary, const std::string &options) {
+  const auto *bytes = reinterpret_cast<const unsigned char *>(binary.data());
+  const std::size_t size = binary.size();
+  owned<cl_program> program(
+      clCreateProgramWithBinary(context, 1, &device.handle, &size, &bytes, nullptr, nullptr));
+  if (program &&
+      clBuildProgram(program.get(), 1, &device.handle, options.c_str(), nullptr, nullptr))
+    program.reset();
+  return program;
+}
+
+void save_binary(cl_program program, const pi_device_t &device, const cache_entry &entry) {
+  const auto devices = list_of<cl_device_id>(clGetProgramInfo, program, CL_PROGRAM_DEVICES);
+  const auto sizes = list_of<std::size_t>(clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES);
+  const std::size_t index = std::ranges::find(devices, device.handle) - devices.begin();
+  if (index >= sizes.size() || sizes[index] == 0) return;
+  std::string binary(sizes[index], 0);
+  std::vector<char *> destinations(sizes.size());
+  destinations[index] = binary.data();
+  if (clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizes.size() * sizeof(char *),
+                       static_cast<void *>(destinations.data()), nullptr) == CL_SUCCESS)
+    entry.write(binary);
+}
+
+pi_kernel_t::parameter parse_parameter(const std::string &word) {
+  using parameter = pi_kernel_t::parameter;
+  const std::size_t digits = std::min(word.find_first_of("0123456789"), word.size());
+  const std::string_view names[] = {"w", "block", "size", "offset", "local", "scratch"};
+  const auto *found = std::ranges::find(names, word.substr(0, digits));
+  if (found == std::end(names))
+    throw error(PI_ERROR_IMAGE_MISMATCH,
+                "the kernel has a parameter '" + word + "' that needs a later Spoke");
+  return {static_cast<decltype(parameter::kind)>(found - names),
+          static_cast<std::uint32_t>(std::strtoul(word.c_str() + digits, nullptr, 10))};
+}
+
+} // namespace
+
+void image_rank(pi_device device, const pi_image *image, uint32_t *rank) {
+  const std::string_view format = image->format, target = image->target;
+  *rank = format == "spirv" ? 2 : format == "opencl-c" ? 1 : 0;
+  if (!target.empty() && (target == "cpu") != (device->info.type == PI_DEVICE_CPU)) *rank = 0;
+  if (*rank == 0) return;
+  if (const std::string_view forced = forced_format(); !forced.empty() && forced != format)
+    throw error(PI_ERROR_IMAGE_MISMATCH,
+                "SPOKE_OPENCL_IMAGE rules out its " + std::string(format) + " form");
+  if (format == "spirv" && !device->takes_spirv)
+    throw error(PI_ERROR_IMAGE_MISMATCH, "the driver does not take SPIR-V 1.2");
+}
+
+void check_build(cl_int result, cl_program program, std::span<const cl_device_id> devices) {
+  if (result == CL_SUCCESS) return;
+  std::string log;
+  for (const cl_device_id device : devices)
+    if (program) log += text_of(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG);
+  throw error(PI_ERROR_BUILD,
+              "the OpenCL driver failed to build it, with error " + std::to_string(result) + ":\n" +
+                  log,
+              result);
+}
+
+void module_create(pi_context context, pi_device device, const pi_image *image, pi_module *module) {
+  const bool is_source = std::string_view(image->format) == "opencl-c";
+  const char *text = static_cast<const char *>(image->data);
+  const std::string options = options_for(*device, is_source);
+  const cache_entry entry({{text, image->bytes},
+                           device->name,
+                           device->driver_version,
+                           device->platform_version,
+                           options});
+  owned<cl_program> program;
+  if (const std::optional<std::string> binary = entry.read())
+    program = load_binary(context->handle(), *device, *binary, options);
+  if (!program) {
+    program =
+        is_source
+            ? SPOKE_CL_MAKE(clCreateProgramWithSource, context->handle(), 1, &text, &image->bytes)
+            : SPOKE_CL_MAKE(clCreateProgramWithIL, context->handle(), text, image->bytes);
+    check_build(
+        clBuildProgram(program.get(), 1, &device->handle, options.c_str(), nullptr, nullptr),
+        program.get(), {&device->handle, 1});
+    if (entry.is_enabled()) save_binary(program.get(), *device, entry);
+  }
+  *module = new pi_module_t{device, std::move(program)};
+}
+
+void kernel_create(pi_module module, const pi_kernel_desc *desc, pi_kernel *kernel) {
+  auto made = std::make_unique<pi_kernel_t>();
+  made->handle = SPOKE_CL_MAKE(clCreateKernel, module->program.get(), desc->symbol);
+  made->kind = desc->kind;
+  made->dimensions = desc->dimensions;
+  made->argument_bytes = desc->argument_bytes;
+  made->scratch_slot_bytes = desc->scratch_slot_bytes;
+  made->pointer_offsets.assign(desc->pointer_offsets, desc->pointer_offsets + desc->pointer_count);
+  made->reaches_other_memory = desc->reaches_other_memory;
+  made->most_items = value_of<std::size_t>(clGetKernelWorkGroupInfo, made->handle.get(),
+                                           module->device->handle, CL_KERNEL_WORK_GROUP_SIZE);
+  std::istringstream words(desc->variants);
+  for (std::string word; words >> word;) made->parameters.push_back(parse_parameter(word));
+  constexpr cl_bool yes = CL_TRUE;
+  if (module->device->usm)
+    for (const cl_kernel_exec_info access : {CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL,
+                                             CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL,
+                                             CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL})
+      SPOKE_CL(clSetKernelExecInfo, made->handle.get(), access, sizeof yes, &yes);
+  *kernel = made.release();
+}
+
+void kernel_get_info(pi_kernel kernel, pi_device device, pi_kernel_info *info) {
+  const auto ask = [&](cl_kernel_work_group_info key) {
+    return value_of<std::size_t>(clGetKernelWorkGroupInfo, kernel->handle.get(), device->handle,
+                                 key);
+  };
+  *info = {.max_work_group_size = ask(CL_KERNEL_WORK_GROUP_SIZE),
+           .preferred_work_group_multiple = ask(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE),
+           .private_memory_bytes = ask(CL_KERNEL_PRIVATE_MEM_SIZE),
+           .sub_group_size = 1,
+           .argument_count =
+               value_of<cl_uint>(clGetKernelInfo, kernel->handle.get(), CL_KERNEL_NUM_ARGS),
+           .name = kernel->name.c_str()};
+}
+
+} // namespace spoke::opencl

@@ -1,0 +1,175 @@
+// The platforms' devices and their properties.
+#include "opencl/objects.hpp"
+
+#include <algorithm>
+
+using namespace spoke::opencl;
+
+namespace {
+
+bool lists(const std::string &names, const std::string &name) {
+  return (" " + names + " ").find(" " + name + " ") != std::string::npos;
+}
+
+/// Zero for a property that the driver's version does not know.
+template <typename T> T optional_value(cl_device_id device, cl_device_info key) {
+  T value{};
+  return clGetDeviceInfo(device, key, sizeof value, &value, nullptr) == CL_SUCCESS ? value : T{};
+}
+
+usm_functions find_usm_functions(cl_platform_id platform) {
+  const auto find = [&]<typename Function>(Function &function, const char *name) {
+    function = reinterpret_cast<Function>(clGetExtensionFunctionAddressForPlatform(platform, name));
+    if (!function)
+      throw error(PI_ERROR_DRIVER, std::string("the driver claims Intel's USM, but lacks ") + name);
+  };
+  usm_functions usm{};
+  find(usm.allocate_host, "clHostMemAllocINTEL");
+  find(usm.allocate_device, "clDeviceMemAllocINTEL");
+  find(usm.allocate_shared, "clSharedMemAllocINTEL");
+  find(usm.free, "clMemBlockingFreeINTEL");
+  find(usm.copy, "clEnqueueMemcpyINTEL");
+  find(usm.fill, "clEnqueueMemFillINTEL");
+  find(usm.set_argument, "clSetKernelArgMemPointerINTEL");
+  return usm;
+}
+
+std::uint64_t memory_features(cl_device_id device, bool has_usm) {
+  const auto when = [](cl_bitfield holds, std::uint64_t features) { return holds ? features : 0; };
+  if (!has_usm) {
+    const auto svm = optional_value<cl_bitfield>(device, CL_DEVICE_SVM_CAPABILITIES);
+    return when(svm & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER, PI_FEATURE_USM_DEVICE) |
+           when(svm & CL_DEVICE_SVM_FINE_GRAIN_BUFFER,
+                PI_FEATURE_USM_HOST | PI_FEATURE_USM_SHARED) |
+           when(svm & CL_DEVICE_SVM_ATOMICS,
+                PI_FEATURE_USM_ATOMIC_HOST | PI_FEATURE_USM_ATOMIC_SHARED) |
+           when(svm & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM, PI_FEATURE_USM_SYSTEM);
+  }
+  const auto ask = [&](cl_device_info key) { return optional_value<cl_bitfield>(device, key); };
+  constexpr cl_bitfield concurrent = CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL;
+  const cl_bitfield host = ask(CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL);
+  const cl_bitfield shared = ask(CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL);
+  return when(ask(CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL), PI_FEATURE_USM_DEVICE) |
+         when(host, PI_FEATURE_USM_HOST) | when(host & concurrent, PI_FEATURE_USM_ATOMIC_HOST) |
+         when(shared, PI_FEATURE_USM_SHARED) |
+         when(shared & concurrent, PI_FEATURE_USM_ATOMIC_SHARED) |
+         when(ask(CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL), PI_FEATURE_USM_SYSTEM);
+}
+
+/// OpenCL's last two bits are in the other order than SYCL's.
+std::uint32_t fp_config(cl_bitfield config) {
+  return (config & 0b111111) | (config & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT ? 1 << 6 : 0) |
+         (config & CL_FP_SOFT_FLOAT ? 1 << 7 : 0);
+}
+
+} // namespace
+
+pi_device_t::pi_device_t(cl_platform_id its_platform, std::uint32_t platform_index,
+                         cl_device_id device)
+    : platform(its_platform), handle(device) {
+  const auto own = [&](std::string &text, cl_device_info key) {
+    return (text = text_of(clGetDeviceInfo, device, key)).c_str();
+  };
+  const auto shared = [&](std::string &text, cl_platform_info key) {
+    return (text = text_of(clGetPlatformInfo, platform, key)).c_str();
+  };
+  const auto word = [&](cl_device_info key) { return optional_value<cl_uint>(device, key); };
+  const auto size = [&](cl_device_info key) { return optional_value<cl_ulong>(device, key); };
+  info.name = own(name, CL_DEVICE_NAME);
+  info.vendor = own(vendor, CL_DEVICE_VENDOR);
+  info.version = own(version, CL_DEVICE_VERSION);
+  info.driver_version = own(driver_version, CL_DRIVER_VERSION);
+  info.extensions = own(extensions, CL_DEVICE_EXTENSIONS);
+  info.architecture = "OpenCL";
+  info.platform_index = platform_index;
+  info.platform_name = shared(platform_name, CL_PLATFORM_NAME);
+  info.platform_vendor = shared(platform_vendor, CL_PLATFORM_VENDOR);
+  info.platform_version = shared(platform_version, CL_PLATFORM_VERSION);
+  info.platform_extensions = shared(platform_extensions, CL_PLATFORM_EXTENSIONS);
+  const cl_device_type type = size(CL_DEVICE_TYPE);
+  info.type = type & CL_DEVICE_TYPE_GPU           ? PI_DEVICE_GPU
+              : type & CL_DEVICE_TYPE_CPU         ? PI_DEVICE_CPU
+              : type & CL_DEVICE_TYPE_ACCELERATOR ? PI_DEVICE_ACCELERATOR
+                                                  : PI_DEVICE_CUSTOM;
+
+  if (lists(extensions, "cl_intel_unified_shared_memory")) usm = find_usm_functions(platform);
+  char languages[512] = {};
+  clGetDeviceInfo(device, CL_DEVICE_IL_VERSION, sizeof languages - 1, languages, nullptr);
+  takes_spirv = lists(languages, "SPIR-V_1.2");
+  divides_exactly = size(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+
+  info.features = memory_features(device, usm.has_value()) | PI_FEATURE_PROFILING;
+  const std::pair<bool, pi_feature> optional_features[] = {
+      {lists(extensions, "cl_khr_fp16"), PI_FEATURE_FP16},
+      {lists(extensions, "cl_khr_fp64"), PI_FEATURE_FP64},
+      {lists(extensions, "cl_khr_int64_extended_atomics"), PI_FEATURE_ATOMIC64},
+      {word(CL_DEVICE_COMPILER_AVAILABLE) != 0, PI_FEATURE_ONLINE_COMPILER},
+      {word(CL_DEVICE_ERROR_CORRECTION_SUPPORT) != 0, PI_FEATURE_ERROR_CORRECTION},
+      {word(CL_DEVICE_LOCAL_MEM_TYPE) == CL_LOCAL, PI_FEATURE_DEDICATED_LOCAL_MEMORY},
+      {info.type != PI_DEVICE_CPU, PI_FEATURE_BLOCKING_PAGEABLE_COPY}};
+  for (const auto &[holds, feature] : optional_features)
+    if (holds) info.features |= feature;
+  if (!(info.features & PI_FEATURE_ONLINE_COMPILER)) info.unusable = "its driver has no compiler";
+  if (word(CL_DEVICE_ADDRESS_BITS) != 64) info.unusable = "its addresses do not have 64 bits";
+  if (!(info.features & PI_FEATURE_USM_DEVICE))
+    info.unusable =
+        "it has neither shared virtual memory nor Intel's USM, and kernels need pointers";
+
+  info.vendor_id = word(CL_DEVICE_VENDOR_ID);
+  info.compute_units = word(CL_DEVICE_MAX_COMPUTE_UNITS);
+  info.clock_mhz = word(CL_DEVICE_MAX_CLOCK_FREQUENCY);
+  info.max_work_group_size = info.max_sub_groups = size(CL_DEVICE_MAX_WORK_GROUP_SIZE);
+  std::vector<std::size_t> sides =
+      list_of<std::size_t>(clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_ITEM_SIZES);
+  sides.resize(3, 1);
+  std::ranges::copy(sides, info.max_work_item_sizes);
+  std::ranges::fill(info.max_work_groups, INT32_MAX);
+  info.sub_group_sizes[0] = 1;
+  info.vector_bytes =
+      info.type == PI_DEVICE_CPU ? word(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) * sizeof(float) : 0;
+  info.global_memory_bytes = size(CL_DEVICE_GLOBAL_MEM_SIZE);
+  info.max_allocation_bytes = size(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+  info.local_memory_bytes = size(CL_DEVICE_LOCAL_MEM_SIZE);
+  info.cache_bytes = size(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
+  info.cache_line_bytes = word(CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE);
+  info.base_alignment_bytes = 128;
+  info.max_parameter_bytes = 1 << 20;
+  info.timer_resolution_ns = size(CL_DEVICE_PROFILING_TIMER_RESOLUTION);
+
+  constexpr std::uint32_t up_to_acq_rel = 0b01111, up_to_device = 0b01111, everything = 0b11111;
+  info.atomic_orders = info.fence_orders = up_to_acq_rel;
+  info.atomic_scopes = info.fence_scopes = info.type == PI_DEVICE_CPU ? everything : up_to_device;
+  info.half_config = fp_config(size(CL_DEVICE_HALF_FP_CONFIG));
+  info.single_config = fp_config(size(CL_DEVICE_SINGLE_FP_CONFIG));
+  info.double_config = fp_config(size(CL_DEVICE_DOUBLE_FP_CONFIG));
+}
+
+std::span<const pi_device> spoke::opencl::all_devices() {
+  static const std::vector<pi_device> &devices = *[] {
+    cl_uint count = 0;
+    if (const cl_int result = clGetPlatformIDs(0, nullptr, &count); count == 0)
+      throw error(PI_ERROR_NO_DRIVER, "no OpenCL driver is installed", result);
+    std::vector<cl_platform_id> platforms(count);
+    SPOKE_CL(clGetPlatformIDs, count, platforms.data(), nullptr);
+    auto found = std::make_unique<std::vector<pi_device>>();
+    for (std::uint32_t index = 0; index < platforms.size(); ++index) {
+      // A driver that is installed without its hardware must not hide the others.
+      if (clGetDeviceIDs(platforms[index], CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS)
+        continue;
+      std::vector<cl_device_id> handles(count);
+      SPOKE_CL(clGetDeviceIDs, platforms[index], CL_DEVICE_TYPE_ALL, count, handles.data(),
+               nullptr);
+      for (const cl_device_id handle : handles)
+        found->push_back(new pi_device_t(platforms[index], index, handle));
+    }
+    return found.release();
+  }();
+  return devices;
+}
+
+pi_device spoke::opencl::device_for(cl_device_id handle) {
+  const auto found = std::ranges::find(all_devices(), handle, &pi_device_t::handle);
+  if (found == all_devices().end())
+    throw error(PI_ERROR_INVALID, "the handle is no root device of an OpenCL platform");
+  return *found;
+}

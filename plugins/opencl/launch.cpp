@@ -1,0 +1,128 @@
+// Launches, as spoke/opencl_abi.hpp lays down.
+#include "opencl/objects.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+namespace spoke::opencl {
+namespace {
+
+struct grid {
+  std::size_t global[3], local[3];
+};
+
+/// Left to itself, a driver needs a divisor of each size, and for a prime that is 1.
+grid cover_range(const pi_kernel_t &kernel, const pi_device_t &device,
+                 const pi_geometry &geometry) {
+  grid covered{};
+  std::size_t items = std::bit_floor(
+      std::min<std::size_t>(kernel.most_items, device.info.type == PI_DEVICE_CPU ? 1024 : 256));
+  for (const int axis : {0, 1, 2}) {
+    const std::size_t size = geometry.global[axis];
+    const std::size_t local = std::min(std::bit_ceil(std::min(size, items)),
+                                       std::bit_floor(device.info.max_work_item_sizes[axis]));
+    items /= local;
+    covered.local[axis] = local;
+    covered.global[axis] = (size + local - 1) / local * local;
+  }
+  return covered;
+}
+
+/// A driver needs to be told of each SVM allocation that is not itself an argument, and none is.
+void declare_allocations(pi_context_t &context, const pi_kernel_t &kernel,
+                         const std::byte *arguments) {
+  std::vector<void *> reached;
+  const std::lock_guard lock(context.mutex);
+  if (kernel.reaches_other_memory) {
+    for (const auto &[base, allocation] : context.allocations) reached.push_back(base);
+  } else {
+    for (const std::uint32_t offset : kernel.pointer_offsets) {
+      const char *address = nullptr;
+      std::memcpy(static_cast<void *>(&address), arguments + offset, sizeof address);
+      // A pointer may be the end of its array.
+      for (const char *near : {address, address - (address != nullptr)})
+        if (const auto found = context.find(near);
+            found != context.allocations.end() && !std::ranges::count(reached, found->first))
+          reached.push_back(found->first);
+    }
+  }
+  if (!reached.empty())
+    SPOKE_CL(clSetKernelExecInfo, kernel.handle.get(), CL_KERNEL_EXEC_INFO_SVM_PTRS,
+             reached.size() * sizeof(void *), static_cast<const void *>(reached.data()));
+}
+
+void start(pi_queue_t &queue, const pi_kernel_t &kernel, cl_uint dimensions,
+           const std::size_t *offset, const std::size_t *global, const std::size_t *local) {
+  queue.enqueue([&](cl_event *event) {
+    SPOKE_CL(clEnqueueNDRangeKernel, queue.handle.get(), kernel.handle.get(), dimensions, offset,
+             global, local, 0, nullptr, event);
+  });
+}
+
+} // namespace
+
+void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch) {
+  const pi_geometry &geometry = launch->geometry;
+  grid shape = cover_range(*kernel, *queue->device, geometry);
+  if (geometry.local[0] != 0) {
+    std::ranges::copy(geometry.global, shape.global);
+    std::ranges::copy(geometry.local, shape.local);
+  }
+  const std::size_t scratch_bytes =
+      (shape.local[0] * shape.local[1] * shape.local[2] + 1) * kernel->scratch_slot_bytes;
+  if (launch->local_bytes + scratch_bytes > queue->device->info.local_memory_bytes)
+    throw error(PI_ERROR_OUT_OF_MEMORY,
+                "the kernel needs " + std::to_string(launch->local_bytes + scratch_bytes) +
+                    " bytes of local memory, which is more than the device has");
+  const auto *arguments = static_cast<const std::byte *>(launch->arguments);
+  owned<cl_mem> block;
+
+  const std::lock_guard lock(kernel->mutex);
+  for (cl_uint index = 0; index < kernel->parameters.size(); ++index) {
+    using parameter = pi_kernel_t::parameter;
+    const parameter &each = kernel->parameters[index];
+    std::uint64_t word = 0;
+    std::size_t local_bytes = 0;
+    switch (each.kind) {
+    case parameter::word:
+      std::memcpy(&word, arguments + each.index,
+                  std::min<std::size_t>(sizeof word, kernel->argument_bytes - each.index));
+      break;
+    case parameter::block:
+      block = SPOKE_CL_MAKE(clCreateBuffer, queue->context->handle(),
+                            CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, kernel->argument_bytes,
+                            const_cast<std::byte *>(arguments));
+      word = reinterpret_cast<std::uint64_t>(block.get());
+      break;
+    case parameter::size: word = geometry.global[each.index]; break;
+    case parameter::offset: word = geometry.offset[each.index]; break;
+    case parameter::local: local_bytes = std::max<std::size_t>(launch->local_bytes, 1); break;
+    case parameter::scratch: local_bytes = scratch_bytes; break;
+    }
+    SPOKE_CL(clSetKernelArg, kernel->handle.get(), index, local_bytes ? local_bytes : sizeof word,
+             local_bytes ? nullptr : &word);
+  }
+  if (!queue->device->usm) declare_allocations(*queue->context, *kernel, arguments);
+  start(*queue, *kernel, kernel->dimensions, nullptr, shape.global, shape.local);
+}
+
+void queue_launch_native(pi_queue queue, pi_kernel kernel, uint32_t dimensions,
+                         const pi_geometry *geometry, const pi_argument *arguments,
+                         uint32_t count) {
+  const auto set_address =
+      queue->device->usm ? queue->device->usm->set_argument : clSetKernelArgSVMPointer;
+  const std::lock_guard lock(kernel->mutex);
+  for (cl_uint index = 0; index < count; ++index) {
+    const pi_argument &each = arguments[index];
+    if (each.kind == PI_ARGUMENT_MEMORY)
+      check(set_address(kernel->handle.get(), index, each.value), "setting a pointer argument");
+    else
+      SPOKE_CL(clSetKernelArg, kernel->handle.get(), index, each.bytes,
+               each.kind == PI_ARGUMENT_VALUE ? each.value : nullptr);
+  }
+  start(*queue, *kernel, dimensions, geometry->offset, geometry->global,
+        geometry->local[0] ? geometry->local : nullptr);
+}
+
+} // namespace spoke::opencl

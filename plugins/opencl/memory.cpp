@@ -1,0 +1,137 @@
+// Allocations, copies and fills, through Intel's USM or through SVM.
+#include "opencl/objects.hpp"
+
+#include <bit>
+#include <cstring>
+
+pi_context_t::allocation_map::iterator pi_context_t::find(const void *address) {
+  auto found = allocations.upper_bound(const_cast<void *>(address));
+  if (found == allocations.begin()) return allocations.end();
+  --found;
+  const std::uintptr_t distance =
+      reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(found->first);
+  return distance < found->second.bytes ? found : allocations.end();
+}
+
+namespace spoke::opencl {
+namespace {
+
+/// Drivers refuse to align to more than their largest type.
+constexpr std::size_t natural_alignment = 128;
+
+void *allocate(cl_context context, const pi_device_t &device, pi_memory_kind kind,
+               std::size_t bytes) {
+  if (!device.usm) {
+    cl_svm_mem_flags flags = CL_MEM_READ_WRITE;
+    if (kind != PI_MEMORY_DEVICE) flags |= CL_MEM_SVM_FINE_GRAIN_BUFFER;
+    if (kind != PI_MEMORY_DEVICE && device.info.features & PI_FEATURE_USM_ATOMIC_SHARED)
+      flags |= CL_MEM_SVM_ATOMICS;
+    return clSVMAlloc(context, flags, bytes, natural_alignment);
+  }
+  if (kind == PI_MEMORY_HOST)
+    return device.usm->allocate_host(context, nullptr, bytes, natural_alignment, nullptr);
+  const auto function =
+      kind == PI_MEMORY_DEVICE ? device.usm->allocate_device : device.usm->allocate_shared;
+  return function(context, device.handle, nullptr, bytes, natural_alignment, nullptr);
+}
+
+void copy_bytes(pi_queue_t &queue, void *to, const void *from, std::size_t bytes) {
+  const auto function = queue.device->usm ? queue.device->usm->copy : clEnqueueSVMMemcpy;
+  if (to != from && bytes > 0)
+    queue.enqueue([&](cl_event *event) {
+      check(function(queue.handle.get(), CL_FALSE, to, from, bytes, 0, nullptr, event), "a copy");
+    });
+}
+
+} // namespace
+
+void memory_allocate(pi_context context, pi_device device, pi_memory_kind kind, size_t bytes,
+                     size_t alignment, void **address) {
+  std::size_t room = bytes + (alignment > natural_alignment ? alignment : 0);
+  void *const base = bytes <= device->info.global_memory_bytes
+                         ? allocate(context->handle(), *device, kind, room)
+                         : nullptr;
+  if (!base)
+    throw error(PI_ERROR_OUT_OF_MEMORY,
+                device->name + " cannot allocate " + std::to_string(bytes) + " bytes");
+  const std::lock_guard lock(context->mutex);
+  context->allocations.emplace(base, pi_context_t::allocation{device, room});
+  *address = base;
+  std::align(alignment, bytes, *address, room);
+}
+
+void memory_free(pi_context context, pi_device device, pi_memory_kind, void *address) {
+  std::unique_lock lock(context->mutex);
+  const auto found = context->find(address);
+  if (found == context->allocations.end())
+    throw error(PI_ERROR_INVALID, "the address is not that of an allocation");
+  void *const base = found->first;
+  context->allocations.erase(found);
+  lock.unlock();
+  if (device->usm)
+    SPOKE_CL(device->usm->free, context->handle(), base);
+  else
+    clSVMFree(context->handle(), base);
+}
+
+/// A buffer made over shared virtual memory has that memory as its storage.
+void memory_get_native(pi_context context, pi_device, void *address, size_t bytes,
+                       pi_native *native) {
+  const cl_context handle = context->handle();
+  const std::lock_guard lock(context->mutex);
+  const auto found = context->find(address);
+  if (found == context->allocations.end())
+    throw error(PI_ERROR_INVALID, "the address is not that of an allocation");
+  owned<cl_mem> &view = found->second.views[{address, bytes}];
+  if (!view && address == found->first)
+    view = SPOKE_CL_MAKE(clCreateBuffer, handle, CL_MEM_USE_HOST_PTR, bytes, address);
+  if (!view) {
+    owned<cl_mem> &whole = found->second.views[{found->first, found->second.bytes}];
+    if (!whole)
+      whole = SPOKE_CL_MAKE(clCreateBuffer, handle, CL_MEM_USE_HOST_PTR, found->second.bytes,
+                            found->first);
+    const cl_buffer_region part{
+        static_cast<std::size_t>(static_cast<char *>(address) - static_cast<char *>(found->first)),
+        bytes};
+    view = SPOKE_CL_MAKE(clCreateSubBuffer, whole.get(), 0, CL_BUFFER_CREATE_TYPE_REGION, &part);
+  }
+  *native = reinterpret_cast<pi_native>(view.get());
+}
+
+void queue_copy(pi_queue queue, const pi_copy *copy) {
+  for (std::size_t slice = 0; slice < copy->slices; ++slice)
+    for (std::size_t row = 0; row < copy->rows; ++row)
+      copy_bytes(*queue,
+                 static_cast<char *>(copy->to) + slice * copy->to_slice_pitch +
+                     row * copy->to_row_pitch,
+                 static_cast<const char *>(copy->from) + slice * copy->from_slice_pitch +
+                     row * copy->from_row_pitch,
+                 copy->bytes);
+}
+
+void queue_fill(pi_queue queue, void *to, pi_memory_kind kind, const void *pattern,
+                size_t pattern_bytes, size_t bytes) {
+  if (pattern_bytes == 0) throw error(PI_ERROR_INVALID, "a fill's pattern is empty");
+  if (bytes == 0) return;
+  if (kind != PI_MEMORY_PAGEABLE && std::has_single_bit(pattern_bytes) &&
+      pattern_bytes <= natural_alignment &&
+      reinterpret_cast<std::uintptr_t>(to) % pattern_bytes == 0) {
+    const auto function = queue->device->usm ? queue->device->usm->fill : clEnqueueSVMMemFill;
+    return queue->enqueue([&](cl_event *event) {
+      check(function(queue->handle.get(), to, pattern, pattern_bytes, bytes, 0, nullptr, event),
+            "a fill");
+    });
+  }
+  // Writes the pattern once, from a copy that the driver's callback frees, and then doubles it.
+  auto kept = std::make_unique<std::string>(static_cast<const char *>(pattern), pattern_bytes);
+  copy_bytes(*queue, to, kept->data(), pattern_bytes);
+  const auto drop = [](cl_event, cl_int, void *data) { delete static_cast<std::string *>(data); };
+  {
+    const std::lock_guard lock(queue->mutex);
+    SPOKE_CL(clSetEventCallback, queue->last.get(), CL_COMPLETE, drop, kept.release());
+  }
+  for (std::size_t done = pattern_bytes; done < bytes; done *= 2)
+    copy_bytes(*queue, static_cast<char *>(to) + done, to, std::min(done, bytes - done));
+}
+
+} // namespace spoke::opencl

@@ -1,0 +1,145 @@
+// What the plugin's handles point to, and the entry points that its files define.
+#pragma once
+
+#include "opencl/api.hpp"
+
+#include <atomic>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <span>
+
+namespace spoke::opencl {
+
+/// Intel's extension for unified shared memory.
+struct usm_functions {
+  clHostMemAllocINTEL_fn allocate_host;
+  clDeviceMemAllocINTEL_fn allocate_device;
+  clSharedMemAllocINTEL_fn allocate_shared;
+  clMemBlockingFreeINTEL_fn free;
+  clEnqueueMemcpyINTEL_fn copy;
+  clEnqueueMemFillINTEL_fn fill;
+  clSetKernelArgMemPointerINTEL_fn set_argument;
+};
+
+std::span<const pi_device> all_devices();
+pi_device device_for(cl_device_id handle);
+
+} // namespace spoke::opencl
+
+struct pi_device_t {
+  pi_device_t(cl_platform_id its_platform, std::uint32_t platform_index, cl_device_id device);
+
+  cl_platform_id platform;
+  cl_device_id handle;
+  std::optional<spoke::opencl::usm_functions> usm; ///< without it, memory is SVM
+  bool takes_spirv = false, divides_exactly = false;
+  std::string name, vendor, version, driver_version, extensions;
+  std::string platform_name, platform_vendor, platform_version, platform_extensions;
+  pi_device_info info{};
+};
+
+struct pi_context_t {
+  /// The first call makes it.
+  cl_context handle();
+
+  struct allocation {
+    pi_device device;
+    std::size_t bytes;
+    std::map<std::pair<void *, std::size_t>, spoke::opencl::owned<cl_mem>> views = {};
+  };
+  using allocation_map = std::map<void *, allocation>;
+  /// The caller holds the lock.
+  allocation_map::iterator find(const void *address);
+
+  std::vector<pi_device> devices;
+  std::mutex mutex;
+  spoke::opencl::owned<cl_context> native;
+  allocation_map allocations;
+};
+
+struct pi_module_t {
+  pi_device device;
+  spoke::opencl::owned<cl_program> program;
+};
+
+struct pi_kernel_t {
+  struct parameter {
+    enum { word, block, size, offset, local, scratch } kind;
+    std::uint32_t index; ///< an offset or an axis
+  };
+
+  spoke::opencl::owned<cl_kernel> handle;
+  std::mutex mutex; ///< from the first argument to the enqueue
+  std::string name;
+  pi_kernel_kind kind = PI_KERNEL_ND_RANGE;
+  std::uint32_t dimensions = 1, argument_bytes = 0, scratch_slot_bytes = 0;
+  std::size_t most_items = 1;
+  std::vector<parameter> parameters;
+  std::vector<std::uint32_t> pointer_offsets;
+  bool reaches_other_memory = true;
+};
+
+struct pi_queue_t {
+  /// Runs `call`, which enqueues one command and sets its event, and starts that command.
+  template <typename Call> void enqueue(Call call) {
+    cl_event event = nullptr;
+    call(&event);
+    note_enqueued(event);
+  }
+  void note_enqueued(cl_event event);
+
+  pi_context context;
+  pi_device device;
+  spoke::opencl::owned<cl_command_queue> handle;
+  bool is_out_of_order = false; ///< as one of the user's may be
+  /// Whether the user may have enqueued behind `last`.
+  std::atomic<bool> is_lent = false;
+  std::mutex mutex = {};
+  spoke::opencl::owned<cl_event> last = nullptr;
+};
+
+struct pi_event_t {
+  spoke::opencl::owned<cl_event> handle;
+  std::uint64_t enqueued_at = 0; ///< on the host's clock, if it is timed
+};
+
+namespace spoke::opencl {
+
+// memory.cpp
+void memory_allocate(pi_context context, pi_device device, pi_memory_kind kind, size_t bytes,
+                     size_t alignment, void **address);
+void memory_free(pi_context context, pi_device device, pi_memory_kind kind, void *address);
+void memory_get_native(pi_context context, pi_device device, void *address, size_t bytes,
+                       pi_native *native);
+void queue_copy(pi_queue queue, const pi_copy *copy);
+void queue_fill(pi_queue queue, void *to, pi_memory_kind kind, const void *pattern,
+                size_t pattern_bytes, size_t bytes);
+
+// code.cpp
+void image_rank(pi_device device, const pi_image *image, uint32_t *rank);
+void module_create(pi_context context, pi_device device, const pi_image *image, pi_module *module);
+void kernel_create(pi_module module, const pi_kernel_desc *desc, pi_kernel *kernel);
+void kernel_get_info(pi_kernel kernel, pi_device device, pi_kernel_info *info);
+/// Throws the driver's log if `result` is a failure.
+void check_build(cl_int result, cl_program program, std::span<const cl_device_id> devices);
+
+// launch.cpp
+void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch);
+void queue_launch_native(pi_queue queue, pi_kernel kernel, uint32_t dimensions,
+                         const pi_geometry *geometry, const pi_argument *arguments, uint32_t count);
+
+// queue.cpp
+void queue_create(pi_context context, pi_device device, uint32_t flags, pi_queue *queue);
+void queue_wait_event(pi_queue queue, pi_event event);
+void queue_finish(pi_queue queue);
+void queue_query(pi_queue queue, uint32_t *idle);
+void event_record(pi_queue queue, uint32_t flags, pi_event *event);
+void event_wait(pi_event event);
+void event_query(pi_event event, uint32_t *complete);
+void event_get_time(pi_event event, uint64_t *nanoseconds);
+
+// interop.cpp
+void add_interop_entries(pi_plugin &table);
+
+} // namespace spoke::opencl
