@@ -94,7 +94,6 @@ void add_runtime(std::vector<std::string> &command, const std::string &lib) {
   to_linker({"--push-state", "--as-needed",
              lib + "/libspoke" + (SPOKE_STATIC_RUNTIME ? ".a" : ".so"), "-lmvec", "--pop-state",
              "-rpath", lib});
-  if (SPOKE_STATIC_RUNTIME) to_linker({"@" + lib + "/spoke/static-runtime.rsp"});
 }
 
 } // namespace

@@ -119,7 +119,7 @@ private:
         tokens &text = belongs_to_type ? for_body_ : rewritten;
         const std::string number = std::to_string(*kind);
         append(text,
-               (belongs_to_type ? "using __spoke_attribute" + number + " [[maybe_unused]] ="
+               (belongs_to_type ? "using __spoke_attribute" + number + " __attribute__((unused)) ="
                                 : "clang::annotate(\"spoke\",") +
                    " ::sycl::detail::kernel_attribute<" + number + (arguments.empty() ? "" : ","),
                where);

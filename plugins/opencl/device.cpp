@@ -148,7 +148,8 @@ std::span<const pi_device> spoke::opencl::all_devices() {
   static const std::vector<pi_device> &devices = *[] {
     cl_uint count = 0;
     if (const cl_int result = clGetPlatformIDs(0, nullptr, &count); count == 0)
-      throw error(PI_ERROR_NO_DRIVER, "no OpenCL driver is installed", result);
+      throw error(PI_ERROR_NO_DRIVER, "no OpenCL driver is installed, or none could be loaded",
+                  result);
     std::vector<cl_platform_id> platforms(count);
     SPOKE_CL(clGetPlatformIDs, count, platforms.data(), nullptr);
     auto found = std::make_unique<std::vector<pi_device>>();

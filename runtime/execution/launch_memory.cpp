@@ -85,13 +85,12 @@ std::exception_ptr launch_memory::drain_output() {
       std::vector<std::byte> contents(std::min(print::filled_bytes(state), buffer.size()));
       read(contents.data(), buffer, contents.size());
       reset(buffer);
+      // The lane does not count the reset, and may end as soon as it believes itself idle.
+      context_.get_plugin().call<&pi_plugin::queue_finish>(queue_);
       if (const std::optional<std::string> reason = print::drain(contents))
         failure = make_error(errc::kernel, *reason);
     }
-    while (printed_to_.size() > 1) {
-      context_.get_plugin().call<&pi_plugin::queue_finish>(queue_);
-      printed_to_.pop_front();
-    }
+    while (printed_to_.size() > 1) printed_to_.pop_front();
     promised_bytes_ = 0;
   } catch (const exception &) {
     if (!failure) failure = std::current_exception();

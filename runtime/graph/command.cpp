@@ -112,6 +112,10 @@ bool command::may_block_its_issuer() const {
 
 bool command::can_follow_natively(const command &other) const {
   if (!waits_natively() || other.lane_->has_faulted()) return false;
+  // What a kernel that faults has left must not reach the host's copy of a buffer.
+  if (const auto *copy = std::get_if<operation::copy>(&work);
+      copy && !is_submitted && copy->parts[0].to_kind == PI_MEMORY_PAGEABLE)
+    return false;
   const context_impl &own = queue_->context(), &theirs = other.queue_->context();
   return &own == &theirs || (&own.get_plugin() == &theirs.get_plugin() &&
                              queue_->device().has(PI_FEATURE_CROSS_CONTEXT_WAIT));

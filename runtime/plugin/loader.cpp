@@ -56,7 +56,7 @@ std::unique_ptr<plugin> load_plugin(backend which, const std::string &path) {
   } catch (const std::system_error &error) {
     // Boost wraps the dynamic loader's text in its own, and ends with a code that says nothing.
     std::string reason = error.what();
-    constexpr std::string_view opening = "(dlerror: ";
+    constexpr std::string_view opening = "(dlerror system message: ";
     if (const std::size_t start = reason.find(opening); start != std::string::npos)
       reason = reason.substr(0, reason.rfind(')')).substr(start + opening.size());
     throw_error(errc::runtime, "the plugin cannot be loaded: " + reason);

@@ -36,22 +36,24 @@ void event::wait() const {
   if (command_) command_->wait();
 }
 
-void event::wait_and_throw() const {
-  if (!command_) return;
-  // Errors of what it waits for are delivered too, and those are known only while it is pending.
-  std::vector<detail::command_ref> related = command_->incomplete_dependencies();
-  command_->wait();
-  related.emplace_back(command_);
-  for (const detail::command_ref &each : related) each->queue()->deliver_errors();
-}
+void event::wait_and_throw() const { wait_and_throw({*this}); }
 
 void event::wait(const std::vector<event> &eventList) {
   for (const event &each : eventList) each.wait();
 }
 
 void event::wait_and_throw(const std::vector<event> &eventList) {
+  // Errors of what they wait for are delivered too, and those are known only while they are
+  // pending.
+  std::vector<detail::command_ref> related;
+  for (const event &each : eventList)
+    if (each.command_) {
+      for (detail::command_ref &other : each.command_->incomplete_dependencies())
+        related.push_back(std::move(other));
+      related.emplace_back(each.command_);
+    }
   wait(eventList);
-  for (const event &each : eventList) each.wait_and_throw();
+  for (const detail::command_ref &each : related) each->queue()->deliver_errors();
 }
 
 info::event_command_status info::event::command_execution_status::query(const sycl::event &source) {

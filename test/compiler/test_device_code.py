@@ -11,7 +11,7 @@ SAVED = BUILD / "test/device-code"
 
 class DeviceCode(Workspace):
     def files(self, pattern):
-        found = sorted(SAVED.glob(pattern))
+        found = sorted(SAVED.rglob(pattern))
         self.assertTrue(found)
         return found
 
@@ -24,6 +24,11 @@ class DeviceCode(Workspace):
     def test_ptx_calls_nothing_that_it_does_not_define(self):
         for path in self.files("*.ptx"):
             self.assertEqual(re.findall(r"\.extern \.func.*", path.read_text()), [], path.name)
+
+    def test_all_spirv_is_valid(self):
+        for path in self.files("*.spv"):
+            with self.subTest(path.name):
+                self.succeed("spirv-val", path)
 
 
 if __name__ == "__main__":

@@ -14,3 +14,21 @@ foreach(source IN LISTS sources)
     LIBRARIES "$<TARGET_FILE:GTest::gtest_main>" "$<TARGET_FILE:GTest::gtest>")
   spoke_test_on_each_backend(e2e_${name} "${CMAKE_CURRENT_BINARY_DIR}/${name}")
 endforeach()
+
+# Where a CUDA toolkit is installed, the tests above have its math library. This one has libclc.
+spoke_add_sycl_program(e2e_libclc_math_test OUTPUT libclc_math_test SOURCES math_test.cpp
+  OPTIONS -std=c++20 "-I${PROJECT_SOURCE_DIR}/test" -fsycl-targets=cuda --cuda-path=none
+          "--save-device-code=${SPOKE_DEVICE_CODE_DIR}/libclc"
+  LIBRARIES "$<TARGET_FILE:GTest::gtest_main>" "$<TARGET_FILE:GTest::gtest>")
+add_dependencies(spoke-device-tests e2e_libclc_math_test)
+add_test(NAME cuda/e2e_libclc_math_test COMMAND "${CMAKE_CURRENT_BINARY_DIR}/libclc_math_test")
+set_tests_properties(cuda/e2e_libclc_math_test PROPERTIES LABELS cuda ENVIRONMENT SYCL_BE=PI_CUDA)
+
+if(SPOKE_HAS_OPENCL_PLUGIN)
+  spoke_add_sycl_program(e2e_opencl_interop OUTPUT opencl_interop SOURCES opencl_interop.cpp
+    OPTIONS -std=c++20 "-I${PROJECT_SOURCE_DIR}/test" -fsycl-targets=opencl
+    LIBRARIES "$<TARGET_FILE:GTest::gtest_main>" "$<TARGET_FILE:GTest::gtest>" -lOpenCL)
+  add_dependencies(spoke-device-tests e2e_opencl_interop)
+  add_test(NAME opencl/e2e_opencl_interop COMMAND "${CMAKE_CURRENT_BINARY_DIR}/opencl_interop")
+  set_tests_properties(opencl/e2e_opencl_interop PROPERTIES LABELS opencl ENVIRONMENT SYCL_BE=PI_OPENCL)
+endif()

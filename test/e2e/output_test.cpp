@@ -43,7 +43,7 @@ TEST(a_failed_assertion, is_one_error_that_names_it_and_leaves_the_queue_usable)
   EXPECT_EQ(values.read(), std::vector(100, 200));
 }
 
-class any_device : public cl::sycl::device_selector {
+struct any_device : cl::sycl::device_selector {
   int operator()(const cl::sycl::device &device) const override {
     return device == cl::sycl::device();
   }

@@ -16,10 +16,10 @@ namespace {
 namespace ours = spoke::cuda;
 
 #if CUDA_VERSION >= 13000
-std::remove_pointer_t<PFN_cuCtxCreate_v3020> *cuCtxCreate_v2;
-std::remove_pointer_t<PFN_cuMemPrefetchAsync_v8000> *cuMemPrefetchAsync;
-std::remove_pointer_t<PFN_cuMemAdvise_v8000> *cuMemAdvise;
-std::remove_pointer_t<PFN_cuEventElapsedTime_v2000> *cuEventElapsedTime;
+[[maybe_unused]] PFN_cuCtxCreate_v3020 cuCtxCreate_v2;
+[[maybe_unused]] PFN_cuMemPrefetchAsync_v8000 cuMemPrefetchAsync;
+[[maybe_unused]] PFN_cuMemAdvise_v8000 cuMemAdvise;
+[[maybe_unused]] PFN_cuEventElapsedTime_v2000 cuEventElapsedTime;
 #endif
 
 TEST(cuda_declarations, have_the_toolkits_signatures_and_values) {

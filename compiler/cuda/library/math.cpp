@@ -1,9 +1,7 @@
 // Math on the GPU's special function unit, and the parts of NVIDIA's libdevice that libclc calls
 // but does not have. The error bounds of the instructions are those of the PTX manual.
 #include "library/half_turns.hpp"
-
-#include <bit>
-#include <limits>
+#include "library/logarithm.hpp"
 
 float exp2_approx(float) __asm__("llvm.nvvm.ex2.approx.f32");
 float exp2_flushing(float) __asm__("llvm.nvvm.ex2.approx.ftz.f32");
@@ -21,29 +19,6 @@ constexpr double ln2 = 0.693147180559945309417, log2_e = 1.44269504088896340736,
                  log2_10 = 3.32192809488736234787;
 
 template <typename T> T fma(T x, T y, T z) { return __builtin_elementwise_fma(x, y, z); }
-
-/// With x = 2^k * (1 + f) and s = f / (2 + f), log(1 + f) = 2 atanh(s) = f - s * (f - r), where r
-/// is the series 2/3 s^2 + 2/5 s^4 + ... An error in s is scaled down by f, so s may be rough.
-template <typename T, typename Bits, int Terms> T logarithm(T x) {
-  using limits = std::numeric_limits<T>;
-  constexpr int fraction_bits = limits::digits - 1;
-  const bool is_subnormal = x < limits::min();
-  const Bits bits = std::bit_cast<Bits>(is_subnormal ? x * T(Bits{1} << fraction_bits) : x);
-  const Bits exponent = (bits - std::bit_cast<Bits>(T(0.70710678118654752))) >> fraction_bits;
-  const T k = T(static_cast<int>(exponent) - (is_subnormal ? fraction_bits : 0));
-  const T f = std::bit_cast<T>(bits - exponent * (Bits{1} << fraction_bits)) - 1;
-
-  T s = 0;
-  if constexpr (sizeof(T) == sizeof(float))
-    s = f * reciprocal_flushing(2 + f);
-  else
-    s = f / (2 + f);
-  T series = T(2.0 / (2 * Terms + 1));
-  for (int term = Terms - 1; term > 0; --term) series = fma(series, s * s, T(2.0 / (2 * term + 1)));
-  const T result = fma(k, T(ln2), fma(s, fma(series, s * s, -f), f));
-  if (x > 0 && x < limits::infinity()) return result;
-  return x == 0 ? -limits::infinity() : x < 0 ? limits::quiet_NaN() : x;
-}
 
 } // namespace
 
@@ -77,8 +52,12 @@ float __spoke_native_sqrt_f32(float x) noexcept { return sqrt_flushing(x); }
 
 int __nv_isinff(float x) { return __builtin_isinf(x); }
 int __nv_isinfd(double x) { return __builtin_isinf(x); }
-float __nv_logf(float x) { return logarithm<float, std::int32_t, 4>(x); }
-double __nv_log(double x) { return logarithm<double, std::int64_t, 10>(x); }
+float __nv_logf(float x) {
+  return spoke::library::logarithm(x, [](float a, float b) { return a * reciprocal_flushing(b); });
+}
+double __nv_log(double x) {
+  return spoke::library::logarithm(x, [](double a, double b) { return a / b; });
+}
 float __nv_rsqrtf(float x) { return rsqrt_approx(x); }
 double __nv_rsqrt(double x) { return 1 / __builtin_sqrt(x); }
 float __nv_sinpif(float x) { return spoke::library::sinpi(x); }

@@ -1,5 +1,9 @@
-// The rows of spoke/math.def that the C library lacks, in terms of those that it has.
+// The rows of spoke/math.def that the C library lacks, and the commonest ones for float. Those are
+// inlined and widened with the kernel, which spares a call; glibc's vector logf is also too rough.
 #include "library/half_turns.hpp"
+#include "library/logarithm.hpp"
+
+#include <initializer_list>
 
 extern "C" {
 
@@ -14,6 +18,27 @@ float __spoke_lgamma_f32(float x) noexcept {
 double __spoke_lgamma_f64(double x) noexcept {
   int sign = 0;
   return lgamma_r(x, &sign);
+}
+
+float __spoke_log_f32(float x) noexcept {
+  return spoke::library::logarithm(x, [](float a, float b) { return a / b; });
+}
+
+/// 2^n * e^r with |r| <= ln 2 / 2, by Taylor's series. Scaling in two steps reaches the subnormals.
+float __spoke_exp_f32(float x) noexcept {
+#pragma clang fp contract(fast)
+  constexpr float rounder = 0x1.8p23F;
+  const float bounded = x < -110 ? -110 : x > 110 ? 110 : x;
+  const float shifted = bounded * 1.44269504F + rounder, n = shifted - rounder;
+  const float r =
+      bounded - n * float{spoke::library::ln2_high} - n * float(spoke::library::ln2_low);
+  float series = 1.0F / 5040;
+  for (const float factorial : {720.0F, 120.0F, 24.0F, 6.0F, 2.0F, 1.0F, 1.0F})
+    series = series * r + 1 / factorial;
+  const auto power =
+      static_cast<int>(std::bit_cast<unsigned>(shifted) - std::bit_cast<unsigned>(rounder));
+  const auto two_to = [](int exponent) { return std::bit_cast<float>((exponent + 127U) << 23); };
+  return series * two_to(power >> 1) * two_to(power - (power >> 1));
 }
 
 float __spoke_sinpi_f32(float x) noexcept { return spoke::library::sinpi(x); }

@@ -102,7 +102,8 @@ template <std::size_t Count, typename T> SPOKE_INLINE constexpr void fill(T *to,
 }
 
 /// Copies the elements of `from`, which is no view, into `to`, which may be one.
-template <typename To, typename From> SPOKE_INLINE constexpr void assign(To &to, const From &from) {
+template <typename To, typename From>
+SPOKE_INLINE constexpr void assign_elements(To &to, const From &from) {
   for_each_index<shape<From>::size>([&](std::size_t i) SPOKE_INLINE_LAMBDA { to[i] = from[i]; });
 }
 

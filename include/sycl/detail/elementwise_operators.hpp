@@ -56,7 +56,7 @@ template <typename Row> const element_t<Row> &any_element();
             typename = std::enable_if_t<std::is_same_v<common_row_t<Row, operand_t<R>>, Row>>,     \
             typename = decltype(any_element<Row>() op any_element<Row>())>                         \
   SPOKE_INLINE constexpr L &operator op## = (L && lhs, const R &rhs) {                             \
-    detail::assign(lhs, operators::operator op(lhs, rhs));                                         \
+    detail::assign_elements(lhs, operators::operator op(lhs, rhs));                                \
     return lhs;                                                                                    \
   }
 

@@ -115,15 +115,12 @@ void launch_nd_range(handler &commands, const nd_range<Dimensions> &space, const
   }
 }
 
-template <typename Name, int Dimensions, typename Function> spoke_kernel_ref &work_group_kernel() {
-  return define_kernel<user_name<Name, Function>, kernel_kind::nd_range, Dimensions,
-                       work_group_body<Function, Dimensions>>();
-}
-
 template <typename Name, int Dimensions, typename Function>
 void launch_work_groups(handler &commands, const range<Dimensions> &groups,
                         const range<Dimensions> &group_size, const Function &function) {
-  detail::set_kernel(commands, work_group_kernel<Name, Dimensions, Function>(),
+  detail::set_kernel(commands,
+                     define_kernel<user_name<Name, Function>, kernel_kind::nd_range, Dimensions,
+                                   work_group_body<Function, Dimensions>>(),
                      detail::shape_of(groups * group_size, group_size),
                      __builtin_addressof(function), sizeof(Function));
 }
@@ -131,12 +128,8 @@ void launch_work_groups(handler &commands, const range<Dimensions> &groups,
 template <typename Name, int Dimensions, typename Function>
 void launch_work_groups(handler &commands, const range<Dimensions> &groups,
                         const Function &function) {
-  constexpr std::size_t preferred = 64;
-  const std::size_t limit =
-      detail::max_work_group_size(commands, work_group_kernel<Name, Dimensions, Function>());
-  range<Dimensions> group_size = range<Dimensions>() + 1;
-  group_size[Dimensions - 1] = limit < preferred ? limit : preferred;
-  detail::launch_work_groups<Name>(commands, groups, group_size, function);
+  // Programs that name no size count on one work-item, as other implementations give them.
+  detail::launch_work_groups<Name>(commands, groups, range<Dimensions>() + 1, function);
 }
 
 } // namespace sycl::detail

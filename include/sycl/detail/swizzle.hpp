@@ -84,7 +84,7 @@ public:
   /// Here and in `load`, `ptr` is a pointer, a multi_ptr or an accessor.
   template <typename Pointer> SPOKE_INLINE void store(std::size_t offset, Pointer &&ptr) const {
     T *to = &ptr[0] + offset * Size;
-    detail::assign(to, vec<T, Size>(self()));
+    detail::assign_elements(to, vec<T, Size>(self()));
   }
 
 #define SPOKE_ELEMENT(name, index)                                                                 \
@@ -170,7 +170,7 @@ public:
   SPOKE_INLINE constexpr const swizzled &operator=(const U &rhs) const {
     vec<T, Size> value{};
     value = rhs;
-    detail::assign(*this, value);
+    detail::assign_elements(*this, value);
     return *this;
   }
 
