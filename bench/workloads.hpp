@@ -19,7 +19,8 @@ struct sizes {
 constexpr sizes gpu_sizes{1U << 27, 4096, 1U << 17, 8192, 1U << 28, 1U << 25};
 constexpr sizes cpu_sizes{1U << 25, 768, 1U << 13, 4096, 1U << 25, 1U << 22};
 
-constexpr int tile = 16, group = 256, bins = 256, histogram_groups = 2048, launches = 20000;
+constexpr int tile = 16, group = 256, bins = 256, histogram_groups = 2048, launches = 20000,
+              short_items = 4096;
 constexpr float softening = 0.01F;
 
 template <typename T> std::vector<T> random_values(std::size_t count, double low, double high) {

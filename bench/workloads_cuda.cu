@@ -107,6 +107,11 @@ __global__ void blackscholes(const float *spot, const float *years, float *call,
                     30 * expf(-0.02F * years[i]) * erfcf(-0.70710678F * (d - spread)));
 }
 
+__global__ void short_kernel(float *v) {
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  v[i] = 0.5F * v[i] + 1;
+}
+
 __global__ void empty() {}
 
 template <typename T> void run_triad(const char *name, std::size_t n) {
@@ -154,6 +159,11 @@ int main(int count, char **arguments) {
     measure("blackscholes", call, 5, [&] {
       blackscholes<<<n / group, group, 0, stream>>>(spot.data, years.data, call.data, n);
     });
+  }
+  if (wanted("short_kernels")) {
+    const array<float> v(random_values<float>(short_items, 0, 1));
+    measure("short_kernels", v, launches,
+            [&] { short_kernel<<<short_items / group, group, 0, stream>>>(v.data); });
   }
   if (wanted("launch")) {
     CUfunction function = nullptr;

@@ -144,6 +144,13 @@ void blackscholes(sycl::queue &q, std::size_t n) {
   });
 }
 
+void short_kernels(sycl::queue &q) {
+  const array<float> values(q, random_values<float>(short_items, 0, 1));
+  measure("short_kernels", values, launches, [&, v = values.data] {
+    q.parallel_for(short_items, [=](sycl::id<1> i) { v[i] = 0.5F * v[i] + 1; });
+  });
+}
+
 void launch(sycl::queue &q) {
   const array<float> nothing(q, {0});
   measure("launch", nothing, launches, [&] { q.single_task([] {}); });
@@ -162,5 +169,6 @@ int main(int count, char **arguments) {
   if (wanted("stencil")) stencil(q, size.grid);
   if (wanted("histogram")) histogram(q, size.samples);
   if (wanted("blackscholes")) blackscholes(q, size.options);
+  if (wanted("short_kernels")) short_kernels(q);
   if (wanted("launch")) launch(q);
 }

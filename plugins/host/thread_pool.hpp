@@ -1,4 +1,5 @@
-// The threads that drive queues and share out kernels. docs/host.md says why the pool is our own.
+// The threads that drive queues and share out kernels. docs/performance.md says why the pool is our
+// own.
 #pragma once
 
 #include "memory.hpp"

@@ -4,7 +4,8 @@ import unittest
 
 from workspace import COMPILER, HEADERS, Workspace
 
-DECLARATIONS = HEADERS + """#include <cstdio>
+DECLARATIONS = HEADERS + """#include <sycl/device_copyable.hpp>
+#include <cstdio>
 #include <memory>
 int counter; int elsewhere(int);
 struct shape { virtual int area() const; };
