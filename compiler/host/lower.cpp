@@ -40,20 +40,22 @@ Function *copy_of(Function &function) {
 }
 
 /// A work-group runs on one thread, so nothing races for its local memory.
-void simplify_atomics(Function &function) {
+void narrow_scopes(Function &function) {
   for (Instruction *atomic : all(function)) {
     if (!atomic->isAtomic()) continue;
-    const bool is_fence = isa<FenceInst>(atomic);
-    setAtomicSyncScopeID(atomic, is_fence && is_within_work_group(*atomic) ? SyncScope::SingleThread
-                                                                           : SyncScope::System);
-    if (is_fence) continue;
-    const Value *address = atomic->getOperand(isa<StoreInst>(atomic));
-    while (const auto *lane = dyn_cast<ExtractElementInst>(address)) {
-      const auto *addresses = dyn_cast<GetElementPtrInst>(lane->getVectorOperand());
-      if (!addresses) break;
-      address = addresses->getPointerOperand();
-    }
-    if (callee_name(getUnderlyingObject(address, 0)) != "__spoke_local_memory") continue;
+    const bool is_local =
+        isa<FenceInst>(atomic)
+            ? is_within_work_group(*atomic)
+            : callee_name(getUnderlyingObject(atomic->getOperand(isa<StoreInst>(atomic)), 0)) ==
+                  "__spoke_local_memory";
+    setAtomicSyncScopeID(atomic, is_local ? SyncScope::SingleThread : SyncScope::System);
+  }
+}
+
+/// After widening, since the lanes of a pack must still take turns.
+void drop_needless_atomics(Function &function) {
+  for (Instruction *atomic : all(function)) {
+    if (getAtomicSyncScopeID(atomic) != SyncScope::SingleThread) continue;
     if (auto *update = dyn_cast<AtomicRMWInst>(atomic))
       lowerAtomicRMWInst(update);
     else if (auto *exchange = dyn_cast<AtomicCmpXchgInst>(atomic))
@@ -144,7 +146,7 @@ private:
   }
 
   static regions finish_pack(Function &function) {
-    simplify_atomics(function);
+    drop_needless_atomics(function);
     return split_at_barriers(function);
   }
 
@@ -285,6 +287,7 @@ Expected<lowered_code> lower_for_host(neutral_module input, const lowering_optio
   SPOKE_TRY(run_passes(module, optimises ? "thinlto-pre-link<O2>" : "always-inline,globaldce",
                        machine->get()));
 
+  for (Function &function : module) narrow_scopes(function);
   table_builder table(module, options);
   for (const auto &[facts, forms] : zip(input.kernels, functions)) {
     if (!forms.first) continue;
@@ -293,10 +296,7 @@ Expected<lowered_code> lower_for_host(neutral_module input, const lowering_optio
     table.add_kernel(facts, *forms.first, forms.second);
   }
   table.finish();
-  for (Function &function : module) {
-    call_math_library(function, 0);
-    simplify_atomics(function);
-  }
+  for (Function &function : module) call_math_library(function, 0);
   SPOKE_TRY(link_inline(module, options, "host"));
   SPOKE_TRY(verify(module));
   SPOKE_TRY(run_passes(module,

@@ -19,12 +19,14 @@ Instruction *keep_aliasing(Instruction *made, const Instruction &access) {
 
 } // namespace
 
-bool widener::is_plain_access(Instruction &access) const {
-  Type *type = getLoadStoreType(&access);
-  const DataLayout &layout = access.getDataLayout();
-  return !access.isAtomic() && !access.isVolatile() &&
-         (type->isIntOrPtrTy() || type->isFloatingPointTy()) &&
+bool widener::is_dense(Type *type) const {
+  const DataLayout &layout = scalar_.getDataLayout();
+  return (type->isIntOrPtrTy() || type->isFloatingPointTy()) &&
          layout.getTypeSizeInBits(type) == layout.getTypeAllocSizeInBits(type);
+}
+
+bool widener::is_plain_access(Instruction &access) const {
+  return !access.isAtomic() && !access.isVolatile() && is_dense(getLoadStoreType(&access));
 }
 
 /// The distance between the lanes' elements, when it is a small whole number of them.

@@ -31,6 +31,7 @@ private:
   Value *splat(Value *scalar);
   Value *spread(Value *first, std::int64_t stride);
   Value *blend(Value *mask, Value *chosen, Value *other);
+  Value *spill(Value *wide);
   Value *extract_lane(Value *wide, Value *lane, llvm::Type *type);
   Value *insert_lane(Value *wide, Value *scalar, Value *lane);
   Value *mask_bits(Value *mask);
@@ -49,6 +50,8 @@ private:
   Value *lane_by_lane(llvm::Instruction &instruction);
 
   // memory_widening.cpp
+  /// Whether a vector of the type lies in memory as an array of it does.
+  bool is_dense(llvm::Type *type) const;
   bool is_plain_access(llvm::Instruction &access) const;
   Value *load(llvm::LoadInst &access);
   Value *store(llvm::StoreInst &access);

@@ -92,7 +92,22 @@ Value *widener::blend(Value *mask, Value *chosen, Value *other) {
   });
 }
 
+/// LLVM reads a lane that is not a constant through the stack, and would store the vector each
+/// time.
+Value *widener::spill(Value *wide) {
+  Type *type = wide->getType();
+  if (!type->isVectorTy() || !is_dense(type->getScalarType())) return wide;
+  BasicBlock &entry = wide_.getEntryBlock();
+  AllocaInst *memory = IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
+  memory->setAlignment(Align(64));
+  builder_.CreateAlignedStore(wide, memory, memory->getAlign());
+  return memory;
+}
+
 Value *widener::extract_lane(Value *wide, Value *lane, Type *type) {
+  if (isa<AllocaInst>(wide))
+    return builder_.CreateLoad(
+        type, builder_.CreateGEP(type, wide, builder_.CreateZExt(lane, builder_.getInt64Ty())));
   if (is_scalar(type)) return builder_.CreateExtractElement(wide, lane);
   return build(builder_, type, [&](unsigned index) {
     return extract_lane(get_member(builder_, wide, index), lane, member_type(type, index));
@@ -375,7 +390,7 @@ Value *widener::call_for_all_lanes(CallInst &call) {
 Value *widener::lane_by_lane(Instruction &instruction) {
   SmallDenseMap<Value *, Value *> operands;
   for (Value *operand : instruction.operands())
-    if (!shapes_.of(operand).is_uniform()) operands[operand] = vector(operand);
+    if (!shapes_.of(operand).is_uniform()) operands[operand] = spill(vector(operand));
   Value *all_bits = mask_bits(mask_);
   BasicBlock *before = builder_.GetInsertBlock();
   BasicBlock *loop = BasicBlock::Create(builder_.getContext(), "", &wide_);
