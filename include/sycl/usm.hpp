@@ -77,8 +77,9 @@ SPOKE_API usm::alloc get_pointer_type(const void *ptr, const context &syclContex
 SPOKE_API device get_pointer_device(const void *ptr, const context &syclContext);
 
 template <typename T, usm::alloc AllocKind, std::size_t Alignment = 0> class usm_allocator {
-  static_assert(AllocKind != usm::alloc::device,
-                "containers construct their elements on the host, which cannot reach device memory");
+  static_assert(
+      AllocKind != usm::alloc::device,
+      "containers construct their elements on the host, which cannot reach device memory");
 
 public:
   using value_type = T;

@@ -40,14 +40,15 @@ template <auto Function, typename... Arguments> pi_result entry(Arguments... arg
 }
 
 /// The functions that every plugin has.
+// clang-format off
 #define SPOKE_REQUIRED_ENTRIES(X)                                                                  \
-  X(devices_get)                                                                                   \
-  X(device_get_info) X(context_create) X(context_release) X(context_call) X(memory_allocate)       \
-      X(memory_free) X(memory_query) X(image_rank) X(module_create) X(module_release)              \
-          X(kernel_create) X(kernel_get_info) X(kernel_release) X(queue_create) X(queue_release)   \
-              X(queue_launch) X(queue_copy) X(queue_fill) X(queue_prefetch) X(queue_advise)        \
-                  X(queue_wait_event) X(queue_finish) X(queue_query) X(event_record) X(event_wait) \
-                      X(event_query) X(event_get_time) X(event_release)
+  X(devices_get) X(device_get_info) X(context_create) X(context_release) X(context_call)           \
+  X(memory_allocate) X(memory_free) X(memory_query) X(image_rank) X(module_create)                 \
+  X(module_release) X(kernel_create) X(kernel_get_info) X(kernel_release) X(queue_create)          \
+  X(queue_release) X(queue_launch) X(queue_copy) X(queue_fill) X(queue_prefetch) X(queue_advise)   \
+  X(queue_wait_event) X(queue_finish) X(queue_query) X(event_record) X(event_wait) X(event_query)  \
+  X(event_get_time) X(event_release)
+// clang-format on
 
 /// Within a function that fills in `table`.
 #define SPOKE_SET_ENTRY(name) table.name = spoke::plugin::entry<name>;

@@ -1,3 +1,4 @@
+#include <runtime/execution/device_memory.hpp>
 #include <runtime/kernel/registry.hpp>
 
 #include <algorithm>
@@ -32,8 +33,8 @@ public:
     try {
       const auto queue =
           owner.make<pi_queue, &pi_plugin::queue_create>(context_.handle(), device.handle(), 0U);
-      const pi_copy copy{address, host_address, PI_MEMORY_DEVICE, PI_MEMORY_PAGEABLE, bytes,
-                         1, 1, 0, 0, 0, 0};
+      const pi_copy copy =
+          flat_copy(address, PI_MEMORY_DEVICE, host_address, PI_MEMORY_PAGEABLE, bytes);
       owner.call<&pi_plugin::queue_copy>(queue.get(), &copy);
       owner.call<&pi_plugin::queue_finish>(queue.get());
       return variables_[key] = address;
@@ -168,7 +169,8 @@ const device_kernel &kernel_record::load(context_impl &context, device_impl &dev
     const void *host_address = object.source.variables[each.variable];
     const bool on_device = each.what == hidden_field::kind::device_global;
     kernel->variables.push_back(
-        {&each, host_address, on_device ? code.variable(device, host_address, each.bytes) : nullptr});
+        {&each, host_address,
+         on_device ? code.variable(device, host_address, each.bytes) : nullptr});
   }
 
   auto place = std::ranges::find_if(storage_, [](const slot &each) { return !each.kernel; });

@@ -21,9 +21,9 @@ kernel_details details_of(const kernel &object, const device &dev) {
     throw_error(errc::invalid,
                 "the kernel " + self.id->name + " is not available on " + where.description());
   if (const pi_kernel native = self.native_handle())
-    return {where.get_plugin().get<pi_kernel_info, &pi_plugin::kernel_get_info>(native,
-                                                                                where.handle()),
-            {}};
+    return {
+        where.get_plugin().get<pi_kernel_info, &pi_plugin::kernel_get_info>(native, where.handle()),
+        {}};
   const device_kernel &loaded = self.load(where);
   return {loaded.info, loaded.facts};
 }
@@ -114,8 +114,7 @@ range<3> kernel_device_specific::global_work_size::query(const sycl::kernel &,
 
 #define SPOKE_ANSWER(descriptor, ...)                                                              \
   auto kernel_device_specific::descriptor::query(const sycl::kernel &object,                       \
-                                                 const sycl::device &dev)                          \
-      ->return_type {                                                                              \
+                                                 const sycl::device &dev) -> return_type {         \
     [[maybe_unused]] const auto [driver, facts] = details_of(object, dev);                         \
     return __VA_ARGS__;                                                                            \
   }

@@ -58,8 +58,9 @@ kernel_record &search(registry &state, const spoke_kernel_ref &kernel) {
   for (registered_object *object : state.live)
     if (kernel_record *found = search_in(*object)) return *found;
   throw_error(errc::runtime,
-              damage.empty() ? std::string("no part of the program defines the kernel ") + kernel.name
-                             : damage);
+              damage.empty()
+                  ? std::string("no part of the program defines the kernel ") + kernel.name
+                  : damage);
 }
 
 void assign_ids(registry &state) {

@@ -35,8 +35,9 @@ std::optional<backend> parse_backend_choice(const std::string &value) {
   const std::string name = lower_case(value);
   for (const backend which : {backend::cuda, backend::opencl, backend::host})
     if (name == name_of(which) || name == std::string("pi_") + name_of(which)) return which;
-  throw_error(errc::runtime, "SYCL_BE is '" + value + "', which names no backend. The choices are " +
-                                 backend_choices + " (or cuda, opencl and host)");
+  throw_error(errc::runtime, "SYCL_BE is '" + value +
+                                 "', which names no backend. The choices are " + backend_choices +
+                                 " (or cuda, opencl and host)");
 }
 
 device_filter::device_filter(const std::string &text) {

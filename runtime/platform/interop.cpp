@@ -67,8 +67,8 @@ platform platform_from_native(backend which, native_handle native) {
 }
 
 device device_from_native(backend which, native_handle native) {
-  const auto handle =
-      started_plugin(which).get<pi_device, &pi_plugin::device_from_native>(PI_OBJECT_DEVICE, native);
+  const auto handle = started_plugin(which).get<pi_device, &pi_plugin::device_from_native>(
+      PI_OBJECT_DEVICE, native);
   return visible_device(which, handle).object();
 }
 

@@ -12,17 +12,16 @@ long double sinpi(long double x) { return std::sin(x * std::numbers::pi_v<long d
 long double cospi(long double x) { return std::cos(x * std::numbers::pi_v<long double>); }
 
 // X(name, reference, lowest, highest, ulps)
+// clang-format off
 #define FUNCTIONS(X)                                                                               \
-  X(acos, std::acos, -1, 1, 4)                                                                     \
-  X(asinh, std::asinh, -50, 50, 4) X(atan, std::atan, -9, 9, 5) X(cbrt, std::cbrt, -99, 99, 2)     \
-      X(cos, std::cos, -99, 99, 4) X(cospi, cospi, -3, 3, 4) X(erf, std::erf, -3, 3, 16)           \
-          X(erfc, std::erfc, -3, 6, 16) X(exp, std::exp, -80, 80, 3)                               \
-              X(exp2, std::exp2, -99, 99, 3) X(expm1, std::expm1, -2, 2, 3)                        \
-                  X(log, std::log, 0, 4, 3) X(log2, std::log2, 0, 1e6, 3)                          \
-                      X(log1p, std::log1p, -1, 3, 2) X(rsqrt, 1 / std::sqrt, 0, 99, 2)             \
-                          X(sin, std::sin, -99, 99, 4) X(sinpi, sinpi, -3, 3, 4)                   \
-                              X(sqrt, std::sqrt, 0, 99, 3) X(tan, std::tan, -9, 9, 5)              \
-                                  X(tanh, std::tanh, -9, 9, 5)
+  X(acos, std::acos, -1, 1, 4)    X(asinh, std::asinh, -50, 50, 4)  X(atan, std::atan, -9, 9, 5)   \
+  X(cbrt, std::cbrt, -99, 99, 2)  X(cos, std::cos, -99, 99, 4)      X(cospi, cospi, -3, 3, 4)      \
+  X(erf, std::erf, -3, 3, 16)     X(erfc, std::erfc, -3, 6, 16)     X(exp, std::exp, -80, 80, 3)   \
+  X(exp2, std::exp2, -99, 99, 3)  X(expm1, std::expm1, -2, 2, 3)    X(log, std::log, 0, 4, 3)      \
+  X(log2, std::log2, 0, 1e6, 3)   X(log1p, std::log1p, -1, 3, 2)    X(sin, std::sin, -99, 99, 4)   \
+  X(sinpi, sinpi, -3, 3, 4)       X(rsqrt, 1 / std::sqrt, 0, 99, 2) X(sqrt, std::sqrt, 0, 99, 3)   \
+  X(tan, std::tan, -9, 9, 5)      X(tanh, std::tanh, -9, 9, 5)
+// clang-format on
 
 constexpr int samples = 997;
 
