@@ -3,6 +3,8 @@
 
 import json
 import os
+import re
+import shlex
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +13,8 @@ from pathlib import Path
 import dependencies
 from configure import configure, make_parser
 from steps import JOBS, SOURCE, run, say
+
+PRECOMPILED = re.compile(r" -Winvalid-pch .*")
 
 
 def sources(*patterns: str) -> list[Path]:
@@ -22,7 +26,9 @@ def sources(*patterns: str) -> list[Path]:
 def tidy_commands(folder: Path) -> dict[Path, list[str]]:
     """How clang-tidy is to parse each source file that this build compiles."""
     database = json.loads((folder / "compile_commands.json").read_text())
-    commands = {Path(entry["file"]): ["-p", str(folder)] for entry in database}
+    # A precompiled header exists only after a build, so the commands go without.
+    commands = {Path(entry["file"]): ["--", *shlex.split(PRECOMPILED.sub("", entry["command"]))[1:]]
+                for entry in database}
     # What spoke++ or a bare clang compiles is not in CMake's database; see spoke_lint_with.
     for line in (folder / "lint_commands.txt").read_text().splitlines():
         source, *flags = line.split(";")

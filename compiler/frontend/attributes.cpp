@@ -13,6 +13,7 @@
 #include <clang/AST/DeclTemplate.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/Preprocessor.h>
+#include <llvm/Support/FormatVariadic.h>
 
 using namespace clang;
 
@@ -117,11 +118,16 @@ private:
         const SourceLocation where = rest[2].getLocation();
         const ArrayRef<Token> arguments = rest.take_front(end - 1).drop_front(4);
         tokens &text = belongs_to_type ? for_body_ : rewritten;
-        const std::string number = std::to_string(*kind);
+        const unsigned number = *kind;
         append(text,
-               (belongs_to_type ? "using __spoke_attribute" + number + " __attribute__((unused)) ="
-                                : "clang::annotate(\"spoke\",") +
-                   " ::sycl::detail::kernel_attribute<" + number + (arguments.empty() ? "" : ","),
+               belongs_to_type
+                   ? llvm::formatv("using __spoke_attribute{0} __attribute__((unused)) =", number)
+                         .str()
+                   : R"(clang::annotate("spoke",)",
+               where);
+        append(text,
+               llvm::formatv("::sycl::detail::kernel_attribute<{0}{1}", number,
+                             arguments.empty() ? "" : ","),
                where);
         llvm::append_range(text, arguments);
         append(text, belongs_to_type ? ">;" : ">{})", where);

@@ -138,7 +138,8 @@ private:
             instruction) ||
         (instruction->isBinaryOp() && instruction->getType()->isIntOrIntVectorTy() &&
          !instruction->isIntDivRem());
-    return is_cheap && --budget >= 0 && all_of(instruction->operands(), [&](const Value *operand) {
+    --budget;
+    return is_cheap && budget >= 0 && all_of(instruction->operands(), [&](const Value *operand) {
              return can_recompute(*operand, budget);
            });
   }

@@ -108,7 +108,7 @@ template <typename T> complex<T> ccosh(complex<T> z) {
 }
 template <typename T> complex<T> ctanh(complex<T> z) {
   const T sine = std::sin(z.im), cosine = std::cos(z.im);
-  if (std::fabs(z.re) > std::numeric_limits<T>::digits / 2)
+  if (std::fabs(z.re) > T{std::numeric_limits<T>::digits} / 2)
     return {std::copysign(T{1}, z.re), 4 * sine * cosine * std::exp(-2 * std::fabs(z.re))};
   const T sinh = std::sinh(z.re), divisor = sinh * sinh + cosine * cosine;
   return {sinh * std::cosh(z.re) / divisor, sine * cosine / divisor};

@@ -276,9 +276,9 @@ Error expand_operations(Function &kernel) {
     Value *result = nullptr;
     if (auto *block = dyn_cast<MemIntrinsic>(call))
       expand_block(*block);
-    else if (!call->getType()->isVoidTy() &&
-             (call->arg_empty() || !(result = intrinsic_expander(*call).expand())))
-      return cannot_express(*call);
+    else if (!call->getType()->isVoidTy() && !call->arg_empty())
+      result = intrinsic_expander(*call).expand();
+    if (!result && !call->getType()->isVoidTy()) return cannot_express(*call);
     replace(call, result);
   }
   for (Instruction *instruction : all(kernel)) {

@@ -41,7 +41,7 @@ protected:
     char *row = static_cast<char *>(__spoke_local_memory()) + slot_.offset;
     if constexpr (Dimensions > 2) row += index[0] * slot_.slice_bytes;
     if constexpr (Dimensions > 1) row += index[Dimensions - 2] * slot_.row_bytes;
-    return static_cast<T *>(static_cast<void *>(row)) + index[Dimensions - 1];
+    return reinterpret_cast<T *>(row) + index[Dimensions - 1];
   }
   template <typename T> T *first_iterator() const noexcept {
     if (!__spoke_on_device() && extent_.size() == 0) return nullptr;

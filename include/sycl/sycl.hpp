@@ -34,6 +34,8 @@
 #include <sycl/handler.hpp>
 #include <sycl/host_accessor.hpp>
 #include <sycl/id.hpp>
+#include <sycl/image.hpp>
+#include <sycl/image_accessor.hpp>
 #include <sycl/interop.hpp>
 #include <sycl/interop_handle.hpp>
 #include <sycl/item.hpp>

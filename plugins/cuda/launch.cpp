@@ -61,7 +61,8 @@ mapping map_groups(const pi_kernel_t &kernel, const pi_launch &launch) {
   for (const int axis : {0, 1, 2}) {
     const std::uint64_t local = std::max<std::uint64_t>(geometry.local[axis], 1);
     map.blocks[axis] = geometry.global[axis] / local;
-    if (local > kernel.most_threads || (threads *= local) > kernel.most_threads)
+    threads *= local;
+    if (std::max(local, threads) > kernel.most_threads)
       throw error(PI_ERROR_LAUNCH_SHAPE, "this kernel's work-groups can have at most " +
                                              std::to_string(kernel.most_threads) + " work-items");
     if (map.blocks[axis] > INT32_MAX)

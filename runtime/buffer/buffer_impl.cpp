@@ -69,7 +69,8 @@ buffer_impl::buffer_impl(buffer_setup setup, const property_list &properties)
 
 buffer_impl::~buffer_impl() {
   if (forked()) {
-    new std::shared_ptr(storage); // its locks and its driver belong to the parent
+    new (std::nothrow)
+        std::shared_ptr(storage); // never freed: its locks and driver are the parent's
     return;
   }
   const buffer_setup &setup = storage->setup();

@@ -43,7 +43,8 @@ public:
   }
   bool has_faulted() const noexcept { return has_faulted_; }
   bool ends_at(std::uint64_t position) const noexcept { return position == issued_; }
-  bool is_known_idle() const noexcept { return finished_ == issued_ && !is_shared_; }
+  bool has_own_work() const noexcept { return finished_ != issued_; }
+  bool is_known_idle() const noexcept { return !has_own_work() && !is_shared_; }
 
   /// From now on the user may enqueue work that the runtime does not see.
   void share() noexcept { is_shared_ = true; }

@@ -152,6 +152,11 @@ std::exception_ptr command::advance(worklist &ready) {
 
   if (is_cancelled_ && !std::exchange(is_draining_, true)) {
     // Others may be ordered only through this command, so it ends after all that it follows.
+    if (stays_on_first_lane) {
+      command_ref earlier = end_of(queue_, queue_->first_lane());
+      const std::lock_guard lock(mutex_);
+      dependencies_.push_back({std::move(earlier), edge_kind::order});
+    }
     next_dependency_ = 0;
     return advance(ready);
   }
@@ -206,16 +211,27 @@ std::exception_ptr command::issue(lane &target, worklist &ready) {
     // All of these are with a driver, so this waits for no host task.
     for (const edge &dependency : dependencies_) dependency.other->wait();
     target.finish();
+    drop_callable();
     // A refusal that submit throws leaves the buffers as they were.
     const bool is_thrown = is_at_submission_;
     if (!is_thrown) report(std::current_exception());
     move_to(state::complete, !is_thrown || replaces_data, ready);
     return is_thrown ? std::current_exception() : nullptr;
   }
+  drop_callable();
   const bool needs_watching = !kept_alive.empty();
   move_to(state::issued, false, ready);
   if (needs_watching) target.watch(this);
   return nullptr;
+}
+
+/// What it captured is gone by the time anyone sees the command complete. It may have captured
+/// accessors, whose buffers' histories hold this command.
+void command::drop_callable() {
+  if (!std::holds_alternative<operation::host_call>(work)) return;
+  ending_host_task = true;
+  work = {};
+  ending_host_task = false;
 }
 
 void command::run_host_task() {
@@ -229,10 +245,7 @@ void command::run_host_task() {
     }
     host_times_[2] = now();
   }
-  // What the callable captured is gone by the time anyone sees the task complete.
-  ending_host_task = true;
-  work = {};
-  ending_host_task = false;
+  drop_callable();
   worklist ready;
   move_to(state::complete, is_cancelled_, ready);
   resume(ready);

@@ -113,6 +113,7 @@ private:
   bool may_block_its_issuer() const;
   std::exception_ptr issue(lane &target, worklist &ready);
   lane &choose_lane();
+  void drop_callable();
   void run_host_task();
   void note_parked();
   void move_to(state next, bool failed, worklist &ready);

@@ -1,4 +1,5 @@
 #include <runtime/plugin/errors.hpp>
+#include <runtime/plugin/process.hpp>
 #include <sycl/context.hpp>
 #include <sycl/detail/legacy_errors.hpp>
 
@@ -102,10 +103,7 @@ std::int64_t native_error_code(const exception &error) noexcept {
 
 } // namespace detail
 
-const std::error_category &sycl_category() noexcept {
-  static const auto &instance = *new detail::category;
-  return instance;
-}
+const std::error_category &sycl_category() noexcept { return detail::immortal<detail::category>(); }
 
 exception::exception(std::error_code ec, const std::string &what_arg)
     : code_(ec), details_(std::make_shared<detail::exception_details>()) {

@@ -41,14 +41,14 @@ void stream_formatter::apply(statement &current, const field_value &manipulator)
   case dec: return set(ios::basefield, ios::dec);
   case hex: return set(ios::basefield, ios::hex);
   case oct: return set(ios::basefield, ios::oct);
-  case noshowbase: return set(ios::showbase, {});
+  case noshowbase: return set(ios::showbase, ios::showbase & ~ios::showbase);
   case showbase: return set(ios::showbase, ios::showbase);
-  case noshowpos: return set(ios::showpos, {});
+  case noshowpos: return set(ios::showpos, ios::showpos & ~ios::showpos);
   case showpos: return set(ios::showpos, ios::showpos);
   case fixed: return set(ios::floatfield, ios::fixed);
   case scientific: return set(ios::floatfield, ios::scientific);
   case hexfloat: return set(ios::floatfield, ios::floatfield);
-  case defaultfloat: return set(ios::floatfield, {});
+  case defaultfloat: return set(ios::floatfield, ios::floatfield & ~ios::floatfield);
   }
 }
 

@@ -25,7 +25,7 @@ void drain_all() noexcept {
     lock.unlock();
     wait_for_workers();
     for (const auto &[address, queue] : queues)
-      if (const std::shared_ptr<queue_impl> alive = queue.lock()) alive->finish_lanes();
+      if (const std::shared_ptr<queue_impl> alive = queue.lock()) alive->finish_own_work();
   } while (wait_for_workers());
 }
 
@@ -73,6 +73,8 @@ std::shared_ptr<queue_impl> queue_impl::create(std::shared_ptr<context_impl> con
 
 queue_impl::~queue_impl() {
   for (const std::shared_ptr<lane> &each : lanes()) {
+    // The user may have destroyed a native queue that we are done with.
+    if (!each->has_own_work()) continue;
     // After exit's own wait, nobody would wait for the worker.
     if (exiting())
       each->finish();
@@ -168,6 +170,11 @@ void queue_impl::wait() {
 
 void queue_impl::finish_lanes() noexcept {
   for (const std::shared_ptr<lane> &each : lanes()) each->finish();
+}
+
+void queue_impl::finish_own_work() noexcept {
+  for (const std::shared_ptr<lane> &each : lanes())
+    if (each->has_own_work()) each->finish();
 }
 
 bool queue_impl::is_empty() {

@@ -44,6 +44,8 @@ public:
 
   void wait();
   void finish_lanes() noexcept;
+  /// The same, but for no work that the user enqueued natively.
+  void finish_own_work() noexcept;
   bool is_empty();
 
   void report(std::exception_ptr error) { errors_->add(std::move(error)); }

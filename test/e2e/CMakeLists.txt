@@ -15,6 +15,15 @@ foreach(source IN LISTS sources)
   spoke_test_on_each_backend(e2e_${name} "${CMAKE_CURRENT_BINARY_DIR}/${name}")
 endforeach()
 
+# The host's variants for lesser processors than this one.
+foreach(isa IN ITEMS avx2 baseline)
+  foreach(name IN ITEMS groups math random_kernels)
+    add_test(NAME host-${isa}/${name} COMMAND ./${name}_test)
+    set_tests_properties(host-${isa}/${name} PROPERTIES LABELS host
+                         ENVIRONMENT "SYCL_BE=PI_HOST;SPOKE_HOST_ISA=${isa}")
+  endforeach()
+endforeach()
+
 # Where a CUDA toolkit is installed, the tests above have its math library. This one has libclc.
 spoke_add_sycl_program(e2e_libclc_math_test OUTPUT libclc_math_test SOURCES math_test.cpp
   OPTIONS -std=c++20 "-I${PROJECT_SOURCE_DIR}/test" -fsycl-targets=cuda --cuda-path=none

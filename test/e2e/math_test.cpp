@@ -32,7 +32,8 @@ template <typename T> T sample(int index, T lowest, T highest) {
 template <typename T> void expect_precise(sycl::queue &queue) {
   std::vector<T> inputs;
 #define ADD_INPUTS(name, reference, lowest, highest, ulps)                                         \
-  for (int i = 0; i < samples; ++i) inputs.push_back(sample<T>(i, lowest, highest));
+  for (const T x : tabulate(samples, [](int i) { return sample<T>(i, lowest, highest); }))         \
+    inputs.insert(inputs.end(), x);
   FUNCTIONS(ADD_INPUTS)
   device_array<T> values(queue, inputs);
   queue.parallel_for(samples, [data = values.data](sycl::id<1> i) {

@@ -101,8 +101,10 @@ machine &the() {
 }
 
 void may_fail(pi_status status = PI_ERROR_DRIVER) {
-  if (control.calls_until_failure > 0 && --control.calls_until_failure == 0)
-    throw error(status, "mock failure", 42);
+  long left = control.calls_until_failure;
+  while (left > 0 && !control.calls_until_failure.compare_exchange_weak(left, left - 1)) {
+  }
+  if (left == 1) throw error(status, "mock failure", 42);
 }
 
 } // namespace
