@@ -34,6 +34,7 @@ void stream_formatter::apply(statement &current, const field_value &manipulator)
   const auto set = [&current](ios::fmtflags mask, ios::fmtflags flags) {
     current.flags = (current.flags & ~mask) | flags;
   };
+  const auto clear = [&current](ios::fmtflags mask) { current.flags &= ~mask; };
   using enum sycl::stream_manipulator;
   switch (static_cast<sycl::stream_manipulator>(manipulator.bits)) {
   case endl: current.text += '\n'; [[fallthrough]];
@@ -41,14 +42,14 @@ void stream_formatter::apply(statement &current, const field_value &manipulator)
   case dec: return set(ios::basefield, ios::dec);
   case hex: return set(ios::basefield, ios::hex);
   case oct: return set(ios::basefield, ios::oct);
-  case noshowbase: return set(ios::showbase, ios::showbase & ~ios::showbase);
+  case noshowbase: return clear(ios::showbase);
   case showbase: return set(ios::showbase, ios::showbase);
-  case noshowpos: return set(ios::showpos, ios::showpos & ~ios::showpos);
+  case noshowpos: return clear(ios::showpos);
   case showpos: return set(ios::showpos, ios::showpos);
   case fixed: return set(ios::floatfield, ios::fixed);
   case scientific: return set(ios::floatfield, ios::scientific);
   case hexfloat: return set(ios::floatfield, ios::floatfield);
-  case defaultfloat: return set(ios::floatfield, ios::floatfield & ~ios::floatfield);
+  case defaultfloat: return clear(ios::floatfield);
   }
 }
 
