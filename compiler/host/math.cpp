@@ -54,6 +54,8 @@ void call_math_library(Function &function, unsigned vector_bits) {
     if (!name.consume_front("__spoke_")) continue;
     const bool is_float = name.consume_back("_f32");
     if (!is_float && !name.consume_back("_f64")) continue;
+    // The form in which library/math.cpp calls a function that it improves on.
+    name.consume_front("libm_");
     const std::string symbol = name.str() + (is_float ? "f" : "");
     IRBuilder<> builder(call);
     if (!call->getType()->isVectorTy())

@@ -41,6 +41,14 @@ float __spoke_exp_f32(float x) noexcept {
   return series * two_to(power >> 1) * two_to(power - (power >> 1));
 }
 
+/// glibc's cube roots can be off by more than SYCL allows, so one step of Newton's method follows.
+__attribute__((const)) double __spoke_libm_cbrt_f64(double) noexcept;
+double __spoke_cbrt_f64(double x) noexcept {
+  const double root = __spoke_libm_cbrt_f64(x), better = root - (root - x / (root * root)) / 3;
+  return __builtin_isnan(better) ? root : better;
+}
+float __spoke_cbrt_f32(float x) noexcept { return __spoke_libm_cbrt_f64(x); }
+
 float __spoke_sinpi_f32(float x) noexcept { return spoke::library::sinpi(x); }
 double __spoke_sinpi_f64(double x) noexcept { return spoke::library::sinpi(x); }
 float __spoke_cospi_f32(float x) noexcept { return spoke::library::cospi(x); }
