@@ -26,7 +26,12 @@ void *allocate(cl_context context, const pi_device_t &device, pi_memory_kind kin
     if (kind != PI_MEMORY_DEVICE) flags |= CL_MEM_SVM_FINE_GRAIN_BUFFER;
     if (kind != PI_MEMORY_DEVICE && device.info.features & PI_FEATURE_USM_ATOMIC_SHARED)
       flags |= CL_MEM_SVM_ATOMICS;
-    return clSVMAlloc(context, flags, bytes, natural_alignment);
+    // NVIDIA's driver now and then refuses an allocation that it grants when asked again.
+    void *address = nullptr;
+    for (int attempt = 0; attempt < 4 && !address; ++attempt) {
+      address = clSVMAlloc(context, flags, bytes, natural_alignment);
+    }
+    return address;
   }
   if (kind == PI_MEMORY_HOST)
     return device.usm->allocate_host(context, nullptr, bytes, natural_alignment, nullptr);
