@@ -8,7 +8,7 @@ spoke_add_sycl_program(bench_workloads_openmp OUTPUT workloads_openmp SOURCES wo
                        OPTIONS -O3 -march=native -fopenmp)
 add_dependencies(spoke-benchmarks bench_workloads_openmp)
 
-# The CUDA twins are built where they run, since that machine has nvcc and knows its GPU.
-foreach(file IN ITEMS compare.py workloads.hpp workloads_cuda.cu)
+# Peers that need a compiler of their own are built where they run.
+foreach(file IN ITEMS compare.py workloads.hpp workloads_cuda.cu workloads_sycl.cpp)
   configure_file(${file} ${file} COPYONLY)
 endforeach()

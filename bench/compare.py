@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Runs Spoke's workloads and a peer's twins of them in turn, and prints the ratios of their speeds.
 
-Run the copy in the build folder's bench, or in that of a pack. The cuda peer needs nvcc."""
+Run the copy in the build folder's bench, or in that of a pack. The cuda peer needs nvcc. The
+dpcpp peer needs icpx, and both sides then run on OpenCL."""
 
 import argparse
 import math
@@ -31,6 +32,13 @@ def build_cuda_twin(folder: Path) -> Path:
     return program
 
 
+def build_with_dpcpp(folder: Path) -> Path:
+    program = folder / "workloads_dpcpp"
+    subprocess.run(["icpx", "-fsycl", "-O2", "-fp-model=precise", str(HERE / "workloads_sycl.cpp"),
+                    "-o", str(program)], check=True)
+    return program
+
+
 def compare(peer: Path, backend: str, workloads: list[str], rounds: int) -> None:
     runs = []
     for _ in range(rounds):
@@ -51,7 +59,7 @@ def compare(peer: Path, backend: str, workloads: list[str], rounds: int) -> None
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("peer", type=str.lower, choices=["cuda", "openmp"])
+    parser.add_argument("peer", type=str.lower, choices=["cuda", "dpcpp", "openmp"])
     parser.add_argument("workloads", nargs="*", help="the default is all that the peer has")
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
@@ -60,6 +68,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         if options.peer == "cuda":
             compare(build_cuda_twin(Path(folder)), "cuda", options.workloads, options.rounds)
+        elif options.peer == "dpcpp":
+            compare(build_with_dpcpp(Path(folder)), "opencl", options.workloads, options.rounds)
         else:
             compare(HERE / "workloads_openmp", "host", options.workloads, options.rounds)
 

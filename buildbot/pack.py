@@ -65,7 +65,7 @@ def stage(folder: Path, root: Path) -> None:
         copy.parent.mkdir(parents=True, exist_ok=True)
         run("strip", "--strip-unneeded", "-o", copy, original)
 
-    for name in ("compare.py", "workloads.hpp", "workloads_cuda.cu"):
+    for name in ("compare.py", "workloads.hpp", "workloads_cuda.cu", "workloads_sycl.cpp"):
         shutil.copy(SOURCE / "bench" / name, root / "bench")
     shutil.copy(SOURCE / "buildbot/run-tests.sh", root)
     with (root / "tests.sh").open("w") as listing:

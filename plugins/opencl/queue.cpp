@@ -95,8 +95,10 @@ void event_get_time(pi_event event, uint64_t *nanoseconds) {
   const auto time = [&](cl_profiling_info which) {
     return value_of<cl_ulong>(clGetEventProfilingInfo, event->handle.get(), which);
   };
-  *nanoseconds =
-      event->enqueued_at + (time(CL_PROFILING_COMMAND_END) - time(CL_PROFILING_COMMAND_QUEUED));
+  // Intel's CPU runtime leaves the time at which a marker was queued at zero.
+  const cl_ulong queued = time(CL_PROFILING_COMMAND_QUEUED);
+  *nanoseconds = event->enqueued_at + (time(CL_PROFILING_COMMAND_END) -
+                                       (queued ? queued : time(CL_PROFILING_COMMAND_SUBMIT)));
 }
 
 } // namespace spoke::opencl
