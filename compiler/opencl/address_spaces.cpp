@@ -24,14 +24,12 @@ constexpr std::uint64_t tag_of(unsigned space) {
 using space_set = unsigned;
 
 /// Makes each table plain bytes in constant memory.
-Error move_constants(Function &kernel) {
+void move_constants(Function &kernel) {
   Module &module = *kernel.getParent();
   for (GlobalVariable *table : to_vector(make_pointer_range(module.globals()))) {
     table->removeDeadConstantUsers();
     convertUsersOfConstantsToInstructions(table);
     if (none_of(table->users(), IsaPred<Instruction>)) continue;
-    if (table->getInitializer()->needsRelocation())
-      return failure("OpenCL cannot have a constant table of pointers");
     Type *byte = Type::getInt8Ty(module.getContext());
     std::vector<std::uint8_t> bytes(
         std::max<std::uint64_t>(module.getDataLayout().getTypeAllocSize(table->getValueType()), 1));
@@ -49,7 +47,6 @@ Error move_constants(Function &kernel) {
                               kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca()),
         [](Use &use) { return isa<Instruction>(use.getUser()); });
   }
-  return Error::success();
 }
 
 class space_assigner : IRBuilder<> {
@@ -197,10 +194,20 @@ private:
     Value *second = branch_by_space(access, pointer, others & (others - 1), countr_zero(others));
     SetInsertPoint(next);
     if (first->getType()->isVoidTy()) return first;
-    PHINode *phi = CreatePHI(first->getType(), 2);
-    phi->addIncoming(first, here->getParent());
-    phi->addIncoming(second, elsewhere->getParent());
-    return phi;
+    const auto join = [&](Value *from_here, Value *from_elsewhere) {
+      PHINode *phi = PHINode::Create(from_here->getType(), 2, "", next->getParent()->begin());
+      phi->addIncoming(from_here, here->getParent());
+      phi->addIncoming(from_elsewhere, elsewhere->getParent());
+      return phi;
+    };
+    if (!first->getType()->isStructTy()) return join(first, second);
+    Value *pair = PoisonValue::get(first->getType());
+    for (const unsigned member : {0, 1})
+      pair = CreateInsertValue(pair,
+                               join(IRBuilder<>(here).CreateExtractValue(first, member),
+                                    IRBuilder<>(elsewhere).CreateExtractValue(second, member)),
+                               member);
+    return pair;
   }
 
   /// Null when there is no rule.
@@ -259,7 +266,7 @@ private:
 } // namespace
 
 Error assign_address_spaces(Function &kernel) {
-  SPOKE_TRY(move_constants(kernel));
+  move_constants(kernel);
   return space_assigner(kernel).run();
 }
 

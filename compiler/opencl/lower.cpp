@@ -33,7 +33,10 @@ Expected<Function *> reduce(Module &module, const image::kernel_facts &facts, bo
   count_traps_as_failures(*kernel, facts);
   run_passes(*kernel, "sroa,sccp,instsimplify,simplifycfg,adce");
   kernel = make_entry_point(*kernel, facts, parameters);
+  copy_tables_of_addresses(*kernel);
+  split_aggregates(*kernel);
   SPOKE_TRY(expand_operations(*kernel));
+  split_aggregates(*kernel);
   SPOKE_TRY(legalize_integers(*kernel));
   SPOKE_TRY(assign_address_spaces(*kernel));
   run_passes(*kernel, "early-cse,dce");
@@ -63,7 +66,8 @@ void add_images(lowered_code &code, const neutral_module &input, std::uint32_t i
   Expected<Function *> kernel = reduce(*module, facts, target == "cpu", parameters);
   if (!kernel) return add("opencl-c", kernel.takeError());
   add("opencl-c", write_source(**kernel));
-  add("spirv", write_spirv(*module));
+  // LLVM's backend writes invalid SPIR-V for some of what the printer refuses.
+  if (!code.images.back().code.empty()) add("spirv", write_spirv(*module));
 }
 
 } // namespace

@@ -14,6 +14,9 @@ enum address_space : unsigned { private_space, global_space, constant_space, loc
 llvm::Function *make_entry_point(llvm::Function &item, const image::kernel_facts &facts,
                                  std::string &parameters);
 
+void copy_tables_of_addresses(llvm::Function &kernel);
+void split_aggregates(llvm::Function &kernel);
+
 /// Leaves no LLVM intrinsic but fmuladd, no vector, and no atomic that OpenCL 1.2 lacks.
 llvm::Error expand_operations(llvm::Function &kernel);
 

@@ -37,16 +37,22 @@ TEST(a_pointer, may_be_to_local_or_global_memory_as_the_data_decide) {
   device_array<int> global(queue, std::vector(32, 5)), out(queue, 32);
   queue.submit([&](sycl::handler &h) {
     const sycl::local_accessor<int> local(32, h);
-    h.parallel_for(sycl::nd_range<1>(32, 32),
-                   [=, far = global.data, to = out.data](sycl::nd_item<1> item) {
-                     const std::size_t i = item.get_local_id(0);
-                     int own[32] = {};
-                     own[31 - i] = 9;
-                     local[i] = 7;
-                     item.barrier(sycl::access::fence_space::local_space);
-                     const int *sources[] = {far, &local[0], own};
-                     to[i] = sources[(i + far[0]) % 3][31 - i];
-                   });
+    h.parallel_for(sycl::nd_range<1>(32, 32), [=, far = global.data,
+                                               to = out.data](sycl::nd_item<1> item) {
+      const std::size_t i = item.get_local_id(0);
+      int own[32] = {};
+      own[31 - i] = 9;
+      local[i] = 7;
+      item.barrier(sycl::access::fence_space::local_space);
+      const int *sources[] = {far, &local[0], own};
+      to[i] = sources[(i + far[0]) % 3][31 - i];
+      sycl::group_barrier(item.get_group());
+      int *const either = to[i] == 7 ? &local[i] : to + i;
+      int expected = to[i];
+      if (!sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device>(*either)
+               .compare_exchange_strong(expected, expected))
+        to[i] = -1;
+    });
   });
   EXPECT_EQ(out.read(), tabulate(32, [](int i) { return 5 + (i + 5) % 3 * 2; }));
 }

@@ -42,7 +42,6 @@ TEST(a_range, with_an_offset_starts_there) {
 
 TEST(a_range, of_more_than_four_billion_items_has_whole_ids) {
   sycl::queue queue;
-  if (queue.get_backend() == sycl::backend::opencl) GTEST_SKIP() << "it takes CPU drivers minutes";
   device_array<std::size_t> last(queue, 1);
   constexpr std::size_t count = (std::size_t{1} << 32) + 5;
   queue.parallel_for(count, [out = last.data](sycl::id<1> i) {
@@ -122,6 +121,20 @@ TEST(a_kernel, has_private_arrays_constant_tables_and_calls) {
   };
   queue.parallel_for(out.size, [=, to = out.data](sycl::id<1> i) { to[i] = compute(i); });
   EXPECT_EQ(out.read(), tabulate(100, compute));
+}
+
+[[gnu::noinline]] std::pair<long, float> halves(int i) { return {i / 2, i * 0.5F}; }
+
+TEST(a_kernel, has_structures_as_values_and_tables_of_strings) {
+  sycl::queue queue;
+  device_array<float> out(queue, 40);
+  const auto compute = [](int i) {
+    static constexpr const char *names[] = {"one", "three", "eleven"};
+    const auto [whole, exact] = i % 3 ? halves(i) : halves(100 - i);
+    return whole + exact + std::string_view(names[i % 3]).size();
+  };
+  queue.parallel_for(out.size, [=, to = out.data](sycl::id<1> i) { to[i] = compute(i); });
+  EXPECT_EQ(out.read(), tabulate(40, compute));
 }
 
 TEST(a_kernel, may_use_the_standard_librarys_math) {
