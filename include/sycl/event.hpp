@@ -35,19 +35,22 @@ namespace detail {
 class command;
 SPOKE_API void retain(command *submitted) noexcept;
 SPOKE_API void release(command *submitted) noexcept;
-/// Unique in the process; 0 for null.
-SPOKE_API std::uint64_t id_of(const command *submitted) noexcept;
+/// Differs from every earlier result.
+SPOKE_API std::uint64_t new_identity() noexcept;
+
 } // namespace detail
 
 class SPOKE_API event {
 public:
-  event() noexcept = default;
-  event(const event &other) noexcept : command_(other.command_) {
+  event() noexcept : identity_(detail::new_identity()) {}
+  event(const event &other) noexcept : command_(other.command_), identity_(other.identity_) {
     if (command_) detail::retain(command_);
   }
-  event(event &&other) noexcept : command_(std::exchange(other.command_, nullptr)) {}
+  event(event &&other) noexcept
+      : command_(std::exchange(other.command_, nullptr)), identity_(other.identity_) {}
   event &operator=(event other) noexcept {
     std::swap(command_, other.command_);
+    identity_ = other.identity_;
     return *this;
   }
   ~event() {
@@ -78,18 +81,20 @@ public:
   }
 
   friend bool operator==(const event &a, const event &b) noexcept {
-    return detail::id_of(a.command_) == detail::id_of(b.command_);
+    return a.identity_ == b.identity_;
   }
   friend bool operator!=(const event &a, const event &b) noexcept { return !(a == b); }
 
 private:
   friend struct detail::object_access;
+  friend struct std::hash<event>;
   friend detail::command *command_of(const event &source) noexcept { return source.command_; }
 
   /// Takes over the caller's reference.
-  explicit event(detail::command *owned) noexcept : command_(owned) {}
+  explicit event(detail::command *owned) noexcept;
 
-  detail::command *command_ = nullptr;
+  detail::command *command_ = nullptr; ///< null in one that was default constructed
+  std::uint64_t identity_;
 };
 
 namespace detail {
@@ -117,7 +122,5 @@ private:
 } // namespace sycl
 
 template <> struct std::hash<sycl::event> {
-  std::size_t operator()(const sycl::event &source) const noexcept {
-    return sycl::detail::id_of(command_of(source));
-  }
+  std::size_t operator()(const sycl::event &source) const noexcept { return source.identity_; }
 };

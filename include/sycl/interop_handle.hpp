@@ -45,9 +45,8 @@ public:
     return detail::lend<Backend, device>(native_device(Backend));
   }
   /// The one native context of the queue's device.
-  template <backend Backend> backend_input_t<Backend, context> get_native_context() const {
-    return detail::native_converter<backend_input_t<Backend, context>>::from_handles(
-        {native_context(Backend)});
+  template <backend Backend> backend_return_t<Backend, context> get_native_context() const {
+    return detail::lend<Backend, context>(native_context(Backend));
   }
 
 private:

@@ -30,11 +30,12 @@ void release(command *submitted) noexcept {
     delete submitted;
 }
 
-std::uint64_t id_of(const command *submitted) noexcept { return submitted ? submitted->id() : 0; }
+std::uint64_t new_identity() noexcept {
+  return last_id.fetch_add(1, std::memory_order_relaxed) + 1;
+}
 
 command::command(std::shared_ptr<queue_impl> queue, operation::any given)
-    : work(std::move(given)), id_(last_id.fetch_add(1, std::memory_order_relaxed) + 1),
-      queue_(std::move(queue)) {
+    : work(std::move(given)), id_(new_identity()), queue_(std::move(queue)) {
   if (queue_ && queue_->is_profiling()) host_times_[0] = now();
 }
 

@@ -15,6 +15,8 @@ std::uint64_t time_of(const event &source, command::moment which) {
 
 } // namespace
 
+event::event(command *owned) noexcept : command_(owned), identity_(owned->id()) {}
+
 backend event::get_backend() const noexcept {
   if (command_) return command_->queue()->device().get_plugin().get_backend();
   try {

@@ -56,6 +56,13 @@ TEST(host_tasks, may_hold_the_last_reference_to_their_own_buffer) {
   EXPECT_EQ(*memory, 2U);
 }
 
+TEST(a_default_event, is_complete_and_equals_only_its_copies) {
+  const sycl::event one, other;
+  EXPECT_EQ(status_of(one), status::complete);
+  EXPECT_EQ(one, sycl::event(one));
+  EXPECT_NE(one, other);
+}
+
 TEST(a_parked_command, is_submitted_until_its_host_task_ends) {
   sycl::queue queue(mock_devices()[0], sycl::property::queue::in_order());
   device_array<unsigned> value(queue, 1);
