@@ -88,7 +88,7 @@ device device::select(const void *selector, int (*score)(const void *, const dev
     detail::throw_error(errc::runtime,
                         (devices.empty() ? "no SYCL device is available:"
                                          : "the selector accepts none of the devices:") +
-                            detail::describe_backends() + "\nspoke-info --doctor tells more.");
+                            detail::describe_backends() + "\nspoke-info lists the devices.");
   return detail::announce(*best);
 }
 

@@ -36,8 +36,9 @@ void check_table(const pi_plugin *table, backend which, const std::string &path)
 std::string plugin_path(backend which) {
   std::string name = std::string("libpi_") + name_of(which) + ".so";
   std::error_code ignored;
-  const fs::path folders[] = {setting("SPOKE_PLUGIN_PATH"),
-                              boost::dll::this_line_location(ignored).parent_path()};
+  // A static runtime is part of a program in bin, such as spoke-info.
+  const fs::path own = boost::dll::this_line_location(ignored).parent_path();
+  const fs::path folders[] = {setting("SPOKE_PLUGIN_PATH"), own, own / "../lib"};
   for (const fs::path &folder : folders)
     if (!folder.empty() && fs::exists(folder / name, ignored))
       return (folder / name).lexically_normal();
