@@ -62,7 +62,7 @@ def main() -> None:
     parser.add_argument("peer", type=str.lower, choices=["cuda", "dpcpp", "openmp"])
     parser.add_argument("workloads", nargs="*", help="the default is all that the peer has")
     parser.add_argument("--rounds", type=int, default=3)
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
     if options.rounds < 1:
         parser.error("--rounds must be at least 1")
     with tempfile.TemporaryDirectory() as folder:

@@ -4,6 +4,7 @@
 #include "opencl/passes.hpp"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/PatternMatch.h>
 #include <spoke/opencl_abi.hpp>
 
 #include <map>
@@ -30,6 +31,18 @@ bool find_loads(Value &address, std::uint64_t offset,
   });
 }
 
+/// `int i = local_id` leaves shifts that hide from a driver's vectoriser that neighbours are
+/// adjacent.
+void drop_narrowing_of_local_ids(Function &item) {
+  using namespace PatternMatch;
+  for (Instruction *instruction : all(item)) {
+    Value *id = nullptr;
+    if (match(instruction, m_AShr(m_Shl(m_Value(id), m_SpecificInt(32)), m_SpecificInt(32))) &&
+        callee_name(id) == "__spoke_local_id")
+      replace(instruction, id);
+  }
+}
+
 class entry_builder {
 public:
   entry_builder(Function &item, const image::kernel_facts &facts)
@@ -37,6 +50,7 @@ public:
 
   Function *run(std::string &names) {
     if (facts_.kind == image::kernel_kind::range) skip_extra_items();
+    drop_narrowing_of_local_ids(item_);
     pass_arguments();
     for (CallInst *call : all<CallInst>(item_)) answer(*call);
 
