@@ -1,7 +1,7 @@
 // A native context, and what the plugin keeps in it to spare calls of the driver.
+#include "common/clock.hpp"
 #include "cuda/objects.hpp"
 
-#include <chrono>
 #include <utility>
 
 namespace spoke::cuda {
@@ -38,10 +38,6 @@ again:
 }
 )";
 
-std::uint64_t now() {
-  return std::chrono::steady_clock::now().time_since_epoch() / std::chrono::nanoseconds(1);
-}
-
 CUresult try_allocate(pi_memory_kind kind, std::size_t bytes, void *&base) {
   if (kind == PI_MEMORY_HOST)
     return driver::allocate_host.unchecked(&base, bytes,
@@ -63,7 +59,7 @@ clock_reading::clock_reading() {
   CUresult result = driver::create_event.unchecked(&event, 0);
   if (!result) result = driver::record_event.unchecked(event, idle);
   if (!result) result = driver::wait_for_event.unchecked(event);
-  host_nanoseconds = now();
+  host_nanoseconds = plugin::host_nanoseconds();
   driver::destroy_stream.unchecked(idle);
   if (!result) return;
   if (event) driver::destroy_event.unchecked(event);
@@ -183,7 +179,7 @@ void device_context::recycle_untimed_event(CUevent event) {
 std::shared_ptr<const clock_reading> device_context::recent_clock_reading() {
   constexpr std::uint64_t longest_use = 4'000'000'000;
   const std::lock_guard lock(mutex_);
-  if (!clock_ || now() - clock_->host_nanoseconds > longest_use)
+  if (!clock_ || plugin::host_nanoseconds() - clock_->host_nanoseconds > longest_use)
     clock_ = std::make_shared<clock_reading>();
   return clock_;
 }

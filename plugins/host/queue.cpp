@@ -1,4 +1,5 @@
 #include "queue.hpp"
+#include "common/clock.hpp"
 
 #include "transfer.hpp"
 
@@ -25,7 +26,7 @@ struct executor {
     std::exchange(work.source, nullptr)->wait_until(work.position);
   }
   void operator()(const command::read_clock &work) const {
-    *work.nanoseconds = std::chrono::steady_clock::now().time_since_epoch() / 1ns;
+    *work.nanoseconds = plugin::host_nanoseconds();
   }
 
   std::span<const std::byte> bytes;

@@ -1,7 +1,6 @@
 // Queues and events.
+#include "common/clock.hpp"
 #include "opencl/objects.hpp"
-
-#include <chrono>
 
 void pi_queue_t::note_enqueued(cl_event event) {
   {
@@ -70,8 +69,7 @@ void queue_query(pi_queue queue, uint32_t *idle) {
 void event_record(pi_queue queue, uint32_t flags, pi_event *event) {
   auto made = std::make_unique<pi_event_t>();
   if (flags & PI_EVENT_TIMED)
-    made->enqueued_at =
-        std::chrono::steady_clock::now().time_since_epoch() / std::chrono::nanoseconds(1);
+    made->enqueued_at = plugin::host_nanoseconds();
   else if (!queue->is_lent)
     made->handle = last_of(*queue);
   if (!made->handle) made->handle = mark(*queue);
