@@ -1,14 +1,26 @@
 add_custom_target(spoke-benchmarks)
+function(spoke_add_benchmark source)
+  cmake_path(REMOVE_EXTENSION source OUTPUT_VARIABLE program)
+  string(MAKE_C_IDENTIFIER "bench_${program}" target)
+  spoke_add_sycl_program(${target} OUTPUT ${program} SOURCES ${source} OPTIONS ${ARGN})
+  add_dependencies(spoke-benchmarks ${target})
+endfunction()
 
-foreach(name IN ITEMS workloads_sycl commands)
-  spoke_add_sycl_program(bench_${name} OUTPUT ${name} SOURCES ${name}.cpp)
-  add_dependencies(spoke-benchmarks bench_${name})
-endforeach()
-spoke_add_sycl_program(bench_workloads_openmp OUTPUT workloads_openmp SOURCES workloads_openmp.cpp
-                       OPTIONS -O3 -march=native -fopenmp)
-add_dependencies(spoke-benchmarks bench_workloads_openmp)
-
-# Peers that need a compiler of their own are built where they run.
-foreach(file IN ITEMS compare.py workloads.hpp workloads_cuda.cu workloads_sycl.cpp)
+file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp *.hpp *.cu *.cuh *.py)
+foreach(file IN LISTS files)
+  # Peers that need a compiler of their own are built where they run.
   configure_file(${file} ${file} COPYONLY)
+  if(file MATCHES "^openmp/.*cpp$")
+    spoke_add_benchmark(${file} -O3 -march=native -fopenmp -fno-math-errno -fveclib=libmvec
+                        -Wno-pass-failed)
+  elseif(file MATCHES "cpp$")
+    spoke_add_benchmark(${file})
+  endif()
 endforeach()
+
+add_dependencies(spoke-tests spoke-benchmarks)
+foreach(name IN ITEMS shapes overheads)
+  spoke_test_on_each_backend(bench_sycl_${name} "${CMAKE_CURRENT_BINARY_DIR}/sycl/${name}" 0)
+endforeach()
+add_test(NAME bench/compare COMMAND ./compare.py openmp --tiny --rounds 1 --output tiny)
+set_tests_properties(bench/compare PROPERTIES LABELS unit)

@@ -1,77 +1,147 @@
 #!/usr/bin/env python3
-"""Runs Spoke's workloads and a peer's twins of them in turn, and prints the ratios of their speeds.
+"""Runs Spoke's workloads and a peer's in turn, and writes their speed ratios as a table, as JSON
+and as a chart. Every program checks its own results.
 
-Run the copy in the build folder's bench, or in that of a pack. The cuda peer needs nvcc. The
-dpcpp peer needs icpx, and both sides then run on OpenCL."""
+Run the copy in the build folder's bench, or in that of a pack. The peers are cuda, which needs
+nvcc; dpcpp and compile-time, which need icpx; and openmp."""
 
 import argparse
-import math
 import os
-import statistics
+import re
+import resource
+import shlex
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
+from results import Comparison, Row
+
 HERE = Path(__file__).resolve().parent
-Results = dict[str, tuple[float, float]]
+SPOKE = HERE.parent / "bin"
+
+# The scale at which each program's kernels take a GPU long enough to time.
+GPU_SCALES = {"stream": 32, "matmul": 8, "nbody": 20, "stencil": 16, "histogram": 32, "scan": 32,
+              "blackscholes": 16}
+SHAPES_GPU_SCALE = 16
+DPCPP = ["icpx", "-fsycl", "-O2", "-fp-model=precise",
+         *shlex.split(os.environ.get("DPCPP_FLAGS", ""))]
+
+Command = list[str | Path | int]
+Times = dict[str, float]
 
 
-def measure(program: Path, backend: str, workloads: list[str]) -> Results:
-    """The seconds and the checksum of each workload."""
-    output = subprocess.run([str(program), *workloads], env={**os.environ, "SYCL_BE": backend},
-                            stdout=subprocess.PIPE, text=True, check=True).stdout
-    return {name: (float(seconds), float(checksum))
-            for name, seconds, checksum in map(str.split, output.splitlines())}
+@dataclass
+class Pair:
+    """Two ways to get the times of the same workloads."""
+    group: str
+    spoke: Callable[[], Times]
+    peer: Callable[[], Times]
 
 
-def build_cuda_twin(folder: Path) -> Path:
-    program = folder / "workloads_cuda"
-    subprocess.run(["nvcc", "-O3", "-std=c++17", "-arch=native", str(HERE / "workloads_cuda.cu"),
-                    "-lcuda", "-o", str(program)], check=True)
-    return program
+def run(command: Command, **settings: str) -> str:
+    result = subprocess.run([str(word) for word in command], env={**os.environ, **settings},
+                            stdout=subprocess.PIPE, text=True)
+    if result.returncode != 0:
+        sys.exit(f"error: {command[0]} failed:\n{result.stdout}")
+    return result.stdout
 
 
-def build_with_dpcpp(folder: Path) -> Path:
-    program = folder / "workloads_dpcpp"
-    subprocess.run(["icpx", "-fsycl", "-O2", "-fp-model=precise", str(HERE / "workloads_sycl.cpp"),
-                    "-o", str(program)], check=True)
-    return program
+def timed(command: Command, wanted: str = r"\w+", **settings: str) -> Callable[[], Times]:
+    return lambda: {name: float(seconds) for name, seconds in re.findall(
+        rf"^({wanted}) seconds=(\S+)$", run(command, **settings), re.M)}
 
 
-def compare(peer: Path, backend: str, workloads: list[str], rounds: int) -> None:
-    runs = []
-    for _ in range(rounds):
-        theirs = measure(peer, backend, workloads)
-        if not theirs:
-            sys.exit(f"error: the peer has none of the workloads {' '.join(workloads)}")
-        runs.append((measure(HERE / "workloads_sycl", backend, list(theirs)), theirs))
-    print(f"{'workload':14}{'Spoke ms':>12}{'peer ms':>12}{'speed ratio':>13}  range over rounds")
-    for name in runs[0][1]:
-        if not all(math.isclose(ours[name][1], theirs[name][1], rel_tol=1e-4)
-                   for ours, theirs in runs):
-            sys.exit(f"error: the results of {name} differ")
-        own, other = (statistics.median(run[side][name][0] for run in runs) for side in (0, 1))
-        ratios = [theirs[name][0] / ours[name][0] for ours, theirs in runs]
-        print(f"{name:14}{own * 1e3:12.4g}{other * 1e3:12.4g}{other / own:13.2f}"
-              f"  {min(ratios):.2f} to {max(ratios):.2f}")
+def against_cuda(folder: Path, tiny: bool) -> list[Pair]:
+    builds = [subprocess.Popen(["nvcc", "-O3", "-std=c++17", "-arch=native", "--extended-lambda",
+                                HERE / f"cuda/{name}.cu", "-lcuda", "-o", folder / name])
+              for name in ("twins", "shapes", "overheads")]
+    if any([build.wait() for build in builds]):
+        sys.exit("error: nvcc could not build the twins")
+    scales = {name: 1 if tiny else scale for name, scale in GPU_SCALES.items()}
+    scale = 0 if tiny else SHAPES_GPU_SCALE
+    return [Pair("apps", timed([HERE / "apps" / name, size], name, SYCL_BE="cuda"),
+                 timed([folder / "twins", name, size])) for name, size in scales.items()] + [
+            Pair(name, timed([HERE / "sycl" / name, scale], SYCL_BE="cuda"),
+                 timed([folder / name, scale])) for name in ("shapes", "overheads")]
+
+
+def against_openmp(folder: Path, tiny: bool) -> list[Pair]:
+    return [Pair("apps", timed([HERE / "apps" / name], name, SYCL_BE="host"),
+                 timed([HERE / "openmp/twins", name])) for name in GPU_SCALES] + [
+            Pair("shapes", timed([HERE / "sycl/shapes", int(not tiny)], SYCL_BE="host"),
+                 timed([HERE / "openmp/shapes", int(not tiny)]))]
+
+
+def against_dpcpp(folder: Path, tiny: bool) -> list[Pair]:
+    def pair(group: str, program: str, wanted: str, scale: int = 1) -> Pair:
+        theirs = folder / Path(program).name
+        run([*DPCPP, HERE / f"{program}.cpp", "-o", theirs])
+        return Pair(group, timed([HERE / program, scale], wanted, SYCL_BE="host"),
+                    timed([theirs, scale], wanted, ONEAPI_DEVICE_SELECTOR="opencl:cpu"))
+
+    return [*(pair("apps", f"apps/{name}", name) for name in [*GPU_SCALES, "pipeline", "legacy"]),
+            pair("shapes", "sycl/shapes", r"\w+", int(not tiny)),
+            pair("overheads", "apps/launch", r"launch_\w+")]
+
+
+def compile_times(folder: Path, tiny: bool) -> list[Pair]:
+    def processor_time(compiler: Command, source: Path) -> Callable[[], Times]:
+        def measure() -> Times:
+            before = resource.getrusage(resource.RUSAGE_CHILDREN)
+            run([*compiler, source, "-o", folder / "program"])
+            after = resource.getrusage(resource.RUSAGE_CHILDREN)
+            return {source.stem:
+                    after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime}
+        return measure
+
+    return [Pair("apps", processor_time([SPOKE / "spoke++", "-O2"], source),
+                 processor_time([*DPCPP], source)) for source in sorted(HERE.glob("apps/*.cpp"))]
+
+
+PEERS = {"cuda": (against_cuda, "plain CUDA", "cuda"),
+         "dpcpp": (against_dpcpp, "DPC++", "host"),
+         "openmp": (against_openmp, "OpenMP", "host"),
+         "compile-time": (compile_times, "DPC++'s compiler", "host")}
+
+
+def measure(pair: Pair, rounds: int) -> list[Row]:
+    runs = [(pair.peer(), pair.spoke()) for _ in range(rounds)]
+    if not runs[0][0] or runs[0][0].keys() != runs[0][1].keys():
+        sys.exit(f"error: the peer timed {list(runs[0][0])}, and Spoke {list(runs[0][1])}")
+    return [Row(name, pair.group, [ours[name] for _, ours in runs],
+                [theirs[name] for theirs, _ in runs]) for name in runs[0][0]]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("peer", type=str.lower, choices=["cuda", "dpcpp", "openmp"])
-    parser.add_argument("workloads", nargs="*", help="the default is all that the peer has")
+    parser.add_argument("peer", type=str.lower, choices=PEERS)
     parser.add_argument("--rounds", type=int, default=3)
-    options = parser.parse_intermixed_args()
+    parser.add_argument("--groups", nargs="+", choices=["apps", "shapes", "overheads"])
+    parser.add_argument("--tiny", action="store_true", help="the smallest sizes, for correctness")
+    parser.add_argument("--output", type=Path, default=Path("results"),
+                        help="the folder for PEER.json, PEER.md and PEER.svg")
+    options = parser.parse_args()
     if options.rounds < 1:
         parser.error("--rounds must be at least 1")
-    with tempfile.TemporaryDirectory() as folder:
-        if options.peer == "cuda":
-            compare(build_cuda_twin(Path(folder)), "cuda", options.workloads, options.rounds)
-        elif options.peer == "dpcpp":
-            compare(build_with_dpcpp(Path(folder)), "opencl", options.workloads, options.rounds)
-        else:
-            compare(HERE / "workloads_openmp", "host", options.workloads, options.rounds)
+    options.output.mkdir(parents=True, exist_ok=True)
+
+    make_pairs, peer, backend = PEERS[options.peer]
+    device = run([SPOKE / "spoke-info"], SYCL_BE=backend).rpartition("default: ")[2].strip()
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            rows = [row for pair in make_pairs(Path(folder), options.tiny)
+                    if not options.groups or pair.group in options.groups
+                    for row in measure(pair, options.rounds)]
+    except FileNotFoundError as error:
+        sys.exit(f"error: cannot run {error.filename}")
+    comparison = Comparison(peer, device, rows)
+    for ending, text in (("json", comparison.as_json()), ("md", comparison.as_table()),
+                         ("svg", comparison.as_chart())):
+        (options.output / f"{options.peer}.{ending}").write_text(text)
+    print(comparison.as_table())
 
 
 if __name__ == "__main__":

@@ -12,8 +12,10 @@ BUILD = """
     libomp-22-dev libboost-dev libboost-filesystem-dev nlohmann-json3-dev libxxhash-dev
     ocl-icd-opencl-dev libgtest-dev libgmock-dev
 """.split()
-TEST = BUILD + "pocl-opencl-icd spirv-tools libclang-rt-22-dev gdb git pkgconf".split()
-LINT = BUILD + "clang-format-22 clang-tidy-22 flake8 mypy git".split()
+TEST = BUILD + """
+    pocl-opencl-icd spirv-tools libclang-rt-22-dev gdb graphviz pkgconf libopenmpi-dev openmpi-bin
+""".split()
+LINT = BUILD + "libopenmpi-dev clang-format-22 clang-tidy-22 flake8 mypy git".split()
 
 
 def installed_packages() -> set[str]:

@@ -53,7 +53,8 @@ def needed_libraries(program: Path) -> list[Path]:
 def stage(folder: Path, root: Path) -> None:
     tests = device_tests(folder)
     # A test may start or load the programs that lie beside it.
-    homes = {Path(command[0]).parent for _, _, command in tests} | {folder / "bench"}
+    homes = {Path(command[0]).parent for _, _, command in tests} | {
+        folder / "bench/apps", folder / "bench/sycl"}
     programs = [folder / "bin/spoke-info", *folder.glob("lib/libpi_*.so"),
                 *(program for home in homes for program in programs_in(home))]
 
@@ -65,8 +66,7 @@ def stage(folder: Path, root: Path) -> None:
         copy.parent.mkdir(parents=True, exist_ok=True)
         run("strip", "--strip-unneeded", "-o", copy, original)
 
-    for name in ("compare.py", "workloads.hpp", "workloads_cuda.cu", "workloads_sycl.cpp"):
-        shutil.copy(SOURCE / "bench" / name, root / "bench")
+    shutil.copytree(SOURCE / "bench", root / "bench", dirs_exist_ok=True)
     shutil.copy(SOURCE / "buildbot/run-tests.sh", root)
     with (root / "tests.sh").open("w") as listing:
         for backend, name, (path, *arguments) in tests:

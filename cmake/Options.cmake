@@ -4,7 +4,12 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
 
-option(BUILD_SHARED_LIBS "Build the runtime as a shared library" ON)
+# In the cache, this would also change the libraries of a project that has Spoke as a part.
+if(PROJECT_IS_TOP_LEVEL)
+  option(BUILD_SHARED_LIBS "Build the runtime as a shared library" ON)
+elseif(NOT DEFINED BUILD_SHARED_LIBS)
+  set(BUILD_SHARED_LIBS ON)
+endif()
 option(SPOKE_BUILD_TESTS "Offer the targets for tests, examples and benchmarks"
        ${PROJECT_IS_TOP_LEVEL})
 option(SPOKE_ASSERTIONS "Keep Spoke's own assertions in an optimised build" OFF)
@@ -47,3 +52,11 @@ endif()
 if(SPOKE_HAS_OPENCL_PLUGIN)
   list(APPEND SPOKE_BACKENDS opencl)
 endif()
+
+# What users' programs are compiled with, so that the headers announce only the backends that exist.
+set(SPOKE_USER_DEFINITIONS "")
+foreach(backend IN ITEMS CUDA OPENCL)
+  if(NOT SPOKE_HAS_${backend}_PLUGIN)
+    list(APPEND SPOKE_USER_DEFINITIONS SPOKE_WITHOUT_${backend})
+  endif()
+endforeach()

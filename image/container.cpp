@@ -10,7 +10,7 @@
 namespace spoke::image {
 
 // Members that a manifest lacks keep their defaults, so adding one needs no new format version.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(field, what, offset, reads, writes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(field, what, offset, reads, writes, item_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(hidden_field, what, offset, bytes, variable)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(entry, kernel, variants, error)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(device_image, format, target, entries)
@@ -21,7 +21,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(kernel_facts, name, user_name, d
                                                 static_local_bytes, scratch_slot_bytes, aspects,
                                                 required_work_group_size, work_group_size_hint,
                                                 required_sub_group_size)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(container, source, kernels, images)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(container, source, kernels, images, fault)
 
 namespace {
 

@@ -1,6 +1,7 @@
 # libspoke, the runtime that users' programs link.
 
 find_package(Boost 1.74 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
 find_package(Threads REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS "*.cpp")
@@ -9,7 +10,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS "*.cpp")
 add_library(spoke_objects OBJECT ${sources})
 target_include_directories(spoke_objects PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(spoke_objects
-  PUBLIC spoke_headers spoke_image Threads::Threads ${CMAKE_DL_LIBS} PRIVATE Boost::headers)
+  PUBLIC spoke_headers spoke_image Threads::Threads ${CMAKE_DL_LIBS} 
+  PRIVATE Boost::headers nlohmann_json::nlohmann_json)
 spoke_sanitize(spoke_objects)
 
 # A static library has to hold the image decoder too.

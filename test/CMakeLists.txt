@@ -26,13 +26,13 @@ function(spoke_add_test name label)
   set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 900)
 endfunction()
 
-# Runs the program `path`, which `target` builds, under each backend, and has it packed for other
-# machines. It skips by exiting with 77.
+# Runs the program `path`, which `target` builds, with the arguments that follow under each backend,
+# and has it packed for other machines. It skips by exiting with 77.
 function(spoke_test_on_each_backend target path)
   add_dependencies(spoke-device-tests ${target})
   foreach(backend IN LISTS SPOKE_BACKENDS)
     string(TOUPPER "PI_${backend}" choice)
-    add_test(NAME ${backend}/${target} COMMAND "${path}")
+    add_test(NAME ${backend}/${target} COMMAND "${path}" ${ARGN})
     set_tests_properties(${backend}/${target} PROPERTIES
       LABELS ${backend} ENVIRONMENT SYCL_BE=${choice} SKIP_RETURN_CODE 77 TIMEOUT 600)
   endforeach()
@@ -54,6 +54,7 @@ endforeach()
 add_custom_target(check-cuda DEPENDS check-sycl-cuda)
 
 file(GLOB suites CONFIGURE_DEPENDS "*/CMakeLists.txt")
+list(FILTER suites EXCLUDE REGEX "/outside/CMakeLists.txt$")
 foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH folder)
   add_subdirectory("${folder}")

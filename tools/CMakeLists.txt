@@ -1,5 +1,11 @@
-add_executable(spoke-info spoke_info.cpp)
+find_package(nlohmann_json 3.11 REQUIRED)
+
+# The doctor's kernel is built for every GPU, whatever this installation's default is.
+spoke_compile_sycl(probe spoke-info info/probe.cpp --cuda-arch=all -fPIC)
+add_executable(spoke-info info/devices.cpp info/doctor.cpp info/main.cpp info/program.cpp "${probe}")
 target_include_directories(spoke-info PRIVATE "${PROJECT_SOURCE_DIR}")
-target_link_libraries(spoke-info PRIVATE spoke)
+target_link_libraries(spoke-info PRIVATE spoke spoke_image nlohmann_json::nlohmann_json)
+get_property(device_libraries GLOBAL PROPERTY SPOKE_DEVICE_LIBRARIES)
+add_dependencies(spoke-info spoke++ spoke_frontend ${device_libraries})
 spoke_sanitize(spoke-info)
 spoke_ship(spoke-info runtime)

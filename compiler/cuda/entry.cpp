@@ -127,6 +127,7 @@ public:
                        std::to_string(std::min(1024U, size[0] * size[1] * size[2])));
 
     builder_.SetInsertPoint(BasicBlock::Create(context, "", entry));
+    describe_like(*entry, item, builder_);
     builder_.SetInsertPoint(builder_.CreateRetVoid());
     Value *zero = builder_.getInt64(0);
     arguments_ = {entry->getArg(0), entry->getArg(1), zero, zero, zero};
@@ -188,12 +189,18 @@ private:
       for (Argument &parameter : item_.args())
         values[&parameter] = arguments_[parameter.getArgNo()];
     }
+    DenseMap<const MDNode *, MDNode *> inlined_places;
     for (Instruction &instruction : drop_end(item_.front()))
       for (DenseMap<Value *, Value *> &values : copies) {
         Instruction *copy = instruction.clone();
         for (Use &operand : copy->operands())
           if (Value *own = values.lookup(operand)) operand = own;
         values[&instruction] = builder_.Insert(copy);
+        if (const DebugLoc &place = instruction.getDebugLoc())
+          copy->setDebugLoc(
+              DILocation::get(item_.getContext(), place.getLine(), place.getCol(), place.getScope(),
+                              DebugLoc::appendInlinedAt(place, builder_.getCurrentDebugLocation(),
+                                                        item_.getContext(), inlined_places)));
       }
   }
 

@@ -1,7 +1,6 @@
 // The CUDA target: optimises the kernels once, and writes PTX for each architecture.
 #include "cuda/passes.hpp"
 
-#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/Target/TargetMachine.h>
 
@@ -15,14 +14,13 @@ constexpr unsigned first_with_dependent_launch = 90;
 
 /// PTX runs on every later GPU, so `all` needs only those that change what we write: ordered
 /// atomics and half arithmetic, and dependent launches.
-Expected<std::vector<architecture>> choose_architectures(StringRef text) {
-  Expected<architecture_choice> choice = parse_architectures(text);
-  if (!choice) return choice.takeError();
-  if (choice->all)
+std::vector<architecture> ptx_targets(const architecture_choice &choice) {
+  std::vector<architecture> targets = choice.listed;
+  if (choice.all)
     for (const unsigned sm : {50U, 70U, first_with_dependent_launch})
-      if (!is_contained(choice->listed, *architecture_for_gpu(sm)))
-        choice->listed.push_back(*architecture_for_gpu(sm));
-  return choice->listed;
+      if (!is_contained(targets, *architecture_for_gpu(sm)))
+        targets.push_back(*architecture_for_gpu(sm));
+  return targets;
 }
 
 Expected<std::unique_ptr<TargetMachine>> machine_for(const architecture &target) {
@@ -71,14 +69,14 @@ void relax_precision(Module &module) {
 
 Expected<lowered_code> lower_for_cuda(neutral_module input, const lowering_options &options) {
   using namespace cuda;
-  Expected<std::vector<architecture>> targets = choose_architectures(options.cuda_archs);
-  if (!targets) return targets.takeError();
-  if (targets->empty()) return lowered_code();
-  auto machine = machine_for(*max_element(*targets, [](auto &a, auto &b) { return a.sm < b.sm; }));
+  Expected<architecture_choice> choice = parse_architectures(options.cuda_archs);
+  if (!choice) return choice.takeError();
+  const std::vector<architecture> targets = ptx_targets(*choice);
+  if (targets.empty()) return lowered_code();
+  auto machine = machine_for(*max_element(targets, [](auto &a, auto &b) { return a.sm < b.sm; }));
   if (!machine) return machine.takeError();
 
   Module &module = *input.ir;
-  StripDebugInfo(module);
   if (NamedMDNode *flags = module.getModuleFlagsMetadata()) flags->eraseFromParent();
   retarget(module, **machine);
   std::vector<image::entry> entries;
@@ -112,14 +110,21 @@ Expected<lowered_code> lower_for_cuda(neutral_module input, const lowering_optio
                        "globaldce,constmerge",
                        machine->get()));
   rename_internals(module);
+  if (options.debug_info) keep_users_lines(module);
 
   lowered_code code;
-  for (const architecture &target : *targets) {
+  for (const architecture &target : targets) {
     Expected<std::string> ptx = write_ptx(module, target);
     if (!ptx) return ptx.takeError();
     code.images.push_back({"ptx", target.name(), entries, std::move(*ptx)});
     if (target.sm >= first_with_dependent_launch)
       for (image::entry &entry : code.images.back().entries) entry.variants += " waits";
+    if (!is_contained(choice->listed, target)) continue;
+    Expected<std::string> cubin = assemble(code.images.back().code, target, options);
+    if (!cubin) return cubin.takeError();
+    if (!cubin->empty())
+      code.images.push_back(
+          {"cubin", target.name(), code.images.back().entries, std::move(*cubin)});
   }
   return code;
 }

@@ -3,31 +3,10 @@
 //   @__spoke_pow_f32    ->    @__nv_powf   or   @_Z3powff
 #include "cuda/passes.hpp"
 
-#include <llvm/Support/FileSystem.h>
-#include <llvm/Support/Process.h>
-
 using namespace llvm;
 
 namespace spoke::compiler::cuda {
 namespace {
-
-/// Empty when there is no toolkit.
-Expected<std::string> find_libdevice(const lowering_options &options) {
-  const auto within = [](const std::string &toolkit) {
-    return toolkit + "/nvvm/libdevice/libdevice.10.bc";
-  };
-  if (StringRef(options.cuda_path).equals_insensitive("none")) return "";
-  if (!options.cuda_path.empty()) {
-    if (sys::fs::exists(within(options.cuda_path))) return within(options.cuda_path);
-    return failure("--cuda-path names no CUDA toolkit: there is no '" + within(options.cuda_path) +
-                   "'");
-  }
-  for (const std::string &toolkit : {sys::Process::GetEnv("CUDA_PATH").value_or(""),
-                                     sys::Process::GetEnv("CUDA_HOME").value_or(""),
-                                     std::string("/usr/local/cuda"), std::string("/usr/lib/cuda")})
-    if (!toolkit.empty() && sys::fs::exists(within(toolkit))) return within(toolkit);
-  return "";
-}
 
 /// The row of spoke/math.def that an undefined function is, or nothing.
 StringRef row_of(const Function &function) {

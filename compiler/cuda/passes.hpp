@@ -14,6 +14,15 @@ std::string make_entry_points(llvm::Function &item, const image::kernel_facts &f
 /// Defines the rows of spoke/math.def that the module calls.
 llvm::Error link_math(llvm::Module &module, const lowering_options &options);
 
+/// Empty when there is no toolkit.
+llvm::Expected<std::string> find_libdevice(const lowering_options &options);
+
+/// A cubin; empty when there is no ptxas that knows the target.
+llvm::Expected<std::string> assemble(llvm::StringRef ptx, const architecture &target,
+                                     const lowering_options &options);
+
+void keep_users_lines(llvm::Module &module);
+
 void ask_for_unrolling(llvm::Function &function);
 
 /// Gives atomics the order and scope that LLVM's NVPTX backend would drop or refuse.

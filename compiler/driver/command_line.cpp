@@ -1,70 +1,19 @@
 #include "driver/command_line.hpp"
 
-#include "cuda/architectures.hpp"
+#include "driver/own_options.hpp"
 #include "support/support.hpp"
 
 #include <clang/Options/Options.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/ADT/StringSwitch.h>
 #include <llvm/Option/ArgList.h>
 #include <llvm/Support/Path.h>
-
-#include <map>
 
 using namespace llvm;
 namespace options = clang::options;
 
 namespace spoke::compiler {
 namespace {
-
-/// What the front-end plugin is told; see frontend/settings.hpp.
-using plugin_settings = std::map<std::string, std::string>;
-
-/// Takes our own names and the triples that DPC++ commands have.
-Expected<std::string> parse_targets(StringRef text) {
-  SmallVector<StringRef> words, targets;
-  SplitString(text, words, ",; \t");
-  for (const StringRef word : words) {
-    const std::string lower = word.lower();
-    const StringRef target = StringSwitch<StringRef>(lower)
-                                 .Cases({"cuda", "pi_cuda"}, "cuda")
-                                 .StartsWith("nvptx64", "cuda")
-                                 .StartsWith("nvidia_gpu_", "cuda")
-                                 .Cases({"opencl", "pi_opencl"}, "opencl")
-                                 .StartsWith("spir", "opencl")
-                                 .Cases({"host", "pi_host", "native_cpu"}, "host")
-                                 .Case("all", "cuda,opencl,host")
-                                 .Default("");
-    if (target.empty())
-      return failure("-fsycl-targets names '" + word + "'; the targets are cuda, opencl and host");
-    targets.push_back(target);
-  }
-  if (targets.empty())
-    return failure("-fsycl-targets names no target; the targets are cuda, opencl and host");
-  return join(targets, ",");
-}
-
-/// Whether `argument` is ours. clang does not see those.
-Expected<bool> take_own_option(StringRef argument, plugin_settings &settings) {
-  static constexpr StringRef without_effect[] = {"-fsycl", "-fsycl-unnamed-lambda"};
-  if (is_contained(without_effect, argument) || argument.starts_with("-fsycl-device-code-split"))
-    return true;
-  const auto [name, value] = argument.split('=');
-  const StringRef key = StringSwitch<StringRef>(name)
-                            .Case("-fsycl-targets", "targets")
-                            .Case("--save-device-code", "save")
-                            .Case("--cuda-arch", "cuda-archs")
-                            .Case("--cuda-path", "cuda-path")
-                            .Default("");
-  if (key.empty()) return false;
-  if (value.trim().empty()) return failure(name + " needs a value, as in " + name + "=VALUE");
-  std::string &setting = settings[key.str()] = value;
-  if (key == "targets")
-    if (Error error = parse_targets(value).moveInto(setting)) return error;
-  if (key == "cuda-archs")
-    if (Error error = cuda::parse_architectures(value).takeError()) return error;
-  return true;
-}
 
 bool is_header(StringRef file, StringRef language) {
   if (!language.empty() && language != "none") return language.contains("header");
@@ -86,50 +35,92 @@ bool links(const opt::InputArgList &parsed) {
   return false;
 }
 
-void add_runtime(std::vector<std::string> &command, const std::string &lib) {
+void add_runtime(command &work, const std::string &lib) {
   // -Xlinker, since -Wl would split a path at its commas.
   const auto to_linker = [&](std::initializer_list<std::string> words) {
-    for (const std::string &word : words) command.insert(command.end(), {"-Xlinker", word});
+    for (const std::string &word : words) work.insert(work.end(), {"-Xlinker", word});
   };
   to_linker({"--push-state", "--as-needed",
              lib + "/libspoke" + (SPOKE_STATIC_RUNTIME ? ".a" : ".so"), "-lmvec", "--pop-state",
              "-rpath", lib});
 }
 
-} // namespace
+opt::InputArgList parse(ArrayRef<const char *> arguments, unsigned &missing_count) {
+  unsigned missing_index = 0;
+  return clang::getDriverOptTable().ParseArgs(arguments, missing_index, missing_count,
+                                              opt::Visibility(options::ClangOption));
+}
 
-Expected<std::vector<std::string>> clang_arguments(ArrayRef<const char *> arguments,
-                                                   StringRef prefix) {
-  plugin_settings settings{{"targets", "cuda,opencl,host"},
-                           {"cuda-archs", SPOKE_DEFAULT_CUDA_ARCHS}};
-  std::vector<const char *> passed;
-  for (const char *argument : arguments) {
-    Expected<bool> is_own = take_own_option(argument, settings);
-    if (!is_own) return is_own.takeError();
-    if (!*is_own) passed.push_back(argument);
-  }
-  unsigned missing_index = 0, missing_count = 0;
-  const opt::InputArgList parsed = clang::getDriverOptTable().ParseArgs(
-      passed, missing_index, missing_count, opt::Visibility(options::ClangOption));
+std::string linked_file(const opt::InputArgList &parsed) {
+  if (!links(parsed) || parsed.hasArg(options::OPT__HASH_HASH_HASH)) return "";
+  return parsed.getLastArgValue(options::OPT_o, "a.out").str();
+}
+
+Expected<job> plan_clang(ArrayRef<std::string> arguments, StringRef prefix) {
+  Expected<sorted_options> sorted = take_own_options(arguments);
+  if (!sorted) return sorted.takeError();
+  auto &[settings, passed] = *sorted;
+  if (is_contained(arguments, "--print-cuda-archs"))
+    return job{{}, "", settings["cuda-archs"] + "\n"};
+
+  unsigned missing_count = 0;
+  const opt::InputArgList parsed = parse(passed, missing_count);
+  command work{SPOKE_CLANG};
   // clang says which option lacks its value, unless one of ours follows and is taken for it.
-  if (missing_count) return std::vector<std::string>(passed.begin(), passed.end());
+  if (missing_count) {
+    append_range(work, passed);
+    return job{work, "", ""};
+  }
 
   const std::string lib = (prefix + "/lib").str();
   settings["resources"] = lib + "/spoke";
   if (parsed.hasArg(options::OPT_ffp_contract, options::OPT_ffp_model_EQ))
     settings["contraction"] = "chosen";
 
-  std::vector<std::string> command{"--start-no-unused-arguments", "-D__SPOKE__",
-                                   "-DSYCL_LANGUAGE_VERSION=202012L",
-                                   "-fplugin=" + lib + "/spoke/frontend.so"};
+  work.insert(work.end(),
+              {"--start-no-unused-arguments", "-D__SPOKE__", "-DSYCL_LANGUAGE_VERSION=202012L",
+               "-fplugin=" + lib + "/spoke/frontend.so"});
+  for (const StringRef definition : split(SPOKE_DEFINITIONS, ','))
+    if (!definition.empty()) work.push_back(("-D" + definition).str());
   // Naming a standard folder would move it ahead of the C++ library's, and break #include_next.
-  if (prefix != "/usr") command.insert(command.end(), {"-isystem", (prefix + "/include").str()});
+  if (prefix != "/usr") work.insert(work.end(), {"-isystem", (prefix + "/include").str()});
   for (const auto &[key, value] : settings)
-    command.push_back((Twine("-fplugin-arg-spoke-") + key + "=" + value).str());
-  command.emplace_back("--end-no-unused-arguments");
-  command.insert(command.end(), passed.begin(), passed.end());
-  if (links(parsed)) add_runtime(command, lib);
-  return command;
+    work.push_back((Twine("-fplugin-arg-spoke-") + key + "=" + value).str());
+  work.emplace_back("--end-no-unused-arguments");
+  append_range(work, passed);
+  if (links(parsed)) add_runtime(work, lib);
+  return job{work, linked_file(parsed), ""};
+}
+
+/// `given` is a command of another compiler, perhaps behind a launcher such as ccache. Only a
+/// source that add_sycl_to_target has marked becomes ours.
+Expected<job> plan_launch(command own, ArrayRef<std::string> given, StringRef prefix) {
+  const ArrayRef<std::string> arguments = given.drop_until(
+      [](StringRef word) { return word.starts_with("-") || word.ends_with(".o"); });
+  if (arguments.size() == given.size())
+    return failure("--launch needs a compiler's command behind it");
+  if (!is_contained(arguments, "-DSPOKE_SYCL_SOURCE")) {
+    const auto words =
+        map_to_vector(arguments, [](const std::string &word) { return word.c_str(); });
+    unsigned missing_count = 0;
+    return job{given.vec(), linked_file(parse(words, missing_count)), ""};
+  }
+
+  // The options are meant for the other compiler, and its linker cannot read LLVM's bitcode.
+  own.insert(own.end(), {"-Wno-unknown-warning-option", "-Wno-ignored-optimization-argument",
+                         "-Qunused-arguments"});
+  append_range(own, arguments);
+  own.emplace_back("-fno-lto");
+  return plan_clang(own, prefix);
+}
+
+} // namespace
+
+Expected<job> plan_job(ArrayRef<std::string> arguments, StringRef prefix) {
+  const ArrayRef<std::string> own =
+      arguments.take_until([](StringRef word) { return word == "--launch"; });
+  if (own.size() == arguments.size()) return plan_clang(arguments, prefix);
+  return plan_launch(own.vec(), arguments.drop_front(own.size() + 1), prefix);
 }
 
 } // namespace spoke::compiler

@@ -1,4 +1,4 @@
-// Turns a spoke++ command into a clang command.
+// Turns spoke++'s arguments into the command that does the work.
 #pragma once
 
 #include <llvm/ADT/ArrayRef.h>
@@ -9,8 +9,16 @@
 
 namespace spoke::compiler {
 
-/// clang's arguments, without the program's name. `prefix` holds Spoke's bin, include and lib.
-llvm::Expected<std::vector<std::string>> clang_arguments(llvm::ArrayRef<const char *> arguments,
-                                                         llvm::StringRef prefix);
+/// A program and its arguments.
+using command = std::vector<std::string>;
+
+struct job {
+  command work;
+  std::string linked_file; ///< what it links; empty if it does not
+  std::string answer;      ///< to print instead of doing any work
+};
+
+/// `prefix` is the installation's folder.
+llvm::Expected<job> plan_job(llvm::ArrayRef<std::string> arguments, llvm::StringRef prefix);
 
 } // namespace spoke::compiler

@@ -1,17 +1,21 @@
 // spoke++: runs clang with Spoke's headers, front-end plugin and runtime.
 #include "driver/command_line.hpp"
+#include "support/link_records.hpp"
 
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/ADT/StringSet.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Program.h>
 #include <llvm/Support/raw_ostream.h>
 
-#include <cerrno>
-#include <cstring>
+#include <list>
 #include <unistd.h>
 
 using namespace llvm;
+using namespace spoke::compiler;
 
 namespace {
 
@@ -21,30 +25,99 @@ constexpr StringRef usage =
   -fsycl                    Accepted, and not needed.
   -fsycl-targets=LIST       Any of cuda, opencl and host. The default is all of them.
   --cuda-arch=LIST          NVIDIA architectures, such as 80,90a; or all, native or none.
-  --cuda-path=FOLDER        The CUDA toolkit whose libdevice kernels are to use.
+  --print-cuda-archs        Prints the architectures that would be built, and ends.
+  --cuda-path=FOLDER        The CUDA toolkit whose libdevice and ptxas to use, or none.
   --save-device-code=FOLDER Writes the device code that is embedded.
+  --launch COMMAND...       Stands in front of another compiler, as add_sycl_to_target has it.
 
 clang's options follow.
 
 )";
 
-/// The kernel limits the length of a command, so a long one goes to clang in a file.
-Error run_with_response_file(ArrayRef<std::string> arguments, int &status) {
-  Expected<sys::fs::TempFile> file = [] {
-    SmallString<128> pattern;
-    sys::path::system_temp_directory(true, pattern);
-    return sys::fs::TempFile::create(pattern + "/spoke-%%%%%%%%.rsp");
-  }();
-  if (!file) return file.takeError();
-  {
-    raw_fd_ostream stream(file->FD, false);
-    for (const std::string &argument : arguments) {
-      sys::printArg(stream, argument, true);
-      stream << '\n';
-    }
+/// A file that lasts as long as `removers`.
+Expected<std::string> temporary_file(StringRef ending, std::list<FileRemover> &removers) {
+  SmallString<128> path;
+  if (const std::error_code error = sys::fs::createTemporaryFile("spoke", ending, path))
+    return failure("cannot create a temporary file: " + error.message());
+  removers.emplace_back(path);
+  return path.str().str();
+}
+
+/// Gives the exit status.
+Expected<int> run(command work) {
+  const ErrorOr<std::string> program = sys::findProgramByName(work.front());
+  if (!program) return failure("cannot find the program '" + work.front() + "'");
+
+  // The kernel limits the length of a command, so a long one goes in a file.
+  std::list<FileRemover> removers;
+  if (!sys::commandLineFitsWithinSystemLimits(*program, to_vector_of<StringRef>(work))) {
+    Expected<std::string> file = temporary_file("rsp", removers);
+    if (!file) return file.takeError();
+    const auto first = std::find_if(work.begin() + 1, work.end(),
+                                    [](StringRef word) { return word.starts_with("-"); });
+    if (Error error = writeToOutput(*file, [&](raw_ostream &stream) {
+          for (const std::string &argument : make_range(first, work.end())) {
+            sys::printArg(stream, argument, true);
+            stream << '\n';
+          }
+          return Error::success();
+        }))
+      return error;
+    work.erase(first, work.end());
+    work.push_back("@" + *file);
   }
-  status = sys::ExecuteAndWait(SPOKE_CLANG, {SPOKE_CLANG, "@" + file->TmpName});
-  return file->discard();
+
+  std::string problem;
+  const int status = sys::ExecuteAndWait(*program, to_vector_of<StringRef>(work), std::nullopt, {},
+                                         0, 0, &problem);
+  if (status < 0) return failure("'" + *program + "' did not finish: " + problem);
+  return status;
+}
+
+/// Compiles the kernels that call SYCL_EXTERNAL functions of other files, and links again with
+/// them.
+Expected<int> finish_link(job link, StringRef prefix) {
+  Expected<std::vector<link_record>> records = read_link_records(link.linked_file);
+  if (!records) return records.takeError();
+  std::list<FileRemover> removers;
+  StringSet<> done{""};
+  command objects;
+  for (link_record &record : *records) {
+    if (!done.insert(record.object_symbol).second) continue;
+    Expected<std::string> object = temporary_file("o", removers);
+    if (!object) return object.takeError();
+    record.options.insert(record.options.end(),
+                          {"-fplugin-arg-spoke-linked-file=" + link.linked_file,
+                           "-fplugin-arg-spoke-linked-object=" + record.object_symbol, "-fPIC",
+                           "-c", "-xc++", "/dev/null", "-o", *object});
+    Expected<job> compile = plan_job(record.options, prefix);
+    if (!compile) return compile.takeError();
+    if (Expected<int> status = run(compile->work); !status || *status != 0) return status;
+    objects.push_back(*object);
+  }
+  if (objects.empty()) return 0;
+
+  // The first link has given any warnings.
+  link.work.insert(link.work.end(), {"-w", "-xnone"});
+  append_range(link.work, objects);
+  link.work.emplace_back("-lmvec");
+  link.work.emplace_back("-lm");
+  return run(link.work);
+}
+
+Expected<int> perform(const job &planned, StringRef prefix) {
+  if (planned.linked_file.empty()) {
+    // Signals then reach the compiler itself. This returns only if it cannot be done.
+    auto words = map_to_vector(
+        planned.work, [](const std::string &word) { return const_cast<char *>(word.c_str()); });
+    words.push_back(nullptr);
+    execvp(words.front(), words.data());
+  }
+  if (Expected<int> status = run(planned.work); !status || *status != 0) return status;
+  Expected<int> status = finish_link(planned, prefix);
+  // A build tool must not take the first link's output for finished.
+  if (!status || *status != 0) (void)sys::fs::remove(planned.linked_file);
+  return status;
 }
 
 } // namespace
@@ -52,25 +125,16 @@ Error run_with_response_file(ArrayRef<std::string> arguments, int &status) {
 int main(int count, char **values) {
   const ExitOnError check("spoke++: error: ");
   BumpPtrAllocator storage;
-  SmallVector<const char *> arguments(values + 1, values + count);
-  check(cl::ExpansionContext(storage, cl::TokenizeGNUCommandLine).expandResponseFiles(arguments));
-  if (is_contained(arguments, StringRef("--version"))) outs() << "Spoke " SPOKE_VERSION ", on ";
-  if (is_contained(arguments, StringRef("--help"))) outs() << usage;
-  outs().flush();
+  SmallVector<const char *> expanded(values + 1, values + count);
+  check(cl::ExpansionContext(storage, cl::TokenizeGNUCommandLine).expandResponseFiles(expanded));
+  const command arguments(expanded.begin(), expanded.end());
 
   const std::string self = sys::fs::getMainExecutable(values[0], nullptr);
-  const std::vector<std::string> command = check(spoke::compiler::clang_arguments(
-      arguments, sys::path::parent_path(sys::path::parent_path(self))));
-
-  std::vector<const char *> words{SPOKE_CLANG};
-  for (const std::string &word : command) words.push_back(word.c_str());
-  words.push_back(nullptr);
-  execv(SPOKE_CLANG, const_cast<char *const *>(words.data()));
-  if (errno != E2BIG) {
-    errs() << "spoke++: error: cannot run " SPOKE_CLANG ": " << std::strerror(errno) << '\n';
-    return 1;
-  }
-  int status = 1;
-  check(run_with_response_file(command, status));
-  return status;
+  const StringRef prefix = sys::path::parent_path(sys::path::parent_path(self));
+  const job planned = check(plan_job(arguments, prefix));
+  if (is_contained(arguments, "--version")) outs() << "Spoke " SPOKE_VERSION ", on ";
+  if (is_contained(arguments, "--help")) outs() << usage;
+  outs() << planned.answer;
+  outs().flush();
+  return planned.work.empty() ? 0 : check(perform(planned, prefix));
 }

@@ -1,4 +1,4 @@
-spoke_add_passes(embedding compile.cpp embed.cpp)
+spoke_add_passes(embedding compile.cpp embed.cpp externals.cpp)
 target_link_libraries(spoke_compiler_embedding PUBLIC
   spoke_compiler_neutral spoke_compiler_cuda spoke_compiler_opencl spoke_compiler_host spoke_image)
 

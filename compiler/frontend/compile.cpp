@@ -7,6 +7,7 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/TimeProfiler.h>
 
 using namespace llvm;
 
@@ -88,32 +89,91 @@ Error save(const image::container &container, StringRef folder) {
   return Error::success();
 }
 
+/// With -g and -O0 the host runs a form of the kernels that keeps their variables. All targets
+/// share one layout of arguments, so `start` takes on that form's. Null if there is to be no such
+/// form.
+Expected<std::unique_ptr<Module>> make_form_for_debugger(neutral_result &start,
+                                                         const settings &chosen) {
+  if (!chosen.host || !chosen.lowering.debug_info || chosen.lowering.optimization_level > 0)
+    return nullptr;
+  Expected<neutral_result> kept = make_neutral(
+      {{CloneModule(*start.code.ir), start.code.kernels}, {}, {}}, chosen.lowering, true);
+  if (!kept) return kept.takeError();
+  // A kernel may be legal only once it is optimised, as with a call through a constant pointer.
+  if (!kept->violations.empty()) return nullptr;
+  start.code.kernels = std::move(kept->code.kernels);
+  start.variables = std::move(kept->variables);
+  return std::move(kept->code.ir);
+}
+
 } // namespace
 
-Expected<device_code> compile_kernels(parsed_file host, parsed_file device,
-                                      const settings &chosen) {
-  device_code code;
-  const std::vector<kernel_source> kernels = pair_kernels(host, device, code.violations);
-  if (!code.violations.empty()) return code;
-  Expected<neutral_result> neutral = make_neutral(device.ir, kernels, chosen.lowering);
+std::vector<std::string> options_for(const settings &chosen) {
+  const lowering_options &lowering = chosen.lowering;
+  std::vector<std::string> options{
+      std::string("-fsycl-targets=") + (chosen.cuda ? "cuda," : "") +
+          (chosen.opencl ? "opencl," : "") + (chosen.host ? "host" : ""),
+      "--cuda-arch=" + lowering.cuda_archs, "-O" + std::to_string(lowering.optimization_level)};
+  const auto add_if = [&](bool is_set, std::string option) {
+    if (is_set) options.push_back(std::move(option));
+  };
+  add_if(!lowering.cuda_path.empty(), "--cuda-path=" + lowering.cuda_path);
+  add_if(!chosen.save_folder.empty(), "--save-device-code=" + chosen.save_folder);
+  add_if(lowering.fast_math, "-ffast-math");
+  add_if(!lowering.contract_across_statements, "-ffp-contract=on");
+  add_if(lowering.debug_info, "-g");
+  add_if(lowering.address_sanitizer, "-fsanitize=address");
+  add_if(lowering.thread_sanitizer, "-fsanitize=thread");
+  return options;
+}
+
+Error compile_extracted(std::unique_ptr<Module> module, std::vector<image::kernel_facts> kernels,
+                        const settings &chosen, device_code &code) {
+  neutral_result start{{std::move(module), std::move(kernels)}, {}, {}};
+  Expected<std::unique_ptr<Module>> for_debugger = make_form_for_debugger(start, chosen);
+  if (!for_debugger) return for_debugger.takeError();
+  Expected<neutral_result> neutral = make_neutral(std::move(start), chosen.lowering, false);
   if (!neutral) return neutral.takeError();
   code.violations = std::move(neutral->violations);
-  if (!code.violations.empty()) return code;
+  if (!code.violations.empty()) return Error::success();
   code.variables = std::move(neutral->variables);
-  code.container.source = sys::path::filename(host.ir.getSourceFileName());
   code.container.kernels = neutral->code.kernels;
 
-  for (const auto &[wanted, lower] :
-       {std::pair(chosen.cuda, &lower_for_cuda), std::pair(chosen.opencl, &lower_for_opencl),
-        std::pair(chosen.host, &lower_for_host)}) {
+  for (const auto &[name, wanted, lower] :
+       {std::tuple("Spoke CUDA", chosen.cuda, &lower_for_cuda),
+        std::tuple("Spoke OpenCL", chosen.opencl, &lower_for_opencl),
+        std::tuple("Spoke host", chosen.host, &lower_for_host)}) {
     if (!wanted) continue;
+    const TimeTraceScope timed(name);
+    const bool is_host = lower == &lower_for_host;
+    std::unique_ptr<Module> own =
+        is_host && *for_debugger ? std::move(*for_debugger) : CloneModule(*neutral->code.ir);
+    if (!is_host)
+      for (CallInst *call : calls_of(*own, "__spoke_red_zone")) call->eraseFromParent();
     Expected<lowered_code> lowered =
-        lower({CloneModule(*neutral->code.ir), neutral->code.kernels}, chosen.lowering);
+        lower({std::move(own), neutral->code.kernels}, chosen.lowering);
     if (!lowered) return lowered.takeError();
     append_range(code.container.images, lowered->images);
     if (lowered->host_module) code.host_target = std::move(lowered->host_module);
   }
-  if (!chosen.save_folder.empty()) SPOKE_TRY(save(code.container, chosen.save_folder));
+  return chosen.save_folder.empty() ? Error::success() : save(code.container, chosen.save_folder);
+}
+
+Expected<device_code> compile_kernels(parsed_file host, parsed_file device,
+                                      const settings &chosen) {
+  const TimeTraceScope timed("Spoke kernels");
+  device_code code;
+  code.container.source = sys::path::filename(host.ir.getSourceFileName());
+  const std::vector<kernel_source> kernels = pair_kernels(host, device, code.violations);
+  if (!code.violations.empty()) return code;
+  std::vector<image::kernel_facts> facts;
+  for (const kernel_source &kernel : kernels) facts.push_back(kernel.facts);
+  SPOKE_TRY(compile_extracted(extract_kernels(device.ir, kernels), facts, chosen, code));
+
+  const auto is_external_call = [](const violation &each) { return !each.external_callee.empty(); };
+  if (!code.violations.empty() && all_of(code.violations, is_external_call))
+    SPOKE_TRY(defer_kernels(host.ir, device.ir, kernels, chosen, code));
+  erase_if(code.violations, is_external_call);
   return code;
 }
 

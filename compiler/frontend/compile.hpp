@@ -3,14 +3,19 @@
 
 #include "frontend/settings.hpp"
 #include "frontend/source_kernels.hpp"
+#include "support/link_records.hpp"
 
 #include <llvm/IR/Module.h>
+
+namespace llvm {
+class GlobalVariable;
+} // namespace llvm
 
 namespace spoke::compiler {
 
 /// One parse of a file.
 struct parsed_file {
-  const llvm::Module &ir;
+  llvm::Module &ir;
   const source_kernels &found;
 };
 
@@ -18,12 +23,40 @@ struct device_code {
   image::container container;
   std::vector<std::string> variables;
   std::unique_ptr<llvm::Module> host_target; ///< see lowered_code::host_module
-  std::vector<violation> violations;         ///< with any, the rest is of no use
+  /// Of a spoke_object that the link step defines; empty for one that is the file's own.
+  std::string object_symbol;
+  std::vector<violation> violations; ///< with any, the rest is of no use
 };
 
 /// `device` is `host` itself unless the file was parsed twice.
 llvm::Expected<device_code> compile_kernels(parsed_file host, parsed_file device,
                                             const settings &chosen);
+
+/// Fills in `code` from what extract_kernels gave.
+llvm::Error compile_extracted(std::unique_ptr<llvm::Module> module,
+                              std::vector<image::kernel_facts> kernels, const settings &chosen,
+                              device_code &code);
+
+/// Keeps the IR of the SYCL_EXTERNAL functions that `device` defines in the host's object.
+llvm::Error export_functions(llvm::Module &host, const llvm::Module &device,
+                             llvm::StringRef file_id);
+
+/// Leaves kernels to the link step. The violations of `code` are their calls to other files; it
+/// becomes the stand-in that explains a link without that step.
+llvm::Error defer_kernels(llvm::Module &host, const llvm::Module &device,
+                          llvm::ArrayRef<kernel_source> kernels, const settings &chosen,
+                          device_code &code);
+
+/// The link step's part: compiles those kernels, for the empty module `host`.
+llvm::Expected<device_code> compile_deferred(llvm::Module &host, const settings &chosen);
+
+/// A constant in a section of its own, which no sanitizer pads.
+llvm::GlobalVariable *add_bytes(llvm::Module &host, llvm::StringRef bytes, llvm::StringRef section,
+                                unsigned alignment);
+
+/// Adds the images and their spoke_object, which it returns.
+llvm::Expected<llvm::GlobalVariable *> add_object(llvm::Module &host, const device_code &code,
+                                                  const llvm::Module &device);
 
 /// Before the host's passes: adds the images and their registration, fills in the references to
 /// kernels, and drops what only kernels used. `code` is null in a file that has no kernels.

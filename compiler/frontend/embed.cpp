@@ -57,30 +57,6 @@ Expected<Constant *> add_variable_table(Module &host, const device_code &code,
   return add_variable(host, ConstantArray::get(type, addresses), true, "__spoke_variables");
 }
 
-Expected<Constant *> add_object(Module &host, const device_code &code, const Module &device) {
-  IRBuilder<> types(host.getContext());
-  Constant *const null = ConstantPointerNull::get(types.getPtrTy());
-  const std::string bytes = image::encode(code.container);
-  GlobalVariable *container = add_variable(
-      host, ConstantDataArray::getString(host.getContext(), bytes, false), true, "__spoke_images");
-  container->setSection(image::section_name);
-  container->setAlignment(Align(image::container_alignment));
-
-  Expected<Constant *> variables = add_variable_table(host, code, device);
-  if (!variables) return variables;
-  Constant *host_code =
-      code.host_target ? host.getOrInsertGlobal(host_code_symbol, types.getInt8Ty()) : null;
-  Constant *object = add_variable(host,
-                                  ConstantStruct::getAnon({container, types.getInt64(bytes.size()),
-                                                           host_code, *variables, null}),
-                                  false, "__spoke_object");
-  appendToGlobalCtors(host, add_caller(host, "spoke_register_object", object),
-                      registration_priority);
-  appendToGlobalDtors(host, add_caller(host, "spoke_unregister_object", object),
-                      registration_priority);
-  return object;
-}
-
 void fill_references(Module &host, const source_kernels &found, Constant *object) {
   for (GlobalVariable &variable : host.globals()) {
     StringRef section = variable.getSection();
@@ -99,10 +75,50 @@ void fill_references(Module &host, const source_kernels &found, Constant *object
 
 } // namespace
 
+GlobalVariable *add_bytes(Module &host, StringRef bytes, StringRef section, unsigned alignment) {
+  GlobalVariable *variable = add_variable(
+      host, ConstantDataArray::getString(host.getContext(), bytes, false), true, "__" + section);
+  variable->setSection(section);
+  variable->setAlignment(Align(alignment));
+  return variable;
+}
+
+Expected<GlobalVariable *> add_object(Module &host, const device_code &code, const Module &device) {
+  IRBuilder<> types(host.getContext());
+  Constant *const null = ConstantPointerNull::get(types.getPtrTy());
+  const bool is_stand_in = !code.container.fault.empty();
+  const std::string bytes = image::encode(code.container);
+  // A stand-in stays in the program when it is replaced, so tools must not find it.
+  GlobalVariable *container =
+      add_bytes(host, bytes, is_stand_in ? "" : image::section_name, image::container_alignment);
+
+  Expected<Constant *> variables = add_variable_table(host, code, device);
+  if (!variables) return variables.takeError();
+  Constant *host_code =
+      code.host_target ? host.getOrInsertGlobal(host_code_symbol, types.getInt8Ty()) : null;
+  GlobalVariable *object =
+      add_variable(host,
+                   ConstantStruct::getAnon(
+                       {container, types.getInt64(bytes.size()), host_code, *variables, null}),
+                   false, "__spoke_object");
+  if (!code.object_symbol.empty()) {
+    object->setName(code.object_symbol);
+    object->setLinkage(is_stand_in ? GlobalValue::WeakAnyLinkage : GlobalValue::ExternalLinkage);
+    object->setVisibility(GlobalValue::HiddenVisibility);
+  }
+  return object;
+}
+
 Error embed(Module &host, const source_kernels &found, const device_code *code,
             const Module &device) {
   Constant *object = ConstantPointerNull::get(PointerType::getUnqual(host.getContext()));
-  if (code) SPOKE_TRY(add_object(host, *code, device).moveInto(object));
+  if (code) {
+    SPOKE_TRY(add_object(host, *code, device).moveInto(object));
+    appendToGlobalCtors(host, add_caller(host, "spoke_register_object", object),
+                        registration_priority);
+    appendToGlobalDtors(host, add_caller(host, "spoke_unregister_object", object),
+                        registration_priority);
+  }
   fill_references(host, found, object);
   if (!code) return Error::success();
   removeFromUsedLists(host, [](Constant *used) {

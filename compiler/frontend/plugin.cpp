@@ -2,12 +2,16 @@
 // clang's passes, compiles them and adds the result to the host module.
 #include "frontend/compile.hpp"
 #include "frontend/syntax.hpp"
+#include "support/debugging.hpp"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
+#include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/xxhash.h>
 
 using namespace clang;
 
@@ -39,12 +43,12 @@ public:
   void read_syntax() {
     if (clang_.getDiagnostics().hasErrorOccurred()) return;
     found_ = scan_kernels(clang_);
-    parses_twice_ = !found_.kernels.empty() && needs_device_parse(clang_);
+    differs_on_device_ = needs_device_parse(clang_);
   }
 
   void first_pass(llvm::Module &host) {
     if (std::exchange(has_started_, true)) return;
-    check(compile_and_embed(host));
+    check(chosen_.linked_file.empty() ? compile_and_embed(host) : finish_link(host));
     adapt_to_host(host);
     if (added_positions_) llvm::StripDebugInfo(host);
   }
@@ -55,14 +59,24 @@ public:
 
 private:
   llvm::Error compile_and_embed(llvm::Module &host) {
-    if (found_.kernels.empty()) return embed(host, found_, nullptr, host);
+    read_annotations(host);
+    const bool has_externals = llvm::any_of(host, [](const llvm::Function &function) {
+      return function.hasFnAttribute(external_attribute);
+    });
+    if (found_.kernels.empty() && !has_externals) return embed(host, found_, nullptr, host);
+    chosen_.file_id = identify(host);
+
     source_kernels found_again;
     std::unique_ptr<llvm::Module> second;
-    if (parses_twice_) {
+    if (differs_on_device_) {
       second = parse_for_device(clang_, host.getContext(), found_again);
       if (!second) return llvm::Error::success();
+      read_annotations(*second);
     }
     const parsed_file device{second ? *second : host, second ? found_again : found_};
+    if (llvm::Error error = export_functions(host, device.ir, chosen_.file_id)) return error;
+    if (found_.kernels.empty()) return embed(host, found_, nullptr, host);
+
     llvm::Expected<device_code> code = compile_kernels({host, found_}, device, chosen_);
     if (!code) return code.takeError();
     for (const violation &fault : code->violations) report(fault);
@@ -70,6 +84,33 @@ private:
     if (llvm::Error error = embed(host, found_, &*code, device.ir)) return error;
     host_target_ = std::move(code->host_target);
     return llvm::Error::success();
+  }
+
+  llvm::Error finish_link(llvm::Module &host) {
+    llvm::Expected<device_code> code = compile_deferred(host, chosen_);
+    if (!code) return code.takeError();
+    // No source is loaded here, so the positions are part of the text.
+    for (const violation &fault : code->violations) {
+      std::string text = fault.message;
+      for (const source_place &place : fault.call_chain)
+        if (is_users_file(place.file))
+          text += llvm::formatv("\n  in '{0}' at {1}:{2}", place.function, place.file, place.line);
+      report(DiagnosticsEngine::Error, {}, text);
+    }
+    if (!code->violations.empty()) return llvm::Error::success();
+    if (llvm::Error error = add_object(host, *code, host).takeError()) return error;
+    host_target_ = std::move(code->host_target);
+    return llvm::Error::success();
+  }
+
+  /// One source may be compiled several times for a program, with other macros.
+  std::string identify(const llvm::Module &host) const {
+    llvm::SmallString<256> text(host.getSourceFileName());
+    clang_.getFileManager().makeAbsolutePath(text);
+    for (const auto &[macro, is_undefined] : clang_.getPreprocessorOpts().Macros) text += macro;
+    for (const llvm::Function &function : host)
+      if (!function.isDeclaration()) text += function.getName();
+    return llvm::utohexstr(llvm::xxh3_64bits(text));
   }
 
   SourceLocation locate(const source_place &place) const {
@@ -87,16 +128,20 @@ private:
   /// Points at the user's own lines, not at the insides of library headers.
   void report(const violation &fault) const {
     const SourceLocation kernel = locate(found_.kernels[fault.kernel].place);
-    std::vector<SourceLocation> chain;
-    for (const source_place &place : fault.call_chain)
-      if (const SourceLocation where = locate(place);
-          where.isValid() && !clang_.getSourceManager().isInSystemHeader(where))
-        chain.push_back(where);
-    report(DiagnosticsEngine::Error, chain.empty() ? kernel : chain.front(), fault.message);
-    if (chain.empty()) return;
-    for (const SourceLocation caller : llvm::drop_begin(chain))
-      report(DiagnosticsEngine::Note, caller, "called from here");
-    report(DiagnosticsEngine::Note, kernel, "in this kernel");
+    std::string callee;
+    for (const source_place &place : fault.call_chain) {
+      const SourceLocation where = locate(place);
+      if (where.isInvalid() || clang_.getSourceManager().isInSystemHeader(where)) continue;
+      if (callee.empty())
+        report(DiagnosticsEngine::Error, where, fault.message);
+      else
+        report(DiagnosticsEngine::Note, where, callee + " is called from here");
+      callee = "'" + place.function + "'";
+    }
+    if (callee.empty())
+      report(DiagnosticsEngine::Error, kernel, fault.message);
+    else
+      report(DiagnosticsEngine::Note, kernel, "in this kernel");
   }
 
   void check(llvm::Error error) const {
@@ -106,7 +151,7 @@ private:
   CompilerInstance &clang_;
   settings chosen_;
   source_kernels found_;
-  bool added_positions_ = false, parses_twice_ = false, has_started_ = false;
+  bool added_positions_ = false, differs_on_device_ = false, has_started_ = false;
   std::unique_ptr<llvm::Module> host_target_;
 };
 
@@ -142,6 +187,8 @@ class action : public PluginASTAction {
         chosen_.opencl = value.contains("opencl");
         chosen_.host = value.contains("host");
       }
+      if (key == "linked-file") chosen_.linked_file = value;
+      if (key == "linked-object") chosen_.linked_object = value;
       if (key == "save") chosen_.save_folder = value;
       if (key == "resources") chosen_.lowering.resource_folder = value;
       if (key == "cuda-archs") chosen_.lowering.cuda_archs = value;

@@ -2,6 +2,7 @@
 #include "host/pack_abi.hpp"
 #include "host/passes.hpp"
 #include "lowering.hpp"
+#include "support/debugging.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfo.h>
@@ -68,6 +69,9 @@ void prepare(Function &kernel, const image::kernel_facts &facts) {
   kernel.setLinkage(GlobalValue::InternalLinkage);
   fold_calls(kernel, "__spoke_items_share_thread", true);
   fold_calls(kernel, "__spoke_sub_group_width", width_of(facts));
+  for (CallInst *call : calls_of(kernel, "__spoke_red_zone"))
+    call->setCalledFunction(kernel.getParent()->getOrInsertFunction("__asan_poison_memory_region",
+                                                                    call->getFunctionType()));
   return_at_traps(kernel, [](IRBuilderBase &builder) {
     call_named(builder, "__spoke_trap", builder.getVoidTy());
   });
@@ -169,7 +173,8 @@ private:
     return body;
   }
 
-  Function *add_rounds(Function &body, const regions &parts) {
+  /// With `specialises`, each region gets a loop of its own, which takes far longer to compile.
+  Function *add_rounds(Function &body, const regions &parts, bool specialises) {
     LLVMContext &context = module_.getContext();
     Function *rounds = Function::Create(
         FunctionType::get(types_.getInt32Ty(), body.getFunctionType()->params(), false),
@@ -177,11 +182,18 @@ private:
     force_inline(*rounds);
     IRBuilder<> builder(BasicBlock::Create(context, "", rounds));
     describe_like(*rounds, body, builder);
+    const auto run_round = [&](Value *point) {
+      builder.CreateRet(call_named(builder, "__spoke_run_round", types_.getInt32Ty(),
+                                   {rounds->getArg(0), rounds->getArg(1), point, &body}));
+    };
+    if (!specialises && !parts.resume_points.empty()) {
+      run_round(rounds->getArg(2));
+      return rounds;
+    }
     const auto add_round = [&](std::uint32_t point) {
       const IRBuilder<>::InsertPointGuard guard(builder);
       builder.SetInsertPoint(BasicBlock::Create(context, "", rounds));
-      builder.CreateRet(call_named(builder, "__spoke_run_round", types_.getInt32Ty(),
-                                   {rounds->getArg(0), rounds->getArg(1), word(point), &body}));
+      run_round(word(point));
       return builder.GetInsertBlock();
     };
     SwitchInst *choice = builder.CreateSwitch(rounds->getArg(2), add_round(start));
@@ -196,6 +208,7 @@ private:
     const bool is_copied = lanes > 1 && function.getInstructionCount() <= largest_copied;
     const loop_plan plan{lanes, width_of(facts), memory.pack_bytes, !memory.resume_points.empty(),
                          is_copied};
+    const bool is_first_choice = set.requirements || (sets_.size() == 1 && lanes > 1);
     Function *body = bind_to_loops(function, set);
 
     Type *const pointer = types_.getPtrTy(), *const count = types_.getInt64Ty();
@@ -215,8 +228,9 @@ private:
     IRBuilder<> builder(BasicBlock::Create(module_.getContext(), "", entry));
     describe_like(*entry, *body, builder);
     SmallVector<Value *> arguments(make_pointer_range(entry->args()));
-    arguments.push_back(facts.kind == image::kernel_kind::nd_range ? add_rounds(*body, memory)
-                                                                   : body);
+    arguments.push_back(facts.kind == image::kernel_kind::nd_range
+                            ? add_rounds(*body, memory, is_first_choice)
+                            : body);
     const auto words = std::bit_cast<std::array<std::uint64_t, sizeof plan / 8>>(plan);
     arguments.push_back(
         add_constant(ConstantDataArray::get(module_.getContext(), ArrayRef(words))));
@@ -310,6 +324,8 @@ Expected<lowered_code> lower_for_host(neutral_module input, const lowering_optio
   if (optimises)
     SPOKE_TRY(run_passes(module, "default<O2>", machine->get(),
                          {.vectorize_loops = true, .vectorize_slp = true}));
+
+  release_variables(module);
 
   lowered_code code;
   code.images.push_back(std::move(image));

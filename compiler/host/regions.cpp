@@ -5,6 +5,9 @@
 //   use x, id                  2:      x = frame.x; id = global_id(); use x, id
 #include "host/pack_abi.hpp"
 #include "host/passes.hpp"
+#include "support/debugging.hpp"
+
+#include <llvm/IR/DebugInfo.h>
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -62,6 +65,7 @@ public:
     for (const auto &[value, crossed] : crossing) restore(*value, crossed);
     add_exits_and_entries();
     for (const auto &[value, crossed] : crossing) rewire(*value, crossed);
+    describe_frame();
     return {.pack_bytes = alignTo(bytes_, alignment_), .resume_points = resume_points_};
   }
 
@@ -93,7 +97,24 @@ private:
       if (marker->isLifetimeStartOrEnd()) marker->eraseFromParent();
     for (AllocaInst *variable : all<AllocaInst>(function_)) {
       IRBuilder<> builder(variable);
-      replace(variable, in_frame(builder, allocate(size_of(*variable), variable->getAlign())));
+      const std::uint64_t offset = allocate(size_of(*variable), variable->getAlign());
+      for (DbgVariableRecord *record : findDVRDeclares(variable))
+        described_.emplace_back(record, offset);
+      replace(variable, in_frame(builder, offset));
+    }
+  }
+
+  /// A debugger finds the frame through a variable, which is set wherever the function resumes.
+  void describe_frame() {
+    if (described_.empty()) return;
+    IRBuilder<> builder(&function_.getEntryBlock().front());
+    AllocaInst *frame = builder.CreateAlloca(builder.getPtrTy());
+    builder.CreateStore(in_frame(builder, 0), frame);
+    keep_in_memory(*frame);
+    for (const auto &[record, offset] : described_) {
+      record->replaceVariableLocationOp(0U, frame);
+      record->setExpression(DIExpression::prepend(
+          record->getExpression(), DIExpression::DerefBefore, static_cast<std::int64_t>(offset)));
     }
   }
 
@@ -104,6 +125,7 @@ private:
     for (const AllocaInst *variable : all<AllocaInst>(function_)) total += size_of(*variable);
     if (total <= most_on_stack) return 0;
     move_variables();
+    describe_frame();
     return bytes_;
   }
 
@@ -205,6 +227,7 @@ private:
 
   Function &function_;
   std::vector<barrier> barriers_;
+  std::vector<std::pair<DbgVariableRecord *, std::uint64_t>> described_; ///< and where in the frame
   std::vector<std::uint32_t> resume_points_;
   std::uint64_t bytes_ = sizeof(frame_header);
   Align alignment_{alignof(frame_header)};

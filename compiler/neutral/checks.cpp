@@ -1,6 +1,7 @@
 // Finds what a kernel does that no device can. It runs after inlining, so a call through a pointer
 // whose target is known, or a throw that cannot be reached, is no fault.
 #include "neutral/neutral.hpp"
+#include "support/debugging.hpp"
 #include "support/ir.hpp"
 
 #include <llvm/ADT/StringSet.h>
@@ -31,7 +32,7 @@ std::string check_call(CallInst &call) {
   }
   if (name == "__spoke_device_global" || name == "__spoke_specialization_constant")
     return "a kernel must name a device_global or specialization constant directly";
-  if (callee->isIntrinsic() || name.starts_with("__spoke_")) return "";
+  if (callee->isIntrinsic() || name.starts_with("__spoke_") || name == keeping_call) return "";
   if (name.starts_with("__cxa_guard"))
     return "a kernel cannot use a static variable that is initialised at run time";
   if (name.starts_with("__cxa_") && (name.contains("exception") || name.contains("throw")))
@@ -39,7 +40,10 @@ std::string check_call(CallInst &call) {
   if (name == "__dynamic_cast") return "a kernel cannot use dynamic_cast";
   if (name.starts_with("_Zn") || name.starts_with("_Zd") || name == "malloc" || name == "free")
     return "a kernel cannot allocate or free memory";
-  return "a kernel cannot call " + quoted(*callee) + ", which this source file does not define";
+  if (callee->hasFnAttribute(external_attribute))
+    return "no file of the program defines " + quoted(*callee) + " as SYCL_EXTERNAL";
+  return "a kernel cannot call " + quoted(*callee) +
+         ", which this source file does not define; if another file does, declare it SYCL_EXTERNAL";
 }
 
 std::string check_constant(const Constant &constant, SmallPtrSetImpl<const Constant *> &seen) {
@@ -79,14 +83,33 @@ std::string check_instruction(Instruction &instruction, SmallPtrSetImpl<const Co
   return "";
 }
 
-std::vector<source_place> call_chain(const Instruction &instruction) {
+/// `functions` are those that the kernel reaches, each after one of its callers.
+std::vector<source_place> call_chain(const Instruction &instruction,
+                                     ArrayRef<Function *> functions) {
   std::vector<source_place> chain;
   for (const DILocation *place = instruction.getDebugLoc(); place; place = place->getInlinedAt()) {
     SmallString<128> file = place->getFilename();
     sys::path::make_absolute(place->getDirectory(), file);
-    if (place->getLine()) chain.push_back({file.str().str(), place->getLine(), place->getColumn()});
+    if (place->getLine())
+      chain.push_back({file.str().str(), place->getLine(), place->getColumn(),
+                       place->getScope()->getSubprogram()->getName().str()});
   }
+  for (Function *caller :
+       functions.take_until([&](Function *each) { return each == instruction.getFunction(); }))
+    if (const auto calls = calls_of(*caller, instruction.getFunction()->getName());
+        !calls.empty()) {
+      append_range(chain, call_chain(*calls.front(), functions));
+      break;
+    }
   return chain;
+}
+
+std::string external_callee(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallInst>(&instruction);
+  const Function *callee = call ? call->getCalledFunction() : nullptr;
+  return callee && callee->isDeclaration() && callee->hasFnAttribute(external_attribute)
+             ? callee->getName().str()
+             : "";
 }
 
 } // namespace
@@ -108,11 +131,16 @@ std::vector<violation> check_kernels(const neutral_module &code) {
   for (const auto &[index, facts] : enumerate(code.kernels)) {
     StringSet<> reported;
     SmallPtrSet<const Constant *, 16> seen;
-    for (Function *function : reached_functions(*code.ir->getFunction(facts.symbol)))
-      for (Instruction &instruction : instructions(function))
-        if (std::string fault = check_instruction(instruction, seen);
-            !fault.empty() && reported.size() < most_for_a_kernel && reported.insert(fault).second)
-          violations.push_back({fault, index, call_chain(instruction)});
+    const std::vector<Function *> functions =
+        reached_functions(*code.ir->getFunction(facts.symbol));
+    for (Function *function : functions)
+      for (Instruction &instruction : instructions(function)) {
+        const std::string fault = check_instruction(instruction, seen),
+                          callee = external_callee(instruction);
+        if (!fault.empty() && (reported.size() < most_for_a_kernel || !callee.empty()) &&
+            reported.insert(fault).second)
+          violations.push_back({fault, index, call_chain(instruction, functions), callee});
+      }
   }
   return violations;
 }

@@ -19,10 +19,8 @@ bool is_mutable(const Value *value) {
   return variable && !variable->isConstant();
 }
 
-SetVector<const Constant *> reached_constants(const Module &source,
-                                              ArrayRef<kernel_source> kernels) {
-  SetVector<const Constant *> reached;
-  for (const kernel_source &kernel : kernels) reached.insert(source.getFunction(kernel.entry));
+SetVector<const Constant *> reached_constants(ArrayRef<const Function *> roots) {
+  SetVector<const Constant *> reached(roots.begin(), roots.end());
   const auto add_operands = [&](const User &user) {
     for (const Value *operand : user.operands())
       if (isa<Constant>(operand) && !isa<ConstantData>(operand) && !is_mutable(operand))
@@ -84,8 +82,8 @@ void allow_contraction(Function &function) {
 
 } // namespace
 
-std::unique_ptr<Module> extract_kernels(const Module &source, ArrayRef<kernel_source> kernels) {
-  const SetVector<const Constant *> reached = reached_constants(source, kernels);
+std::unique_ptr<Module> extract_functions(const Module &source, ArrayRef<const Function *> roots) {
+  const SetVector<const Constant *> reached = reached_constants(roots);
   ValueToValueMapTy copies;
   std::unique_ptr<Module> module = CloneModule(
       source, copies, [&](const GlobalValue *value) { return reached.contains(value); });
@@ -106,6 +104,13 @@ std::unique_ptr<Module> extract_kernels(const Module &source, ArrayRef<kernel_so
     alias.replaceAllUsesWith(alias.getAliasee());
     alias.eraseFromParent();
   }
+  return module;
+}
+
+std::unique_ptr<Module> extract_kernels(const Module &source, ArrayRef<kernel_source> kernels) {
+  std::vector<const Function *> entries;
+  for (const kernel_source &kernel : kernels) entries.push_back(source.getFunction(kernel.entry));
+  std::unique_ptr<Module> module = extract_functions(source, entries);
   for (const kernel_source &kernel : kernels) add_kernel_function(*module, kernel);
   return module;
 }

@@ -33,6 +33,8 @@ public:
     facts_.reaches_other_memory = false;
     for (image::field &field : facts_.fields) field.reads = field.writes = false;
     for (Instruction &instruction : instructions(kernel_)) trace(instruction);
+    if (!facts_.reaches_other_memory)
+      for (image::field &field : facts_.fields) field.item_bytes = item_bytes_.lookup(field.offset);
     // An address of unknown origin may be a copy of any of them.
     if (facts_.reaches_other_memory)
       for (image::field &field : facts_.fields) field.reads = field.writes = true;
@@ -41,9 +43,9 @@ public:
 private:
   void trace(Instruction &instruction) {
     if (auto *load = dyn_cast<LoadInst>(&instruction)) {
-      note(load->getPointerOperand(), true, false);
+      note(load->getPointerOperand(), true, false, own_element_bytes(*load));
     } else if (auto *store = dyn_cast<StoreInst>(&instruction)) {
-      note(store->getPointerOperand(), false, true);
+      note(store->getPointerOperand(), false, true, own_element_bytes(*store));
     } else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction)) {
       note(instruction.getOperand(0), true, true);
     } else if (auto *block = dyn_cast<MemIntrinsic>(&instruction)) {
@@ -58,7 +60,20 @@ private:
     }
   }
 
-  void note(const Value *address, bool reads, bool writes) {
+  /// The size of the access if every item makes it, and at `pointer[id]`; otherwise 0.
+  std::uint32_t own_element_bytes(Instruction &access) const {
+    const auto *element = dyn_cast<GetElementPtrInst>(getLoadStorePointerOperand(&access));
+    if (!element || element->getNumIndices() != 1 || access.isAtomic() ||
+        facts_.kind != image::kernel_kind::range || facts_.dimensions != 1 ||
+        !access.getParent()->isEntryBlock() || !offset_in_arguments(element->getPointerOperand()) ||
+        callee_name(element->getOperand(1)) != "__spoke_global_id")
+      return 0;
+    const DataLayout &layout = kernel_.getDataLayout();
+    const std::uint64_t bytes = layout.getTypeAllocSize(getLoadStoreType(&access));
+    return bytes == layout.getTypeAllocSize(element->getSourceElementType()) ? bytes : 0;
+  }
+
+  void note(const Value *address, bool reads, bool writes, std::uint32_t item_bytes = 0) {
     SmallVector<const Value *> objects;
     getUnderlyingObjects(address, objects, nullptr, /*MaxLookup=*/0);
     for (const Value *object : objects) {
@@ -70,6 +85,9 @@ private:
       if (auto field = find_if(facts_.fields, is_there); field != facts_.fields.end()) {
         field->reads |= reads;
         field->writes |= writes;
+        if (std::uint32_t &known = item_bytes_.try_emplace(field->offset, item_bytes).first->second;
+            known != item_bytes)
+          known = 0;
       } else if (none_of(facts_.hidden_fields, is_there)) {
         facts_.reaches_other_memory = true;
       }
@@ -87,6 +105,7 @@ private:
 
   Function &kernel_;
   image::kernel_facts &facts_;
+  DenseMap<std::uint32_t, std::uint32_t> item_bytes_; ///< by the field's offset
 };
 
 } // namespace

@@ -171,13 +171,19 @@ private:
 
 } // namespace
 
-Error lower_hierarchical_kernels(Module &module) {
-  if (!module.getFunction(group_scope)) return Error::success();
+std::vector<Function *> hierarchical_kernels(Module &module) {
   std::vector<Function *> kernels;
+  if (!module.getFunction(group_scope)) return kernels;
   for (Function &function : module)
     if (!function.isDeclaration() && function.hasExternalLinkage() &&
         any_of(reached_functions(function), [](Function *f) { return calls(*f, group_scope); }))
       kernels.push_back(&function);
+  return kernels;
+}
+
+Error lower_hierarchical_kernels(Module &module) {
+  const std::vector<Function *> kernels = hierarchical_kernels(module);
+  if (kernels.empty()) return Error::success();
   for (Function *kernel : kernels) pin_group_variables(*kernel);
   SPOKE_TRY(run_passes(module, "globaldce,function(sroa,early-cse,sroa,instsimplify,simplifycfg)"));
   for (Function *kernel : kernels) scope_lowering(*kernel).run();

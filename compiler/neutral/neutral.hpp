@@ -30,6 +30,7 @@ struct kernel_source {
 struct source_place {
   std::string file;
   unsigned line = 0, column = 0;
+  std::string function = {};
 };
 
 /// Something that a kernel does and a device cannot.
@@ -37,6 +38,8 @@ struct violation {
   std::string message;
   std::size_t kernel = 0;
   std::vector<source_place> call_chain; ///< the innermost first
+  /// The SYCL_EXTERNAL function of another file, when a call of one is all that is wrong.
+  std::string external_callee = {};
 };
 
 struct neutral_result {
@@ -45,20 +48,37 @@ struct neutral_result {
   std::vector<violation> violations;  ///< with any, the rest is of no use
 };
 
-/// `source` is clang's output before any pass has run, and is left as it is.
-llvm::Expected<neutral_result> make_neutral(const llvm::Module &source,
-                                            llvm::ArrayRef<kernel_source> kernels,
-                                            const lowering_options &options);
+/// Marks a function that is SYCL_EXTERNAL.
+inline constexpr llvm::StringRef external_attribute = "spoke-external";
+
+/// Gives functions the attributes that stand for SYCL_EXTERNAL and [[sycl::device_has]].
+void read_annotations(llvm::Module &module);
+
+/// Copies what the functions reach, and makes it internal. `source` is clang's output before any
+/// pass has run.
+std::unique_ptr<llvm::Module> extract_functions(const llvm::Module &source,
+                                                llvm::ArrayRef<const llvm::Function *> roots);
+
+/// The same for kernels, each of which gets an external function named by its symbol.
+std::unique_ptr<llvm::Module> extract_kernels(const llvm::Module &source,
+                                              llvm::ArrayRef<kernel_source> kernels);
+
+/// `start` has what extract_kernels gave, and the kernels' facts so far. With `keeps_variables`,
+/// the user's variables stay in memory and the statements in their order, as a debugger needs.
+llvm::Expected<neutral_result> make_neutral(neutral_result start, const lowering_options &options,
+                                            bool keeps_variables);
 
 // The steps, in order.
 
-/// Copies what the kernels reach, and gives each a function named by its symbol.
-std::unique_ptr<llvm::Module> extract_kernels(const llvm::Module &source,
-                                              llvm::ArrayRef<kernel_source> kernels);
+/// Makes kernels need the aspects that the functions which they call declare.
+void require_declared_aspects(llvm::Module &module);
+
 /// Takes the device's side of every choice, and drops exceptions and the host's instrumentation.
 void adapt_to_device(llvm::Module &module, const lowering_options &options);
 /// Turns what the standard library throws into traps, and LLVM's math into calls of libm.
 void prepare_library_calls(llvm::Module &module);
+std::vector<llvm::Function *> hierarchical_kernels(llvm::Module &module);
+
 /// Gives hierarchical kernels their meaning.
 llvm::Error lower_hierarchical_kernels(llvm::Module &module);
 /// Resolves the intrinsics that no target sees, and adds what they ask for to the facts.

@@ -1,5 +1,6 @@
 // The order of the shared passes.
 #include "neutral/neutral.hpp"
+#include "support/debugging.hpp"
 #include "support/ir.hpp"
 
 #include <llvm/IR/DebugInfo.h>
@@ -34,6 +35,20 @@ void choose_inlining(Module &module) {
   }
 }
 
+/// Those of hierarchical kernels are left out, since where they live is part of their meaning.
+void keep_users_variables(Module &module) {
+  SmallPtrSet<Function *, 16> left_out;
+  for (Function *kernel : hierarchical_kernels(module))
+    left_out.insert_range(reached_functions(*kernel));
+  for (Function &function : module)
+    if (function.getSubprogram() && is_users_file(function.getSubprogram()->getFilename()) &&
+        !left_out.contains(&function))
+      for (AllocaInst *variable : all<AllocaInst>(function))
+        if (!findDVRDeclares(variable).empty()) keep_in_memory(*variable);
+}
+
+constexpr StringRef tidy = "function(adce),globaldce,strip-dead-prototypes";
+
 constexpr StringRef prune = "function(sroa,instsimplify,simplifycfg),globaldce";
 
 // The inliner works from the leaves up, so that each function is simplified once and not in each of
@@ -51,13 +66,12 @@ constexpr StringRef simplify =
 
 } // namespace
 
-Expected<neutral_result> make_neutral(const Module &source, ArrayRef<kernel_source> kernels,
-                                      const lowering_options &options) {
-  neutral_result result;
-  result.code.ir = extract_kernels(source, kernels);
-  for (const kernel_source &kernel : kernels) result.code.kernels.push_back(kernel.facts);
+Expected<neutral_result> make_neutral(neutral_result start, const lowering_options &options,
+                                      bool keeps_variables) {
+  neutral_result result = std::move(start);
   Module &module = *result.code.ir;
 
+  require_declared_aspects(module);
   adapt_to_device(module, options);
   prepare_library_calls(module);
   SPOKE_TRY(run_passes(module, "globaldce"));
@@ -65,6 +79,7 @@ Expected<neutral_result> make_neutral(const Module &source, ArrayRef<kernel_sour
   lowering_options exact;
   exact.contract_across_statements = false;
   adapt_to_device(module, exact);
+  if (keeps_variables) keep_users_variables(module);
   SPOKE_TRY(lower_hierarchical_kernels(module));
   SPOKE_TRY(run_passes(module, prune));
 
@@ -77,13 +92,14 @@ Expected<neutral_result> make_neutral(const Module &source, ArrayRef<kernel_sour
     if (isa<NoAliasScopeDeclInst>(instruction)) instruction->eraseFromParent();
   }
   resolve_intrinsics(result);
-  SPOKE_TRY(run_passes(module, simplify));
+  SPOKE_TRY(run_passes(module, keeps_variables ? tidy : simplify));
 
   result.violations = check_kernels(result.code);
   if (!result.violations.empty()) return result;
   if (!options.debug_info) StripDebugInfo(module);
-  for (image::kernel_facts &facts : result.code.kernels)
-    find_facts(*module.getFunction(facts.symbol), facts);
+  if (!keeps_variables)
+    for (image::kernel_facts &facts : result.code.kernels)
+      find_facts(*module.getFunction(facts.symbol), facts);
   SPOKE_TRY(verify(module));
   return result;
 }

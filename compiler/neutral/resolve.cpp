@@ -48,8 +48,11 @@ public:
       : kernel_(kernel), facts_(facts), variables_(variables) {}
 
   void run() {
-    facts_.argument_bytes = facts_.object_bytes;
+    // The facts may be those of another form of the kernel, whose layout this one then shares.
+    facts_.argument_bytes = std::max(facts_.argument_bytes, facts_.object_bytes);
+    const std::uint32_t earlier_local_bytes = std::exchange(facts_.static_local_bytes, 0);
     for (CallInst *call : all<CallInst>(kernel_)) resolve(*call);
+    facts_.static_local_bytes = std::max(facts_.static_local_bytes, earlier_local_bytes);
     kernel_.addDereferenceableParamAttr(0, facts_.argument_bytes);
     kernel_.addParamAttr(
         0, Attribute::getWithAlignment(kernel_.getContext(), Align(facts_.argument_alignment)));

@@ -4,6 +4,7 @@
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Signals.h>
+#include <llvm/Support/TimeProfiler.h>
 #include <llvm/Target/TargetMachine.h>
 
 #include <csignal>
@@ -33,6 +34,7 @@ namespace {
 } // namespace
 
 Expected<std::string> write_spirv(Module &module) {
+  const TimeTraceScope timed("Spoke SPIR-V");
   auto machine =
       create_target_machine("spirv64v1.2-unknown-unknown", "", "", CodeGenOptLevel::None);
   if (!machine) return machine.takeError();

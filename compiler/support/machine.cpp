@@ -9,6 +9,7 @@
 #include <llvm/IR/Verifier.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/TargetSelect.h>
+#include <llvm/Support/TimeProfiler.h>
 #include <llvm/Target/TargetMachine.h>
 
 namespace spoke::compiler {
@@ -68,6 +69,7 @@ void retarget(llvm::Module &module, const llvm::TargetMachine &machine) {
 
 llvm::Expected<std::string> emit_code(llvm::Module &module, llvm::TargetMachine &machine,
                                       llvm::CodeGenFileType type) {
+  const llvm::TimeTraceScope timed("Spoke code generation", machine.getTargetCPU());
   const error_collector errors(module.getContext());
   llvm::SmallString<0> code;
   {

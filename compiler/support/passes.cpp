@@ -4,6 +4,7 @@
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/TimeProfiler.h>
 #include <llvm/Target/TargetMachine.h>
 
 namespace spoke::compiler {
@@ -13,6 +14,7 @@ namespace {
 template <typename Unit>
 llvm::Error run_on(Unit &unit, const llvm::Triple &triple, llvm::StringRef pipeline,
                    llvm::TargetMachine *machine, const pipeline_tuning &tuning) {
+  const llvm::TimeTraceScope timed("Spoke passes", pipeline);
   llvm::PipelineTuningOptions options;
   options.LoopUnrolling = tuning.unroll_loops;
   options.LoopVectorization = options.LoopInterleaving = tuning.vectorize_loops;

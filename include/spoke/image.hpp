@@ -28,6 +28,9 @@ struct field {
   kind what = kind::pointer;
   std::uint32_t offset = 0;
   bool reads = true, writes = true;
+  /// When not 0, each item of a one-dimensional range kernel touches the element of this size that
+  /// has its own index, and the kernel touches nothing else through the pointer.
+  std::uint32_t item_bytes = 0;
 };
 
 /// A value that the runtime appends to the function object in the argument block.
@@ -86,6 +89,7 @@ struct container {
   std::string source; ///< the name of the source file, for messages
   std::vector<kernel_facts> kernels;
   std::vector<device_image> images;
+  std::string fault = {}; ///< when not empty, why its kernels cannot run anywhere
 };
 
 /// A container is cut off, damaged, or of a later format.

@@ -90,6 +90,9 @@ SPOKE_INTRINSIC(convergent,
 /// found from the instructions.
 SPOKE_INTRINSIC(nothrow, void __spoke_requires_aspect(std::uint32_t /*aspect*/));
 
+/// Tells AddressSanitizer that no kernel may touch these bytes. Only the host target sees it.
+SPOKE_INTRINSIC(nothrow, void __spoke_red_zone(const void * /*address*/, std::size_t /*bytes*/));
+
 // Hierarchical kernels mark their start, the bounds of each work-item scope, and the variables of
 // work-group scope that are each work-item's own.
 SPOKE_INTRINSIC(convergent, void __spoke_work_group_scope());
@@ -102,5 +105,6 @@ SPOKE_INTRINSIC(nothrow, void __spoke_private_variable(const void * /*address*/)
 SPOKE_INTRINSIC(const, void *__spoke_print_buffer());
 SPOKE_INTRINSIC(const,
                 void *__spoke_device_global(const void * /*variable*/, std::size_t /*bytes*/));
-SPOKE_INTRINSIC(const, const void *__spoke_specialization_constant(const void * /*variable*/,
-                                                                   std::size_t /*bytes*/));
+/// Not const, since a kernel bundle has a constant even if the kernel drops its value.
+SPOKE_INTRINSIC(nothrow, const void *__spoke_specialization_constant(const void * /*variable*/,
+                                                                     std::size_t /*bytes*/));

@@ -6,9 +6,14 @@
 #include <iosfwd>
 
 #define SYCL_BACKEND_HOST 1
+// An installation that lacks a plugin says so through spoke++, its CMake package and pkg-config.
+#ifndef SPOKE_WITHOUT_CUDA
 #define SYCL_BACKEND_CUDA 1
-#define SYCL_BACKEND_OPENCL 1
 #define SYCL_EXT_ONEAPI_BACKEND_CUDA 1
+#endif
+#ifndef SPOKE_WITHOUT_OPENCL
+#define SYCL_BACKEND_OPENCL 1
+#endif
 
 namespace sycl {
 

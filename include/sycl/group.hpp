@@ -10,7 +10,8 @@
 
 namespace sycl {
 
-/// Has no data: it always describes the calling work-item's work-group.
+/// In a kernel it always describes the calling work-item's work-group, which lets the compiler see
+/// what is the same for all work-items. Its data serves comparisons, and copies on the host.
 template <int Dimensions = 1> class group : public detail::work_group_copies<Dimensions> {
 public:
   using id_type = id<Dimensions>;
@@ -21,15 +22,24 @@ public:
 
   group() = delete;
 
-  SPOKE_POSITION_QUERY(id_type, get_group_id, group_id)
+#define SPOKE_KEPT_QUERY(type, name, query, kept)                                                  \
+  type name() const noexcept {                                                                     \
+    return __spoke_on_device() ? detail::position::query<Dimensions>() : (kept);                   \
+  }                                                                                                \
+  std::size_t name(int dimension) const noexcept { return name()[dimension]; }
+  SPOKE_KEPT_QUERY(id_type, get_group_id, group_id, id_)
+  SPOKE_KEPT_QUERY(range_type, get_local_range, local_size, size_)
+  SPOKE_KEPT_QUERY(range_type, get_group_range, group_count, count_)
+  // SYCL 1.2.1.
+  SPOKE_KEPT_QUERY(id_type, get_id, group_id, id_)
+  SPOKE_KEPT_QUERY(range_type, get_global_range, global_size, (size_ * count_))
+#undef SPOKE_KEPT_QUERY
   SPOKE_POSITION_QUERY(id_type, get_local_id, local_id)
-  SPOKE_POSITION_QUERY(range_type, get_local_range, local_size)
-  SPOKE_POSITION_QUERY(range_type, get_group_range, group_count)
   range_type get_max_local_range() const noexcept { return get_local_range(); }
   std::size_t operator[](int dimension) const noexcept { return get_group_id(dimension); }
 
   std::size_t get_group_linear_id() const noexcept {
-    return detail::position::group_linear_id<Dimensions>();
+    return detail::linearize(get_group_id(), get_group_range());
   }
   std::size_t get_local_linear_id() const noexcept {
     return detail::position::local_linear_id<Dimensions>();
@@ -45,8 +55,6 @@ public:
   void parallel_for_work_item(range_type logical_range, const Function &function) const noexcept;
 
   // SYCL 1.2.1.
-  SPOKE_POSITION_QUERY(id_type, get_id, group_id)
-  SPOKE_POSITION_QUERY(range_type, get_global_range, global_size)
   std::size_t get_linear_id() const noexcept { return get_group_linear_id(); }
   template <access_mode = access_mode::read_write>
   void mem_fence(access::fence_space space = access::fence_space::global_and_local) const noexcept {
@@ -55,12 +63,20 @@ public:
                                                       : memory_scope::device);
   }
 
-  friend bool operator==(const group &, const group &) noexcept { return true; }
-  friend bool operator!=(const group &, const group &) noexcept { return false; }
+  friend bool operator==(const group &a, const group &b) noexcept {
+    return a.id_ == b.id_ && a.size_ == b.size_ && a.count_ == b.count_;
+  }
+  friend bool operator!=(const group &a, const group &b) noexcept { return !(a == b); }
 
 private:
   friend struct detail::builder;
-  constexpr explicit group(detail::calling_item) noexcept {}
+  explicit group(detail::calling_item) noexcept
+      : id_(detail::position::group_id<Dimensions>()),
+        size_(detail::position::local_size<Dimensions>()),
+        count_(detail::position::group_count<Dimensions>()) {}
+
+  id_type id_;
+  range_type size_, count_;
 };
 
 template <typename T> struct is_group : std::false_type {};

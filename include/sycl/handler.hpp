@@ -18,9 +18,20 @@
 
 namespace sycl {
 
+namespace ext::oneapi::experimental {
+
+enum class graph_state { modifiable, executable };
+enum class queue_state { executing, recording };
+template <graph_state State = graph_state::modifiable> class command_graph;
+
+} // namespace ext::oneapi::experimental
+
 namespace detail {
 
 class command_group;
+using modifiable_graph = ext::oneapi::experimental::command_graph<>;
+using executable_graph =
+    ext::oneapi::experimental::command_graph<ext::oneapi::experimental::graph_state::executable>;
 
 /// Specialised by device_global, whose bytes are its value.
 template <typename T> inline constexpr bool is_device_global = false;
@@ -221,6 +232,8 @@ public:
   void ext_oneapi_barrier();
   /// Later commands of the queue wait for these events.
   void ext_oneapi_barrier(detail::event_span waitList);
+
+  void ext_oneapi_graph(const detail::executable_graph &graph);
 
 private:
   friend class detail::command_group;

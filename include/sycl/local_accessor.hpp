@@ -39,6 +39,11 @@ protected:
 
   template <typename T> T *element_at(const id<Dimensions> &index) const noexcept {
     char *row = static_cast<char *>(__spoke_local_memory()) + slot_.offset;
+#ifdef __clang__
+#if __has_feature(address_sanitizer)
+    __spoke_red_zone(row + extent_.size() * sizeof(T), local_slot::red_zone_bytes);
+#endif
+#endif
     if constexpr (Dimensions > 2) row += index[0] * slot_.slice_bytes;
     if constexpr (Dimensions > 1) row += index[Dimensions - 2] * slot_.row_bytes;
     return reinterpret_cast<T *>(row) + index[Dimensions - 1];

@@ -23,13 +23,19 @@ public:
   }
 
   SPOKE_POSITION_QUERY(id<Dimensions>, get_local_id, local_id)
-  std::size_t get_local_linear_id() const noexcept { return get_group().get_local_linear_id(); }
+  std::size_t get_local_linear_id() const noexcept {
+    return detail::position::local_linear_id<Dimensions>();
+  }
 
   group<Dimensions> get_group() const noexcept {
     return detail::builder::current<group<Dimensions>>();
   }
-  std::size_t get_group(int dimension) const noexcept { return get_group()[dimension]; }
-  std::size_t get_group_linear_id() const noexcept { return get_group().get_group_linear_id(); }
+  std::size_t get_group(int dimension) const noexcept {
+    return detail::position::group_id<Dimensions>()[dimension];
+  }
+  std::size_t get_group_linear_id() const noexcept {
+    return detail::position::group_linear_id<Dimensions>();
+  }
   sub_group get_sub_group() const noexcept { return detail::builder::current<sub_group>(); }
 
   SPOKE_POSITION_QUERY(range<Dimensions>, get_group_range, group_count)

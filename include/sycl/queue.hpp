@@ -237,6 +237,12 @@ public:
   event ext_oneapi_submit_barrier(SPOKE_CALLER);
   event ext_oneapi_submit_barrier(events waitList, SPOKE_CALLER);
 
+  event ext_oneapi_graph(const detail::executable_graph &graph, events depEvents = {},
+                         SPOKE_CALLER);
+  ext::oneapi::experimental::queue_state ext_oneapi_get_state() const;
+  /// The graph that it records to. Throws errc::invalid if there is none.
+  detail::modifiable_graph ext_oneapi_get_graph() const;
+
   /// Whether every command submitted so far is complete.
   bool khr_empty() const;
   bool ext_oneapi_empty() const { return khr_empty(); }

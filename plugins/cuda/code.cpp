@@ -31,30 +31,34 @@ unsigned attribute_of(CUfunction function, CUfunction_attribute attribute) {
 
 void image_rank(pi_device device, const pi_image *image, uint32_t *rank) {
   *rank = 0;
-  if (std::string_view(image->format) != "ptx" ||
+  const bool is_cubin = std::string_view(image->format) == "cubin";
+  if ((!is_cubin && std::string_view(image->format) != "ptx") ||
       !std::string_view(image->target).starts_with("sm_"))
     return;
   char *suffix = nullptr;
   const unsigned sm = std::strtoul(image->target + 3, &suffix, 10);
-  const bool fits = *suffix == 'a'   ? sm == device->sm
-                    : *suffix == 'f' ? sm <= device->sm && sm / 10 == device->sm / 10
-                                     : sm <= device->sm;
+  const bool fits = *suffix == 'a'               ? sm == device->sm
+                    : *suffix == 'f' || is_cubin ? sm <= device->sm && sm / 10 == device->sm / 10
+                                                 : sm <= device->sm;
   if (!fits)
     throw error(PI_ERROR_IMAGE_MISMATCH, "it was built for other GPUs. Rebuild with --cuda-arch=" +
                                              std::to_string(device->sm) + " or all");
-  if (const unsigned needed = ptx_version_of(*image); needed > latest_ptx(device->driver_version))
+  if (const unsigned needed = is_cubin ? 0 : ptx_version_of(*image);
+      needed > latest_ptx(device->driver_version))
     throw error(PI_ERROR_IMAGE_MISMATCH,
                 "its PTX is of version " + std::to_string(needed / 10) + "." +
                     std::to_string(needed % 10) +
                     ", which this driver cannot load. Update the driver, or "
                     "rebuild with --cuda-arch=all");
-  *rank = 2 * sm + (*suffix != 0);
+  *rank = 4 * sm + 2 * (*suffix != 0) + is_cubin;
 }
 
-CUmodule load_module(const void *image) {
+CUmodule load_module(const void *image, bool has_lines) {
   char log[4096] = {};
-  CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
-  void *values[] = {log, reinterpret_cast<void *>(sizeof log - 1)};
+  CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
+                            CU_JIT_GENERATE_LINE_INFO};
+  void *values[] = {log, reinterpret_cast<void *>(sizeof log - 1),
+                    reinterpret_cast<void *>(std::uintptr_t{has_lines})};
   CUmodule module = nullptr;
   if (const CUresult result =
           driver::load_module.unchecked(&module, image, std::size(options), options, values))
@@ -63,11 +67,14 @@ CUmodule load_module(const void *image) {
 }
 
 void module_create(pi_context context, pi_device device, const pi_image *image, pi_module *module) {
-  if (std::string_view(image->format) != "ptx")
-    throw error(PI_ERROR_IMAGE_MISMATCH, "the image is not PTX");
+  const std::string_view format = image->format;
+  if (format != "ptx" && format != "cubin")
+    throw error(PI_ERROR_IMAGE_MISMATCH, "the image is neither PTX nor a cubin");
+  const bool has_lines =
+      format == "ptx" && std::strstr(static_cast<const char *>(image->data), "\t.loc\t");
   device_context &home = context->on(device);
   const context_guard current(home.handle());
-  *module = new pi_module_t{home, load_module(image->data)};
+  *module = new pi_module_t{home, load_module(image->data, has_lines)};
 }
 
 void module_release(pi_module module) {

@@ -2,6 +2,8 @@
 #include "common/clock.hpp"
 #include "cuda/objects.hpp"
 
+#include <bit>
+#include <cstdlib>
 #include <utility>
 
 namespace spoke::cuda {
@@ -37,6 +39,20 @@ again:
   bra again;
 }
 )";
+
+/// compute-sanitizer must see every allocation's true size and end.
+bool keeps_blocks() {
+  static const bool keeps = !std::getenv("NV_SANITIZER_INJECTION_PORT_BASE");
+  return keeps;
+}
+
+/// Rounds up by at most a sixteenth, so that a block serves requests of nearly its size too.
+std::size_t size_class(std::size_t bytes) {
+  constexpr std::size_t largest_rounded = std::size_t{64} << 20;
+  if (!keeps_blocks() || bytes > largest_rounded) return bytes;
+  const std::size_t step = std::max(std::bit_floor(bytes) / 16, natural_alignment);
+  return (bytes + step - 1) / step * step;
+}
 
 CUresult try_allocate(pi_memory_kind kind, std::size_t bytes, void *&base) {
   if (kind == PI_MEMORY_HOST)
@@ -88,6 +104,7 @@ device_context::~device_context() {
     free_cached_blocks();
     for (const CUevent event : spare_events_) driver::destroy_event.unchecked(event);
     clock_.reset();
+    stager.reset();
     if (fill_module_) driver::unload_module.unchecked(fill_module_);
   }
   if (origin_ == origin::primary) driver::release_primary_context.unchecked(device->handle);
@@ -97,7 +114,7 @@ device_context::~device_context() {
 void *device_context::allocate(pi_memory_kind kind, std::size_t bytes, std::size_t alignment) {
   const std::size_t padding = alignment > natural_alignment ? alignment : 0;
   if (bytes > PTRDIFF_MAX - padding) throw error(PI_ERROR_OUT_OF_MEMORY, "no memory is that large");
-  block made{kind, bytes + padding, nullptr};
+  block made{kind, size_class(bytes + padding), nullptr};
   std::unique_lock lock(mutex_);
   if (const auto reused = cached_.extract({kind, made.bytes})) {
     made = reused.mapped();
@@ -128,7 +145,7 @@ void device_context::free(void *address) {
   if (!node) throw error(PI_ERROR_INVALID, "the address is not that of an allocation");
   const block unused = node.mapped();
   // Managed memory remembers its advice.
-  if (unused.kind == PI_MEMORY_SHARED || unused.bytes > most_cached) {
+  if (unused.kind == PI_MEMORY_SHARED || unused.bytes > most_cached || !keeps_blocks()) {
     lock.unlock();
     return give_back(unused);
   }

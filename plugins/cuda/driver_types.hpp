@@ -8,6 +8,8 @@ struct CUmod_st;
 struct CUfunc_st;
 struct CUstream_st;
 struct CUevent_st;
+struct CUgraph_st;
+struct CUgraphExec_st;
 
 namespace spoke::cuda {
 
@@ -19,11 +21,15 @@ using CUmodule = CUmod_st *;
 using CUfunction = CUfunc_st *;
 using CUstream = CUstream_st *;
 using CUevent = CUevent_st *;
+using CUgraph = CUgraph_st *;
+using CUgraphExec = CUgraphExec_st *;
 using CUdevice_attribute = int;
 using CUfunction_attribute = int;
 using CUpointer_attribute = int;
 using CUmem_advise = int;
 using CUjit_option = int;
+using CUstreamCaptureMode = int;
+using CUdevice_P2PAttribute = int;
 
 struct CUDA_MEMCPY2D {
   struct side {

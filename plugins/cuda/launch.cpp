@@ -89,6 +89,7 @@ void allow_shared_memory(pi_kernel_t &kernel, const pi_device_t &device, std::ui
 
 /// The stream's order keeps the copy from overwriting what an earlier kernel reads.
 void copy_arguments(pi_queue_t &queue, const void *arguments, std::size_t bytes) {
+  refuse_if_recording(queue, "a kernel with such large arguments");
   if (queue.argument_room < bytes) {
     void *larger = queue.home.allocate(PI_MEMORY_DEVICE, std::bit_ceil(bytes), 256);
     std::swap(queue.argument_memory, larger);

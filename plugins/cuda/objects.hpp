@@ -1,7 +1,7 @@
 // What the plugin's handles point to.
 #pragma once
 
-#include "cuda/driver.hpp"
+#include "cuda/staging.hpp"
 
 #include <atomic>
 #include <deque>
@@ -69,6 +69,7 @@ public:
   CUfunction fill_kernel();
 
   const pi_device device;
+  std::unique_ptr<staging> stager = std::make_unique<staging>();
 
 private:
   struct block {
@@ -92,7 +93,7 @@ private:
   CUfunction fill_function_ = nullptr;
 };
 
-CUmodule load_module(const void *image);
+CUmodule load_module(const void *image, bool has_lines = false);
 
 } // namespace spoke::cuda
 
@@ -122,9 +123,15 @@ struct pi_queue_t {
   spoke::cuda::device_context &home;
   spoke::cuda::CUstream stream;
   bool is_owned;
+  bool is_recording = false;
   /// For arguments past the limit of a kernel's parameters.
   void *argument_memory = nullptr;
   std::size_t argument_room = 0;
+};
+
+struct pi_graph_t {
+  spoke::cuda::device_context &home;
+  spoke::cuda::CUgraphExec handle;
 };
 
 struct pi_event_t {
@@ -144,10 +151,20 @@ void kernel_create(pi_module module, const pi_kernel_desc *desc, pi_kernel *kern
 void kernel_get_info(pi_kernel kernel, pi_device device, pi_kernel_info *info);
 void kernel_release(pi_kernel kernel);
 
+// graph.cpp
+void graph_begin(pi_queue queue);
+void graph_end(pi_queue queue, pi_graph *graph);
+void queue_launch_graph(pi_queue queue, pi_graph graph);
+void graph_release(pi_graph graph);
+void abandon_recording(pi_queue_t &queue) noexcept;
+/// For work that reads the caller's own memory, which a graph would read too late.
+void refuse_if_recording(const pi_queue_t &queue, const char *what);
+
 // launch.cpp
 void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch);
 
 // transfer.cpp
+void memory_query(pi_context context, const void *address, pi_allocation_info *info);
 void queue_copy(pi_queue queue, const pi_copy *copy);
 void queue_fill(pi_queue queue, void *to, pi_memory_kind kind, const void *pattern,
                 size_t pattern_bytes, size_t bytes);

@@ -25,6 +25,26 @@ void device_get_free_memory(pi_context context, pi_device device, uint64_t *byte
   driver::get_memory_info(bytes, &total);
 }
 
+void device_can_access_peer(pi_device device, pi_device peer, uint32_t *access, uint32_t *atomics) {
+  int reaches = 0, has_atomics = 0;
+  driver::can_access_peer(&reaches, device->handle, peer->handle);
+  if (reaches)
+    driver::get_peer_attribute(&has_atomics, CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED,
+                               device->handle, peer->handle);
+  *access = reaches;
+  *atomics = has_atomics;
+}
+
+void context_set_peer_access(pi_context context, pi_device device, pi_device peer,
+                             uint32_t enabled) {
+  const CUcontext other = context->on(peer).handle();
+  const context_guard current(context->on(device).handle());
+  if (enabled)
+    driver::enable_peer_access(other, 0);
+  else
+    driver::disable_peer_access(other);
+}
+
 void context_create(const pi_device *devices, uint32_t count, uint32_t flags, pi_context *context) {
   auto made = std::make_unique<pi_context_t>();
   made->devices.assign(devices, devices + count);
@@ -58,25 +78,6 @@ void memory_free(pi_context context, pi_device device, pi_memory_kind, void *add
   home.free(address);
 }
 
-void memory_query(pi_context, const void *address, pi_allocation_info *info) {
-  unsigned type = 0, is_managed = 0, ordinal = 0;
-  *info = {PI_MEMORY_PAGEABLE, nullptr, nullptr, 0};
-  CUpointer_attribute asked[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
-                                 CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
-                                 CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
-                                 CU_POINTER_ATTRIBUTE_RANGE_SIZE};
-  void *answers[] = {&type, &is_managed, &ordinal, static_cast<void *>(&info->base), &info->bytes};
-  if (driver::get_pointer_attributes.unchecked(std::size(asked), asked, answers,
-                                               to_device(address)) ||
-      !type)
-    return;
-  info->kind = is_managed                   ? PI_MEMORY_SHARED
-               : type == CU_MEMORYTYPE_HOST ? PI_MEMORY_HOST
-                                            : PI_MEMORY_DEVICE;
-  if (info->kind != PI_MEMORY_HOST && ordinal < all_devices().size())
-    info->device = all_devices()[ordinal];
-}
-
 // Queues
 
 void queue_create(pi_context context, pi_device device, uint32_t flags, pi_queue *queue) {
@@ -94,6 +95,7 @@ void queue_create(pi_context context, pi_device device, uint32_t flags, pi_queue
 void queue_release(pi_queue queue) {
   const std::unique_ptr<pi_queue_t> ending(queue);
   const context_guard current(queue->home.handle());
+  abandon_recording(*queue);
   if (queue->argument_memory) {
     driver::wait_for_stream.unchecked(queue->stream);
     queue->home.free(queue->argument_memory);
@@ -260,6 +262,12 @@ constexpr pi_plugin make_table() {
   pi_plugin table = plugin::empty_table(PI_BACKEND_CUDA);
   SPOKE_REQUIRED_ENTRIES(SPOKE_SET_ENTRY)
   SPOKE_SET_ENTRY(device_get_free_memory)
+  SPOKE_SET_ENTRY(device_can_access_peer)
+  SPOKE_SET_ENTRY(context_set_peer_access)
+  SPOKE_SET_ENTRY(graph_begin)
+  SPOKE_SET_ENTRY(graph_end)
+  SPOKE_SET_ENTRY(queue_launch_graph)
+  SPOKE_SET_ENTRY(graph_release)
   SPOKE_SET_ENTRY(native_get)
   SPOKE_SET_ENTRY(device_from_native)
   SPOKE_SET_ENTRY(context_from_native)

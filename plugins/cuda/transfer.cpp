@@ -36,23 +36,65 @@ void fill_long_words(pi_queue_t &queue, CUdeviceptr to, std::uint64_t value, std
 }
 
 /// Writes the pattern once, and then doubles what is there.
-void fill_by_doubling(CUstream stream, CUdeviceptr to, const std::byte *pattern, std::size_t period,
-                      std::size_t bytes) {
+void fill_by_doubling(const pi_queue_t &queue, CUdeviceptr to, const std::byte *pattern,
+                      std::size_t period, std::size_t bytes) {
   // A copy from the host may wait for the stream, which a few small fills do not.
   constexpr std::size_t most_words = 16;
-  if (to % 4 == 0 && period % 4 == 0 && period <= 4 * most_words)
+  const CUstream stream = queue.stream;
+  if (to % 4 == 0 && period % 4 == 0 && period <= 4 * most_words) {
     for (std::size_t at = 0; at < period; at += 4)
       driver::set_words(to + at, word_at<unsigned>(pattern + at), 1, stream);
-  else
+  } else {
+    refuse_if_recording(queue, "a fill with this pattern");
     driver::copy(to, to_device(pattern), period, stream);
+  }
   for (std::size_t done = period; done < bytes; done *= 2)
     driver::copy(to + done, to, std::min(done, bytes - done), stream);
 }
 
+/// False if the copy is better left to the driver.
+bool try_staging(pi_queue_t &queue, const pi_copy &copy) {
+  const bool is_upload = copy.to_kind == PI_MEMORY_DEVICE;
+  if (copy.bytes < staging::least_bytes || copy.rows * copy.slices != 1 ||
+      (is_upload ? copy.from_kind : copy.to_kind) != PI_MEMORY_PAGEABLE ||
+      (!is_upload && copy.from_kind != PI_MEMORY_DEVICE))
+    return false;
+  // A buffer's host memory comes as pageable, even when the user pinned it.
+  void *host = is_upload ? const_cast<void *>(copy.from) : copy.to;
+  pi_allocation_info known;
+  memory_query(nullptr, host, &known);
+  if (known.kind != PI_MEMORY_PAGEABLE) return false;
+
+  driver::wait_for_stream(queue.stream);
+  staging::job work{static_cast<std::byte *>(host), to_device(is_upload ? copy.to : copy.from),
+                    copy.bytes, is_upload};
+  return queue.home.stager->copy(queue.home.handle(), work);
+}
+
 } // namespace
+
+void memory_query(pi_context, const void *address, pi_allocation_info *info) {
+  unsigned type = 0, is_managed = 0, ordinal = 0;
+  *info = {PI_MEMORY_PAGEABLE, nullptr, nullptr, 0};
+  CUpointer_attribute asked[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
+                                 CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+                                 CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
+                                 CU_POINTER_ATTRIBUTE_RANGE_SIZE};
+  void *answers[] = {&type, &is_managed, &ordinal, static_cast<void *>(&info->base), &info->bytes};
+  if (driver::get_pointer_attributes.unchecked(std::size(asked), asked, answers,
+                                               to_device(address)) ||
+      !type)
+    return;
+  info->kind = is_managed                   ? PI_MEMORY_SHARED
+               : type == CU_MEMORYTYPE_HOST ? PI_MEMORY_HOST
+                                            : PI_MEMORY_DEVICE;
+  if (info->kind != PI_MEMORY_HOST && ordinal < all_devices().size())
+    info->device = all_devices()[ordinal];
+}
 
 void queue_copy(pi_queue queue, const pi_copy *copy) {
   const context_guard current(queue->home.handle());
+  if (try_staging(*queue, *copy)) return;
   const bool is_strided =
       copy->rows > 1 && std::max(copy->to_row_pitch, copy->from_row_pitch) <= INT32_MAX;
   for (std::size_t slice = 0; slice < copy->slices && copy->bytes > 0; ++slice) {
@@ -91,7 +133,7 @@ void queue_fill(pi_queue queue, void *to, pi_memory_kind kind, const void *patte
   } else if (word == 8) {
     fill_long_words(*queue, address, word_at<std::uint64_t>(first), bytes / 8);
   } else {
-    fill_by_doubling(stream, address, first, period, bytes);
+    fill_by_doubling(*queue, address, first, period, bytes);
   }
 }
 

@@ -4,6 +4,7 @@
 #include "spin.hpp"
 
 #include <spoke/host_abi.hpp>
+#include <spoke/switch.hpp>
 
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/erase.hpp>
@@ -95,10 +96,7 @@ std::uint32_t permitted_instruction_sets() {
                       "SPOKE_HOST_ISA is '" + text + "'; it must be avx512, avx2 or baseline");
 }
 
-bool checking_is_on() {
-  const std::string text = setting("SPOKE_CHECK");
-  return text == "1" || text == "on" || text == "true" || text == "yes";
-}
+bool checking_is_on() { return spoke::parse_switch(setting("SPOKE_CHECK")).value_or(false); }
 
 std::uint64_t system_value(int name) { return std::max(0L, sysconf(name)); }
 

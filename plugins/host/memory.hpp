@@ -13,9 +13,9 @@ void *allocate(std::size_t bytes, std::size_t alignment);
 /// Memory that is reused from launch to launch, and does not keep its contents.
 class reusable_block {
 public:
-  /// With `exact`, nothing lies beyond `bytes` that a sanitizer would let a kernel touch.
+  /// With `exact` it is a new block: a sanitizer knows where it ends, and it has no old red zones.
   void *get(std::size_t bytes, bool exact) {
-    if (exact ? bytes != bytes_ : bytes > bytes_) replace(bytes);
+    if (exact ? bytes || bytes_ : bytes > bytes_) replace(bytes);
     return data_.get();
   }
 

@@ -1,6 +1,7 @@
 #include <runtime/buffer/accessor_impl.hpp>
 
 #include <runtime/buffer/buffer_impl.hpp>
+#include <runtime/observe/observer.hpp>
 
 namespace sycl::detail {
 namespace {
@@ -10,6 +11,27 @@ constexpr std::size_t most_tracked_rows = 4096;
 
 bool needs_old_contents(const requirement &each) {
   return !each.discards || !each.accessor->is_exact();
+}
+
+/// A ranged accessor moves only its own bytes, but orders commands as one of the whole buffer does.
+template <typename Follow>
+void order_by_requisites(const command_ref &next, std::span<const requirement> requirements,
+                         Follow follow) {
+  const auto follow_in_order = [&](const command_ref &other) {
+    if (other != next) follow(other, edge_kind::order);
+  };
+  for (const requirement &each : requirements) {
+    const access_region &region = each.accessor->setup.region;
+    const byte_range whole{region.base, region.base + region.extent};
+    auto &requisites = each.accessor->storage->requisites;
+    if (each.accessor->setup.writes) {
+      requisites.users(whole, follow_in_order);
+      requisites.record_write(whole, {}, next);
+    } else {
+      requisites.producers(whole, {}, follow_in_order);
+      requisites.record_read(whole, next);
+    }
+  }
 }
 
 /// Calls `follow` for each command that must come first.
@@ -30,6 +52,8 @@ std::vector<command_ref> plan(const command_ref &next, std::span<const requireme
       if (each.accessor->setup.writes)
         history.users(bytes, [&](const command_ref &other) { follow(other, edge_kind::order); });
     }
+  order_by_requisites(next, requirements, follow);
+
   for (const requirement &each : requirements)
     if (!each.accessor->setup.writes)
       for (const byte_range bytes : each.accessor->ranges())
@@ -105,6 +129,7 @@ void accessor_impl::acquire(std::shared_ptr<buffer_impl> buffer) {
     is_sound = false;
     hold_->depend_on(other, kind);
   }
+  notify(&observer::awaited_buffer, observation::buffer_use{storage->id, setup.writes});
   if (!is_sound)
     throw_error(errc::runtime,
                 "a host accessor cannot have the buffer's contents, since the command "

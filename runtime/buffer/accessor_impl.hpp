@@ -8,7 +8,7 @@ namespace sycl::detail {
 /// The same bytes, with rows or slices that touch joined into one.
 access_region simplified(access_region region);
 
-class accessor_impl {
+class accessor_impl final : public recycled<accessor_impl> {
 public:
   accessor_impl(std::shared_ptr<buffer_storage> bytes, const access_setup &how);
   ~accessor_impl();

@@ -1,6 +1,7 @@
 #include <runtime/buffer/buffer_impl.hpp>
 
 #include <runtime/execution/workers.hpp>
+#include <runtime/observe/observer.hpp>
 #include <runtime/queue/queue_impl.hpp>
 
 #include <sycl/buffer_properties.hpp>
@@ -12,11 +13,8 @@ namespace sycl::detail {
 namespace {
 
 std::vector<command_ref> all_users(buffer_storage &storage) {
-  std::vector<command_ref> users;
   const std::lock_guard lock(history_mutex());
-  storage.history.users({0, storage.setup().bytes},
-                        [&](const command_ref &user) { users.push_back(user); });
-  return users;
+  return storage.users();
 }
 
 /// False if a command that was to write part of the buffer failed. That part is then not copied.
@@ -36,9 +34,7 @@ bool bring_whole(buffer_storage &storage, memory_id target) {
 
 void write_back(buffer_storage &storage, const final_data &destination) {
   std::unique_lock<std::mutex> users_lock;
-  if (storage.properties().has_property<property::buffer::use_mutex>())
-    users_lock = std::unique_lock(
-        *storage.properties().get_property<property::buffer::use_mutex>().get_mutex_ptr());
+  if (storage.users_mutex()) users_lock = std::unique_lock(*storage.users_mutex());
   if (destination.address) {
     bring_whole(storage, destination.address == storage.setup().host_data
                              ? buffer_storage::users_memory
@@ -52,6 +48,7 @@ void write_back(buffer_storage &storage, const final_data &destination) {
 void end_buffer(buffer_storage &storage, const final_data &destination) noexcept {
   try {
     for (const command_ref &user : all_users(storage)) user->wait();
+    notify(&observer::awaited_buffer, observation::buffer_use{storage.id, true});
     if (destination.is_enabled && storage.has_been_written &&
         (destination.address || destination.writer))
       write_back(storage, destination);
@@ -75,8 +72,8 @@ buffer_impl::~buffer_impl() {
   }
   const buffer_setup &setup = storage->setup();
   const bool has_destination = final_.is_enabled && (final_.address || final_.writer);
-  const bool must_wait =
-      has_destination || (setup.host_data && setup.host_data_owner.use_count() != 1);
+  const bool must_wait = storage->users_mutex() || has_destination ||
+                         (setup.host_data && setup.host_data_owner.use_count() != 1);
   if (must_wait) {
     if (command::is_ending_host_task())
       run_on_worker([bytes = storage, destination = final_] { end_buffer(*bytes, destination); });

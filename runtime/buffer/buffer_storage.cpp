@@ -49,11 +49,13 @@ std::mutex &history_mutex() {
 }
 
 buffer_storage::buffer_storage(buffer_setup setup, const property_list &properties)
-    : history(setup.bytes, drop_implied_readers), setup_(std::move(setup)),
-      properties_(properties) {
+    : history(setup.bytes, drop_implied_readers), requisites(setup.bytes, drop_implied_readers),
+      setup_(std::move(setup)), properties_(properties) {
   if (properties.has_property<property::buffer::context_bound>())
     bound_context_ =
         impl_of(properties.get_property<property::buffer::context_bound>().get_context());
+  if (properties.has_property<property::buffer::use_mutex>())
+    users_mutex_ = properties.get_property<property::buffer::use_mutex>().get_mutex_ptr();
   add({static_cast<std::byte *>(setup_.host_data)});
   if (setup_.host_data) history.record_write({0, setup_.bytes}, users_memory, nullptr);
 }
@@ -75,7 +77,7 @@ void buffer_storage::allow_users_memory(bool is_allowed) {
 
 buffer_place_ref buffer_storage::host_place() {
   if (host_) return *host_;
-  const bool must_use = properties_.has_property<property::buffer::use_host_ptr>();
+  const bool must_use = users_mutex_ || properties_.has_property<property::buffer::use_host_ptr>();
   if (setup_.bytes == 0 ||
       (setup_.host_data &&
        (setup_.read_only || (setup_.host_data_writable && (may_use_users_memory_ || must_use)))))
@@ -174,6 +176,13 @@ void buffer_storage::fetch_locked(std::span<const byte_range> wanted, memory_id 
          history.missing(bytes, target, [&](memory_id id) { return !at(id).queue; }))
       by_source[part.source].push_back(part.bytes);
   for (const auto &[source, ranges] : by_source) move(ranges, source, target, transfers);
+}
+
+std::vector<command_ref> buffer_storage::users() {
+  std::vector<command_ref> found;
+  for (range_history<command_ref> *each : {&history, &requisites})
+    each->users({0, setup_.bytes}, [&](const command_ref &user) { found.push_back(user); });
+  return found;
 }
 
 void buffer_storage::fetch(std::span<const byte_range> wanted, memory_id target,

@@ -31,9 +31,12 @@ public:
 
   const buffer_setup &setup() const noexcept { return setup_; }
   const property_list &properties() const noexcept { return properties_; }
-  bool may_be_used_in(const context_impl &context) const noexcept {
-    return !bound_context_ || bound_context_.get() == &context;
+  bool may_be_used_on(const device_impl &device) const noexcept {
+    return !bound_context_ || bound_context_->contains(device);
   }
+  /// That of use_mutex, or null.
+  std::mutex *users_mutex() const noexcept { return users_mutex_; }
+  const std::uint64_t id = new_identity();
 
   // Each allocates on first use.
   buffer_place_ref on_host();
@@ -58,7 +61,11 @@ public:
   /// Makes commands that bring `wanted` to `target`, and appends them to `transfers`, not started.
   void fetch(std::span<const byte_range> wanted, memory_id target,
              std::vector<command_ref> &transfers);
+  /// Every command that may still use the buffer.
+  std::vector<command_ref> users();
   range_history<command_ref> history;
+  /// Has each access as one of its whole buffer or sub-buffer, and knows of no memories.
+  range_history<command_ref> requisites;
   bool has_been_written = false;
 
 private:
@@ -82,6 +89,7 @@ private:
   const buffer_setup setup_;
   const property_list properties_;
   std::shared_ptr<context_impl> bound_context_;
+  std::mutex *users_mutex_ = nullptr;
 
   std::mutex mutex_; ///< for the rest; it comes after the history's
   std::deque<memory> memories_;

@@ -3,14 +3,10 @@
 #include <runtime/execution/host_call.hpp>
 #include <runtime/execution/workers.hpp>
 #include <runtime/queue/queue_impl.hpp>
+#include <runtime/replay/segment.hpp>
 
 namespace sycl::detail {
 namespace {
-
-template <typename... Functions> struct overloaded : Functions... {
-  using Functions::operator()...;
-};
-template <typename... Functions> overloaded(Functions...) -> overloaded<Functions...>;
 
 std::vector<pi_argument> arguments_of(const operation::native_launch &launch) {
   std::vector<pi_argument> arguments;
@@ -28,13 +24,48 @@ lane::lane(std::shared_ptr<context_impl> context, const device_impl &device, own
     : context_(std::move(context)), plugin_(device.get_plugin()), errors_(std::move(errors)),
       handle_(std::move(handle)), memory_(*context_, device, handle_.get()) {}
 
-void lane::enqueue(command &next) {
-  const pi_queue queue = handle();
+void lane::provide_memory(operation::any &work) {
+  auto *launch = std::get_if<operation::launch>(&work);
+  if (launch && memory_.provide(*launch))
+    first_printer_ = std::min(first_printer_.load(), issued_ + 1);
+}
+
+/// Null if the driver cannot make a graph of it. Recording would disturb the waits of other
+/// threads, so it is done on a queue of its own.
+owned<pi_graph> lane::record_natively(segment &part, queue_impl &owner) {
+  try {
+    const auto queue = plugin_.make<pi_queue, &pi_plugin::queue_create>(
+        context_->handle(), owner.device().handle(), 0U);
+    plugin_.call<&pi_plugin::graph_begin>(queue.get());
+    for (operation::any &work : part.operations) enqueue(work, owner, queue.get());
+    return plugin_.make<pi_graph, &pi_plugin::graph_end>(queue.get());
+  } catch (const exception &error) {
+    trace_discovery(std::string("a graph's commands are replayed one by one, since ") +
+                    error.what());
+    return {};
+  }
+}
+
+void lane::replay(segment &part, queue_impl &owner) {
+  const std::lock_guard lock(part.mutex);
+  for (const std::size_t index : part.needing_lane_memory) {
+    const auto &arguments = std::get<operation::launch>(part.operations[index]).arguments;
+    const auto before = arguments;
+    provide_memory(part.operations[index]);
+    if (arguments != before) part.native = {};
+  }
+  if (part.may_be_native && !part.native) {
+    part.native = record_natively(part, owner);
+    part.may_be_native = static_cast<bool>(part.native);
+  }
+  if (part.native) return plugin_.call<&pi_plugin::queue_launch_graph>(handle(), part.native.get());
+  for (operation::any &work : part.operations) enqueue(work, owner, handle());
+}
+
+void lane::enqueue(operation::any &work, queue_impl &owner, pi_queue queue) {
   std::visit(
       overloaded{
           [&](operation::launch &launch) {
-            if (memory_.provide(launch))
-              first_printer_ = std::min(first_printer_.load(), issued_ + 1);
             const pi_launch call{launch.geometry, launch.arguments.data(), launch.local_bytes, 0};
             plugin_.call<&pi_plugin::queue_launch>(queue, launch.kernel->handle.get(), &call);
           },
@@ -62,7 +93,7 @@ void lane::enqueue(command &next) {
           },
           [&](operation::host_call &call) {
             try {
-              run_with_handles(call, *next.queue(), queue);
+              run_with_handles(call, owner, queue);
             } catch (...) {
               errors_->add(std::current_exception());
             }
@@ -71,12 +102,12 @@ void lane::enqueue(command &next) {
             for (const pi_event event : wait.events)
               plugin_.call<&pi_plugin::queue_wait_event>(queue, event);
           },
-          [](auto &) {}},
-      next.work);
+          [&](operation::replayed &graph) { replay(*graph.part, owner); }, [](auto &) {}},
+      work);
 }
 
 void lane::issue(command &next, std::span<const pi_event> awaited) {
-  const bool is_timed = next.is_submitted && next.queue()->is_profiling();
+  const bool is_timed = (next.is_submitted || next.observed) && next.queue()->is_timed();
   const auto record_time = [&] {
     return plugin_.make<pi_event, &pi_plugin::event_record>(handle(), PI_EVENT_TIMED);
   };
@@ -86,7 +117,8 @@ void lane::issue(command &next, std::span<const pi_event> awaited) {
     for (const pi_event event : awaited)
       plugin_.call<&pi_plugin::queue_wait_event>(handle(), event);
     owned<pi_event> start = is_timed ? record_time() : owned<pi_event>();
-    enqueue(next);
+    provide_memory(next.work);
+    enqueue(next.work, *next.queue(), handle());
     if (is_timed) next.marker_ = record_time();
     next.start_marker_ = std::move(start);
   } catch (...) {

@@ -48,9 +48,13 @@ public:
 
   /// From now on the user may enqueue work that the runtime does not see.
   void share() noexcept { is_shared_ = true; }
+  bool is_shared() const noexcept { return is_shared_; }
 
 private:
-  void enqueue(command &next);
+  void provide_memory(operation::any &work);
+  void enqueue(operation::any &work, queue_impl &owner, pi_queue queue);
+  void replay(segment &part, queue_impl &owner);
+  owned<pi_graph> record_natively(segment &part, queue_impl &owner);
   pi_event try_mark(command &issued) noexcept;
   bool reach(std::uint64_t position, pi_result outcome) noexcept;
   void watch_all();

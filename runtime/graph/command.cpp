@@ -2,6 +2,7 @@
 
 #include <runtime/execution/host_call.hpp>
 #include <runtime/execution/workers.hpp>
+#include <runtime/observe/observer.hpp>
 #include <runtime/queue/queue_impl.hpp>
 
 #include <chrono>
@@ -36,7 +37,9 @@ std::uint64_t new_identity() noexcept {
 
 command::command(std::shared_ptr<queue_impl> queue, operation::any given)
     : work(std::move(given)), id_(new_identity()), queue_(std::move(queue)) {
-  if (queue_ && queue_->is_profiling()) host_times_[0] = now();
+  if (!queue_) return;
+  if (queue_->is_observed()) observed = std::make_unique<observation>();
+  if (observed || queue_->is_profiling()) host_times_[0] = now();
 }
 
 command_ref command::create(std::shared_ptr<queue_impl> queue, operation::any work) {
@@ -58,7 +61,12 @@ command::~command() {
 
 bool command::is_ending_host_task() noexcept { return ending_host_task; }
 
+void command::follow_dependencies_of(const command &other) {
+  for (const edge &dependency : other.dependencies_) depend_on(dependency.other, edge_kind::order);
+}
+
 void command::depend_on(const command_ref &other, edge_kind kind) {
+  if (observed && other != this) observed->follows.push_back(other->id_);
   if (other == this || (other->is_known_complete() && !other->has_failed())) return;
   if (!dependencies_.empty() && dependencies_.back().other == other)
     dependencies_.back().kind = std::max(dependencies_.back().kind, kind);
@@ -67,6 +75,7 @@ void command::depend_on(const command_ref &other, edge_kind kind) {
 }
 
 std::exception_ptr command::try_start() {
+  if (observed) observe_start(this);
   worklist ready;
   is_at_submission_ = true;
   std::exception_ptr error = advance(ready);
@@ -75,6 +84,7 @@ std::exception_ptr command::try_start() {
 }
 
 void command::start() {
+  if (observed) observe_start(this);
   worklist ready{this};
   resume(ready);
 }
@@ -238,6 +248,8 @@ void command::drop_callable() {
 void command::run_host_task() {
   state_ = state::running;
   if (!is_cancelled_) {
+    // What it does may tell other threads that all before it is complete.
+    if (observed) notify(&observer::awaited_command, id_);
     host_times_[1] = now();
     try {
       run_host_call(std::get<operation::host_call>(work), *queue_);

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <runtime/graph/operation.hpp>
+#include <runtime/graph/recycled.hpp>
 
 #include <boost/smart_ptr/intrusive_ptr.hpp>
 #include <sycl/event.hpp>
@@ -20,6 +21,8 @@ namespace sycl::detail {
 
 class lane;
 class queue_impl;
+class recording;
+struct observation;
 
 using command_ref = boost::intrusive_ptr<command>;
 inline void intrusive_ptr_add_ref(command *held) noexcept { retain(held); }
@@ -31,7 +34,7 @@ enum class edge_kind : unsigned char {
   named  ///< the user gave the other's event
 };
 
-class command {
+class command final : public recycled<command> {
 public:
   /// `queue` runs it and gets its errors. Only a host_step may have none.
   static command_ref create(std::shared_ptr<queue_impl> queue, operation::any work = {});
@@ -51,7 +54,18 @@ public:
   /// Of a host accessor's command: the thread that made it.
   std::thread::id holder;
 
+  /// Null unless the program is being checked or traced.
+  std::unique_ptr<observation> observed;
+  /// Set when it only stands for a node of a graph, in the event of a recording queue.
+  struct graph_node {
+    std::weak_ptr<recording> graph;
+    std::size_t index;
+  };
+  std::unique_ptr<const graph_node> recorded;
+
   void depend_on(const command_ref &other, edge_kind kind);
+  /// `other` has not started.
+  void follow_dependencies_of(const command &other);
 
   /// Issues or parks it. A failure that this thread meets at once is returned; later ones go to the
   /// queue's asynchronous errors.

@@ -16,7 +16,13 @@ namespace sycl::detail {
 
 template <typename T, std::size_t N> using small_vector = boost::container::small_vector<T, N>;
 
+template <typename... Functions> struct overloaded : Functions... {
+  using Functions::operator()...;
+};
+template <typename... Functions> overloaded(Functions...) -> overloaded<Functions...>;
+
 class accessor_impl;
+struct segment;
 
 namespace operation {
 
@@ -87,8 +93,12 @@ struct wait_for_native {
   std::vector<pi_event> events;
 };
 
+struct replayed {
+  std::shared_ptr<segment> part;
+};
+
 using any = std::variant<nothing, launch, native_launch, copy, fill, hint, host_call, host_step,
-                         wait_for_native>;
+                         wait_for_native, replayed>;
 
 } // namespace operation
 } // namespace sycl::detail

@@ -208,7 +208,7 @@ bundle_pointer select_bundle(bundle_state, const context &ctxt, const std::vecto
 }
 
 bundle_pointer join_bundles(const std::vector<bundle_pointer> &bundles) {
-  if (bundles.empty()) throw_error(errc::invalid, "there is no kernel bundle to join");
+  if (bundles.empty()) return empty_bundle(platform().khr_get_default_context(), {device()});
   const bundle_pointer result = empty_bundle(bundles.front()->context, bundles.front()->devices);
   for (const bundle_pointer &each : bundles) {
     if (each->context != result->context ||

@@ -25,6 +25,8 @@ registered_object &decoded(registered_object &object) {
     std::string_view bytes(static_cast<const char *>(object.source.container),
                            object.source.container_bytes);
     object.contents = spoke::image::decode(bytes);
+    object.damage = object.contents.fault;
+    if (!object.damage.empty()) object.contents = {};
   } catch (const spoke::image::format_error &error) {
     object.damage = error.what();
   }

@@ -66,7 +66,8 @@ bool device_impl::has(aspect which) const noexcept {
   case aspect::usm_atomic_shared_allocations: return has(PI_FEATURE_USM_ATOMIC_SHARED);
   case aspect::usm_system_allocations: return has(PI_FEATURE_USM_SYSTEM);
   case aspect::ext_intel_free_memory: return has(PI_FEATURE_FREE_MEMORY_QUERY);
-  // Bundles go through every state on any device.
+  // Graphs run, and bundles go through every state, on any device.
+  case aspect::ext_oneapi_limited_graph:
   case aspect::online_compiler:
   case aspect::online_linker: return true;
   default: return false;

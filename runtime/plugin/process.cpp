@@ -6,6 +6,9 @@
 #include <cstdlib>
 #include <mutex>
 
+/// Null unless the process has AddressSanitizer.
+extern "C" [[gnu::weak, gnu::visibility("default")]] void __asan_init();
+
 namespace sycl::detail {
 namespace {
 
@@ -46,6 +49,8 @@ void drain_first_at_exit() {
     drain_commands();
   });
 }
+
+bool has_address_sanitizer() noexcept { return __asan_init != nullptr; }
 
 bool exiting() noexcept { return exit_has_begun; }
 

@@ -41,6 +41,8 @@ void drain_commands() noexcept;
 /// register theirs as they start and as they first compile, so it is called after each such step.
 void drain_first_at_exit();
 
+bool has_address_sanitizer() noexcept;
+
 /// Whether exit has begun to drain.
 bool exiting() noexcept;
 

@@ -1,18 +1,18 @@
 #include <runtime/queue/command_group.hpp>
 
+#include <runtime/buffer/users_mutex.hpp>
+#include <runtime/replay/replay.hpp>
+
 #include <cstring>
 
 namespace sycl {
 namespace detail {
 
-command_group::command_group(const std::shared_ptr<queue_impl> &target, source_position where)
-    : queue(*target), next((refuse_if_forked(), command::create(target))), where_(where) {
-  next->is_submitted = true;
-}
+command_group::command_group(const std::shared_ptr<queue_impl> &target, source_position position)
+    : queue(*target), where(position), next((refuse_if_forked(), command::create(target))) {}
 
 void command_group::refuse(errc code, const std::string &message) const {
-  throw_error(code,
-              message + " (submitted at " + where_.file + ":" + std::to_string(where_.line) + ")");
+  throw_error(code, message + " (submitted at " + to_string(where) + ")");
 }
 
 void command_group::claim() {
@@ -24,8 +24,8 @@ void command_group::require(accessor_impl &accessor) {
   if (accessor.is_host_accessor()) refuse(errc::invalid, "a command cannot use a host accessor");
   const auto is_same = [&](const requirement &each) { return each.accessor == &accessor; };
   if (std::ranges::any_of(requirements, is_same)) return;
-  if (!accessor.storage->may_be_used_in(queue.context()))
-    refuse(errc::invalid, "the buffer is bound to another context than the queue's");
+  if (!accessor.storage->may_be_used_on(queue.device()))
+    refuse(errc::invalid, "the buffer is bound to a context that lacks the queue's device");
   requirements.push_back({&accessor});
 }
 
@@ -120,7 +120,7 @@ void command_group::complete_host_call(operation::host_call &call) {
   }
 }
 
-event command_group::submit() {
+void command_group::complete() {
   if (auto *launch = std::get_if<operation::launch>(&next->work))
     complete_launch(*launch);
   else if (auto *native = std::get_if<operation::native_launch>(&next->work))
@@ -128,19 +128,55 @@ event command_group::submit() {
   else if (auto *call = std::get_if<operation::host_call>(&next->work))
     complete_host_call(*call);
 
-  // All that can fail is done before the buffers hear of the command.
   const bool does_nothing = std::holds_alternative<operation::nothing>(next->work);
   for (requirement &each : requirements) {
     required_address(each.accessor.get());
     each.discards = each.discards || (each.accessor->setup.discards && !does_nothing);
   }
-  queue.submit(next, barrier, [&] {
-    if (requirements.empty()) return;
-    for (const command_ref &transfer :
-         plan_accesses(next, {requirements.data(), requirements.size()}))
-      transfer->start();
+}
+
+void command_group::start(const command_ref &step, std::span<const requirement> needs) const {
+  step->is_submitted = true;
+  if (observation *seen = step->observed.get()) {
+    seen->place = to_string(where);
+    seen->follows_whole_queue = barrier == queue_impl::barrier_kind::after_all;
+    seen->holds_up_queue = barrier != queue_impl::barrier_kind::none || queue.is_in_order();
+    for (const requirement &each : needs)
+      seen->buffers.push_back({each.accessor->storage->id, each.accessor->setup.writes});
+  }
+  queue.submit(step, barrier, [&] {
+    if (needs.empty()) return;
+    if (needs_users_mutex(needs)) return plan_under_users_mutex(step, needs);
+    for (const command_ref &transfer : plan_accesses(step, needs)) transfer->start();
   });
-  return object_access::make<event>(command_ref(next).detach());
+}
+
+/// A queue begins to record when one of its commands depends on a graph's node.
+std::shared_ptr<recording> command_group::find_recorder() const {
+  std::shared_ptr<recording> graph = queue.recorder();
+  if (graph || recorded_dependencies.empty()) return graph;
+  graph = recorded_dependencies.front()->recorded->graph.lock();
+  if (!graph)
+    refuse(errc::invalid, "the command depends on a node of a graph that no longer exists");
+  graph->begin(queue);
+  return graph;
+}
+
+event command_group::submit() {
+  complete();
+  command_ref last = next;
+  if (const std::shared_ptr<recording> graph = find_recorder()) {
+    const std::size_t index = graph->index_of(graph->add(*this, {}));
+    next->recorded = std::make_unique<command::graph_node>(command::graph_node{graph, index});
+    next->observed = nullptr;
+    next->work = operation::host_step();
+    next->start();
+  } else if (subgraph) {
+    last = subgraph->submit(*this);
+  } else {
+    start(next, {requirements.data(), requirements.size()});
+  }
+  return object_access::make<event>(last.detach());
 }
 
 void require(handler &group, accessor_impl &accessor) {
@@ -153,7 +189,9 @@ const device &device_of(handler &group) { return command_group::of(group).queue.
 
 void handler::depends_on(detail::event_span depEvents) {
   for (const event &each : depEvents)
-    if (detail::command *other = command_of(each))
+    if (detail::command *other = command_of(each); other && other->recorded)
+      group_.recorded_dependencies.emplace_back(other);
+    else if (other)
       group_.next->depend_on(other, detail::edge_kind::named);
 }
 

@@ -1,3 +1,4 @@
+#include <runtime/observe/observer.hpp>
 #include <runtime/queue/queue_impl.hpp>
 
 namespace sycl {
@@ -5,11 +6,25 @@ namespace {
 
 using detail::command;
 
+/// Null for an event that was default constructed.
+command *running_command_of(const event &source) {
+  command *found = command_of(source);
+  if (found && found->recorded)
+    detail::throw_error(errc::invalid,
+                        "the event is of a graph's node, and can only order other nodes");
+  return found;
+}
+
+void note_awaited(const command &complete) {
+  if (complete.observed) notify(&detail::observer::awaited_command, complete.id());
+}
+
 std::uint64_t time_of(const event &source, command::moment which) {
-  command *timed = command_of(source);
+  command *timed = running_command_of(source);
   if (!timed || !timed->queue()->is_profiling())
     detail::throw_error(errc::invalid, "an event has times only if its queue has "
                                        "property::queue::enable_profiling");
+  if (which != command::moment::submit) source.wait();
   return timed->time_of(which);
 }
 
@@ -35,7 +50,9 @@ std::vector<event> event::get_wait_list() const {
 }
 
 void event::wait() const {
-  if (command_) command_->wait();
+  if (!running_command_of(*this)) return;
+  command_->wait();
+  note_awaited(*command_);
 }
 
 void event::wait_and_throw() const { wait_and_throw({*this}); }
@@ -59,8 +76,11 @@ void event::wait_and_throw(const std::vector<event> &eventList) {
 }
 
 info::event_command_status info::event::command_execution_status::query(const sycl::event &source) {
-  command *asked = command_of(source);
-  return asked ? asked->status() : event_command_status::complete;
+  command *asked = running_command_of(source);
+  if (!asked) return event_command_status::complete;
+  const event_command_status status = asked->status();
+  if (status == event_command_status::complete) note_awaited(*asked);
+  return status;
 }
 
 std::uint64_t info::event_profiling::command_submit::query(const sycl::event &source) {

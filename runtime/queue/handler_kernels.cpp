@@ -98,6 +98,8 @@ local_slot reserve_local_memory(handler &commands, std::size_t bytes, std::size_
   const std::size_t offset = (group.local_bytes + alignment - 1) / alignment * alignment;
   // Far past any device's limit, and far from wrapping.
   group.local_bytes = offset + std::min(bytes, std::size_t{1} << 48);
+  if (has_address_sanitizer() && group.queue.device().has(PI_FEATURE_HOST_DEBUGGABLE))
+    group.local_bytes += local_slot::red_zone_bytes;
   group.has_local_accessor = true;
   return {.offset = offset};
 }

@@ -1,3 +1,4 @@
+#include <runtime/observe/observer.hpp>
 #include <runtime/queue/command_group.hpp>
 
 #include <sycl/queue.hpp>
@@ -21,14 +22,24 @@ context queue::get_context() const {
 device queue::get_device() const { return impl_->device().object(); }
 bool queue::is_in_order() const { return impl_->is_in_order(); }
 const property_list &queue::properties() const noexcept { return impl_->properties(); }
-bool queue::khr_empty() const { return impl_->is_empty(); }
+
+bool queue::khr_empty() const {
+  const bool is_empty = impl_->is_empty();
+  if (is_empty) detail::observe_wait(*impl_);
+  return is_empty;
+}
 
 sycl::context info::queue::context::query(const sycl::queue &source) {
   return source.get_context();
 }
 sycl::device info::queue::device::query(const sycl::queue &source) { return source.get_device(); }
 
-void queue::wait() { impl_->wait(); }
+void queue::wait() {
+  if (impl_->recorder())
+    detail::throw_error(errc::invalid, "a queue cannot be waited for while it records to a graph");
+  impl_->wait();
+  detail::observe_wait(*impl_);
+}
 
 void queue::wait_and_throw() {
   wait();

@@ -1,6 +1,7 @@
 #include <runtime/queue/queue_impl.hpp>
 
 #include <runtime/execution/workers.hpp>
+#include <runtime/observe/observer.hpp>
 
 #include <sycl/queue_properties.hpp>
 
@@ -27,9 +28,10 @@ void drain_all() noexcept {
     for (const auto &[address, queue] : queues)
       if (const std::shared_ptr<queue_impl> alive = queue.lock()) alive->finish_own_work();
   } while (wait_for_workers());
+  notify(&observer::drained);
 }
 
-std::uint32_t flags_of(const property_list &properties, const device_impl &device) {
+std::uint32_t flags_of(const property_list &properties, const device_impl &device, bool is_users) {
   const bool is_low = properties.has_property<extra::priority_low>();
   const bool is_high = properties.has_property<extra::priority_high>();
   if (is_low + is_high + properties.has_property<extra::priority_normal>() > 1)
@@ -38,29 +40,31 @@ std::uint32_t flags_of(const property_list &properties, const device_impl &devic
   if (is_profiling && !device.has(PI_FEATURE_PROFILING))
     throw_error(errc::feature_not_supported,
                 device.description() + " has no aspect::queue_profiling");
-  return (is_profiling ? PI_QUEUE_PROFILING : 0) | (is_low ? PI_QUEUE_PRIORITY_LOW : 0) |
-         (is_high ? PI_QUEUE_PRIORITY_HIGH : 0);
+  const bool is_traced = observers_want_times() && device.has(PI_FEATURE_PROFILING) && !is_users;
+  return (is_profiling || is_traced ? PI_QUEUE_PROFILING : 0) |
+         (is_low ? PI_QUEUE_PRIORITY_LOW : 0) | (is_high ? PI_QUEUE_PRIORITY_HIGH : 0);
 }
 
 } // namespace
 
 queue_impl::queue_impl(std::shared_ptr<context_impl> context, device_impl &device,
-                       const async_handler &handler, property_list properties)
+                       const async_handler &handler, property_list properties, bool is_users)
     : context_(std::move(context)), device_(device), properties_(std::move(properties)),
       is_in_order_(properties_.has_property<property::queue::in_order>()),
-      flags_(flags_of(properties_, device)),
+      is_profiling_(properties_.has_property<property::queue::enable_profiling>()),
+      is_observed_(!observers().empty()), flags_(flags_of(properties_, device, is_users)),
       errors_(std::make_shared<async_errors>(handler ? handler : context_->get_async_handler())) {}
 
 std::shared_ptr<queue_impl> queue_impl::create(std::shared_ptr<context_impl> context,
                                                device_impl &device, const async_handler &handler,
                                                property_list properties, owned<pi_queue> native) {
   refuse_if_forked();
+  const bool is_users = static_cast<bool>(native);
   std::shared_ptr<queue_impl> queue(
-      new queue_impl(std::move(context), device, handler, std::move(properties)),
+      new queue_impl(std::move(context), device, handler, std::move(properties), is_users),
       [](const queue_impl *ending) {
         if (!forked()) delete ending;
       });
-  const bool is_users = static_cast<bool>(native);
   queue->add_lane(std::move(native));
   if (is_users) queue->first_lane().share();
   set_drain_function(drain_all);
@@ -84,6 +88,22 @@ queue_impl::~queue_impl() {
   live_queues &live = immortal<live_queues>();
   const std::lock_guard lock(live.mutex);
   live.all.erase(this);
+}
+
+std::string queue_impl::label() const {
+  return "queue " + std::to_string(id_) + " on " + device_.info().name;
+}
+
+std::shared_ptr<recording> queue_impl::recorder() const {
+  if (!may_have_recorder_.load(std::memory_order_relaxed)) return nullptr;
+  const std::lock_guard lock(recorder_mutex_);
+  return recorder_.lock();
+}
+
+void queue_impl::set_recorder(const std::shared_ptr<recording> &graph) {
+  const std::lock_guard lock(recorder_mutex_);
+  recorder_ = graph;
+  may_have_recorder_ = graph != nullptr;
 }
 
 void queue_impl::add_lane(owned<pi_queue> native) {

@@ -20,7 +20,17 @@ public:
   device_impl &device() const noexcept { return device_; }
   const property_list &properties() const noexcept { return properties_; }
   bool is_in_order() const noexcept { return is_in_order_; }
-  bool is_profiling() const noexcept { return flags_ & PI_QUEUE_PROFILING; }
+  bool is_profiling() const noexcept { return is_profiling_; }
+  /// Whether its commands are timed, for the user or for an observer.
+  bool is_timed() const noexcept { return flags_ & PI_QUEUE_PROFILING; }
+  bool is_observed() const noexcept { return is_observed_; }
+  std::uint64_t id() const noexcept { return id_; }
+  /// For people, such as "queue 3 on NVIDIA T4".
+  std::string label() const;
+
+  /// The graph that takes its submissions, or null.
+  std::shared_ptr<recording> recorder() const;
+  void set_recorder(const std::shared_ptr<recording> &graph);
 
   enum class barrier_kind : unsigned char {
     none,
@@ -63,7 +73,8 @@ private:
   static constexpr std::size_t most_lanes = 8;
 
   queue_impl(std::shared_ptr<context_impl> context, device_impl &device,
-             const async_handler &handler, property_list properties);
+             const async_handler &handler, property_list properties, bool is_users);
+
   std::span<const std::shared_ptr<lane>> lanes() const noexcept {
     return {lanes_.data(), lane_count_};
   }
@@ -74,9 +85,14 @@ private:
   const std::shared_ptr<context_impl> context_;
   device_impl &device_;
   const property_list properties_;
-  const bool is_in_order_;
+  const std::uint64_t id_ = new_identity();
+  const bool is_in_order_, is_profiling_, is_observed_;
   const std::uint32_t flags_;
   const std::shared_ptr<async_errors> errors_;
+
+  mutable std::mutex recorder_mutex_;
+  std::weak_ptr<recording> recorder_;
+  std::atomic<bool> may_have_recorder_ = false;
 
   std::mutex lanes_mutex_;
   std::array<std::shared_ptr<lane>, most_lanes> lanes_;

@@ -1,6 +1,7 @@
 // Unified shared memory.
 #include <runtime/usm/allocations.hpp>
 
+#include <runtime/observe/observer.hpp>
 #include <runtime/queue/queue_impl.hpp>
 
 #include <sycl/usm.hpp>
@@ -18,28 +19,42 @@ public:
       : context_(context), plugin_(context.get_plugin()) {}
 
   ~allocation_table() override {
-    for (const auto &[address, block] : blocks_) give_back(block);
+    for (const auto &[address, block] : blocks_) {
+      notify(&observer::abandoned, address);
+      give_back(block);
+    }
   }
 
   void *allocate(const device_impl &device, pi_memory_kind kind, std::size_t bytes,
-                 std::size_t alignment) {
+                 std::size_t alignment, source_position where) {
+    const bool is_observed = !observers().empty();
     void *address = nullptr;
     if (const pi_result error = plugin_.try_call<&pi_plugin::memory_allocate>(
             context_.handle(), device.handle(), kind, bytes, alignment, &address)) {
       if (error->status == PI_ERROR_OUT_OF_MEMORY) return nullptr;
       throw_error(*error, "cannot allocate on " + device.description());
     }
+    const pi_allocation_info block{kind, device.handle(), address, bytes};
+    if (is_observed) notify(&observer::allocated, context_, block, where);
     const std::lock_guard lock(mutex_);
-    blocks_[address] = {kind, device.handle(), address, bytes};
+    blocks_[address] = block;
     return address;
   }
 
-  bool free(void *address) {
+  bool free(void *address, source_position where) {
     std::unique_lock lock(mutex_);
     const auto node = blocks_.extract(address);
     lock.unlock();
-    if (node) give_back(node.mapped());
-    return !node.empty();
+    if (!node) return false;
+    if (observers().empty()) {
+      give_back(node.mapped());
+      return true;
+    }
+    const auto end = [this, kept = context_.shared_from_this(), block = node.mapped()](void *) {
+      give_back(block);
+    };
+    notify(&observer::freeing, std::shared_ptr<void>(address, end), where);
+    return true;
   }
 
   pi_allocation_info find(const void *address) {
@@ -60,7 +75,7 @@ private:
                                               block.base);
   }
 
-  const context_impl &context_;
+  context_impl &context_;
   const plugin &plugin_;
   std::shared_mutex mutex_;
   std::map<const void *, pi_allocation_info> blocks_;
@@ -77,9 +92,9 @@ constexpr usm_kind usm_kinds[] = {{PI_MEMORY_HOST, aspect::usm_host_allocations}
                                   {PI_MEMORY_SHARED, aspect::usm_shared_allocations}};
 
 void free_in(context_impl &context, void *address, source_position where) {
-  if (!address || forked() || context.part<allocation_table>().free(address)) return;
+  if (!address || forked() || context.part<allocation_table>().free(address, where)) return;
   throw_error(errc::invalid,
-              "sycl::free at " + std::string(where.file) + ":" + std::to_string(where.line) +
+              "sycl::free at " + to_string(where) +
                   " was given a pointer that is not a live allocation of this context");
 }
 
@@ -91,7 +106,7 @@ pi_memory_kind kind_of(context_impl &context, const void *address) {
 
 void *usm_allocate(usm::alloc kind, const usm_place &place, std::size_t count,
                    std::size_t element_bytes, std::size_t element_alignment, std::size_t alignment,
-                   source_position) {
+                   source_position where) {
   refuse_if_forked();
   if (kind == usm::alloc::unknown) return nullptr;
   const auto [memory, needed] = usm_kinds[static_cast<std::size_t>(kind)];
@@ -114,7 +129,8 @@ void *usm_allocate(usm::alloc kind, const usm_place &place, std::size_t count,
       (alignment != 0 && !std::has_single_bit(alignment)))
     return nullptr;
   return context.part<allocation_table>().allocate(
-      *device, memory, bytes, std::max({alignment, element_alignment, alignof(std::max_align_t)}));
+      *device, memory, bytes, std::max({alignment, element_alignment, alignof(std::max_align_t)}),
+      where);
 }
 
 } // namespace detail

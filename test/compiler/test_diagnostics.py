@@ -61,6 +61,16 @@ class Diagnostics(Workspace):
     def test_code_that_no_device_runs_is_refused(self):
         self.expect(CODE)
 
+    def test_an_error_comes_once_with_the_chain_of_calls(self):
+        self.write("main.cpp", HEADERS + """
+            [[gnu::noinline]] int deepest(int x) { if (x) throw x; return x; }
+            int middle(int x) { return deepest(x) + 1; }
+            void run(sycl::queue q, int *p) { q.single_task([=] { *p = middle(*p); }); }""")
+        output = self.refuse(COMPILER, "-c", "main.cpp")
+        self.assertEqual(output.count("error:"), 1)
+        self.assertRegex(output, r"(?s)main.cpp:4:.*throw.*main.cpp:5:\d+: note: 'deepest' is "
+                                 r"called from here.*main.cpp:6:\d+: note: 'middle' is called")
+
     def test_the_two_parses_never_disagree_silently(self):
         self.write("main.cpp", HEADERS + """
             #ifdef __SYCL_DEVICE_ONLY__

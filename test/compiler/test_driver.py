@@ -3,7 +3,7 @@
 import shutil
 import unittest
 
-from workspace import BUILD, COMPILER, RUN, Workspace
+from workspace import BUILD, COMPILER, INFO, RUN, Workspace
 
 MAIN = RUN + "int main() { return on_device([] { return 42; }) != 42; }\n"
 
@@ -69,7 +69,7 @@ class Driver(Workspace):
         self.write("main.cpp", MAIN)
         self.compile("-fsycl-targets= Cuda ", "--cuda-arch=SM_80, 8.6", "--save-device-code=a b",
                      "main.cpp", "-o", "main")
-        self.assertEqual(sorted(path.name for path in (self.folder / "a b").iterdir()),
+        self.assertEqual(sorted(path.name for path in (self.folder / "a b").glob("*.ptx")),
                          ["main.sm_80.ptx", "main.sm_86.ptx"])
         self.assertIn("-fsycl-targets", self.refuse("./main"))
 
@@ -99,28 +99,26 @@ class Driver(Workspace):
 
 
 class Backends(Workspace):
-    INFO = BUILD / "bin/spoke-info"
-
     def test_sycl_be_takes_any_case_and_explains_any_other_value(self):
         for value in ("PI_HOST", "Host", " pi_host "):
-            self.assertIn("(host)", self.succeed(self.INFO, SYCL_BE=value))
-        self.assertIn("default:", self.succeed(self.INFO, SYCL_BE=""))
-        self.assertRegex(self.refuse(self.INFO, SYCL_BE="vulkan"), "vulkan.*PI_CUDA")
+            self.assertIn("(host)", self.succeed(INFO, SYCL_BE=value))
+        self.assertIn("default:", self.succeed(INFO, SYCL_BE=""))
+        self.assertRegex(self.refuse(INFO, SYCL_BE="vulkan"), "vulkan.*PI_CUDA")
 
     def test_a_broken_plugin_is_explained_and_hides_no_other(self):
         self.write("libpi_cuda.so", "no library")
         self.write("old.c", "const int *spoke_pi_plugin(void) { static int v[3]; return v; }")
         self.compile("-x", "c", "-shared", "-fPIC", "old.c", "-o", "libpi_opencl.so")
-        listing = self.succeed(self.INFO, SYCL_BE="", SPOKE_PLUGIN_PATH=str(self.folder))
+        listing = self.succeed(INFO, SYCL_BE="", SPOKE_PLUGIN_PATH=str(self.folder))
         self.assertRegex(listing, "cuda: no device.*cannot be loaded")
         self.assertRegex(listing, "opencl: no device.*version 0.0")
         shutil.copy(BUILD / "lib/libpi_host.so", self.folder / "libpi_cuda.so")
         self.assertIn("is not a plugin for the cuda backend",
-                      self.refuse(self.INFO, SYCL_BE="cuda", SPOKE_PLUGIN_PATH=str(self.folder)))
+                      self.refuse(INFO, SYCL_BE="cuda", SPOKE_PLUGIN_PATH=str(self.folder)))
 
     def test_tracing_shows_discovery_and_then_calls(self):
-        self.assertNotIn("devices_get(", self.succeed(self.INFO, SYCL_PI_TRACE="1"))
-        self.assertIn("devices_get(", self.succeed(self.INFO, SYCL_PI_TRACE="2"))
+        self.assertNotIn("devices_get(", self.succeed(INFO, SYCL_PI_TRACE="1"))
+        self.assertIn("devices_get(", self.succeed(INFO, SYCL_PI_TRACE="2"))
 
 
 if __name__ == "__main__":

@@ -8,6 +8,12 @@ from pathlib import Path
 
 BUILD = Path(os.environ["SPOKE_BUILD"])
 COMPILER = BUILD / "bin/spoke++"
+INFO = BUILD / "bin/spoke-info"
+
+
+def needs_plugin(name):
+    return unittest.skipUnless((BUILD / f"lib/libpi_{name}.so").exists(), f"no {name} plugin")
+
 
 # Less than <sycl/sycl.hpp>, which makes each compilation quicker.
 HEADERS = "#include <sycl/queue.hpp>\n#include <sycl/usm.hpp>\n"
@@ -23,8 +29,10 @@ template <typename Function> int on_device(Function function) {
 
 
 class Workspace(unittest.TestCase):
+    PREFIX = "spoke test, "
+
     def setUp(self):
-        folder = tempfile.TemporaryDirectory(prefix="spoke test, ")
+        folder = tempfile.TemporaryDirectory(prefix=self.PREFIX)
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
 
@@ -32,8 +40,7 @@ class Workspace(unittest.TestCase):
         (self.folder / name).write_text(text)
 
     def attempt(self, *command, **settings):
-        environment = {**os.environ, "SYCL_BE": "host", **settings}
-        environment.pop("LD_LIBRARY_PATH", None)
+        environment = {**os.environ, "SYCL_BE": "host", "LD_LIBRARY_PATH": "", **settings}
         return subprocess.run([str(word) for word in command], cwd=self.folder, env=environment,
                               stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
 

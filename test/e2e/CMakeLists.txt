@@ -41,3 +41,8 @@ if(SPOKE_HAS_OPENCL_PLUGIN)
   add_test(NAME opencl/e2e_opencl_interop COMMAND "${CMAKE_CURRENT_BINARY_DIR}/opencl_interop")
   set_tests_properties(opencl/e2e_opencl_interop PROPERTIES LABELS opencl ENVIRONMENT SYCL_BE=PI_OPENCL)
 endif()
+
+spoke_add_sycl_program(e2e_external_test OUTPUT external_test SOURCES external/kernels.cpp external/functions.cpp
+  OPTIONS -std=c++20 "-I${PROJECT_SOURCE_DIR}/test"
+  LIBRARIES "$<TARGET_FILE:GTest::gtest_main>" "$<TARGET_FILE:GTest::gtest>")
+spoke_test_on_each_backend(e2e_external_test "${CMAKE_CURRENT_BINARY_DIR}/external_test")

@@ -202,4 +202,13 @@ TEST(static_objects, may_be_busy_at_exit) {
   add_one(static_queue, static_buffer);
 }
 
+TEST(a_large_copy, of_pageable_memory_follows_the_kernel_before_it_and_moves_every_byte) {
+  sycl::queue queue{sycl::property::queue::in_order()};
+  std::vector<unsigned> values = tabulate((5 << 20) + 3, [](unsigned i) { return i; });
+  device_array<unsigned> device(queue, values);
+  queue.parallel_for(device.size, [data = device.data](sycl::id<1> i) { data[i] = ~data[i]; });
+  queue.copy(device.data, values.data(), values.size()).wait_and_throw();
+  EXPECT_TRUE(values == tabulate(values.size(), [](unsigned i) { return ~i; }));
+}
+
 } // namespace

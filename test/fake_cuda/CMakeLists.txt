@@ -10,16 +10,19 @@ target_link_libraries(fake_cuda PUBLIC spoke_headers)
 set_target_properties(fake_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1 CXX_VISIBILITY_PRESET default
                       LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
-spoke_add_sycl_program(fake_cuda_program OUTPUT fake_cuda_test SOURCES plugin_test.cpp
-  OPTIONS -std=c++20 -fsycl-targets=cuda "-I${PROJECT_SOURCE_DIR}/test" "-I${PROJECT_SOURCE_DIR}/plugins"
-  LIBRARIES "$<TARGET_FILE:GTest::gtest_main>" "$<TARGET_FILE:GTest::gtest>" "$<TARGET_FILE:fake_cuda>"
-            "-Wl,-rpath,${CMAKE_CURRENT_BINARY_DIR}")
-add_dependencies(fake_cuda_program fake_cuda)
-add_dependencies(spoke-tests fake_cuda_program)
-add_test(NAME fake_cuda/plugin COMMAND "${CMAKE_CURRENT_BINARY_DIR}/fake_cuda_test")
+foreach(name IN ITEMS plugin fast_path)
+  spoke_add_sycl_program(fake_cuda_${name} OUTPUT ${name}_test SOURCES ${name}_test.cpp
+    OPTIONS -std=c++20 -fsycl-targets=cuda --cuda-arch=all "-I${PROJECT_SOURCE_DIR}/test"
+            "-I${PROJECT_SOURCE_DIR}/plugins"
+    LIBRARIES "$<TARGET_FILE:GTest::gtest_main>" "$<TARGET_FILE:GTest::gtest>" "$<TARGET_FILE:fake_cuda>"
+              "-Wl,-rpath,${CMAKE_CURRENT_BINARY_DIR}")
+  add_dependencies(fake_cuda_${name} fake_cuda)
+  add_dependencies(spoke-tests fake_cuda_${name})
+  add_test(NAME fake_cuda/${name} COMMAND "${CMAKE_CURRENT_BINARY_DIR}/${name}_test")
+endforeach()
 # No kernel runs here.
 add_test(NAME fake_cuda/contract COMMAND contract_test "--gtest_filter=-*a_kernel_runs*")
-set_tests_properties(fake_cuda/plugin fake_cuda/contract PROPERTIES LABELS unit
+set_tests_properties(fake_cuda/plugin fake_cuda/fast_path fake_cuda/contract PROPERTIES LABELS unit
                      ENVIRONMENT "SYCL_BE=PI_CUDA;LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}")
 
 find_path(SPOKE_CUDA_INCLUDE cuda.h HINTS ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES include)

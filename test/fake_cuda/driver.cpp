@@ -19,6 +19,8 @@ struct CUmod_st {
 struct CUstream_st {
   CUcontext context;
 };
+struct CUgraph_st {};
+struct CUgraphExec_st {};
 struct CUevent_st {
   std::chrono::steady_clock::time_point time;
 };
@@ -35,6 +37,11 @@ std::vector<CUctx_st *> &fake_cuda::context_stack() {
 
 namespace {
 
+int setting(const char *name, int usual) {
+  const char *text = std::getenv(name);
+  return text ? std::stoi(text) : usual;
+}
+
 CUcontext current() { return context_stack().empty() ? nullptr : context_stack().back(); }
 char *at(CUdeviceptr address) { return reinterpret_cast<char *>(address); }
 
@@ -49,10 +56,12 @@ template <typename Word> CUresult fill(CUdeviceptr to, Word value, std::size_t c
 // Does the work, and succeeds. Like the real driver, the second form needs a current context.
 #define ANYWHERE(...) return (__VA_ARGS__), CUDA_SUCCESS
 #define IN_CONTEXT(...)                                                                            \
-  return current() ? ((__VA_ARGS__), CUDA_SUCCESS) : CUDA_ERROR_INVALID_CONTEXT
+  return current() ? (++seen().calls, (__VA_ARGS__), CUDA_SUCCESS) : CUDA_ERROR_INVALID_CONTEXT
 
-CUresult cuInit(unsigned) { return CUDA_SUCCESS; }
-CUresult cuDriverGetVersion(int *version) { ANYWHERE(*version = 12000); }
+CUresult cuInit(unsigned) { return setting("FAKE_CUDA_INIT", CUDA_SUCCESS); }
+CUresult cuDriverGetVersion(int *version) {
+  ANYWHERE(*version = setting("FAKE_CUDA_VERSION", 12000));
+}
 CUresult cuGetErrorName(CUresult, const char **name) { ANYWHERE(*name = "FAKE_ERROR"); }
 CUresult cuGetErrorString(CUresult, const char **text) {
   ANYWHERE(*text = "the fake driver's text");
@@ -65,6 +74,7 @@ CUresult cuDeviceGetName(char *name, int room, CUdevice) {
 CUresult cuDeviceTotalMem_v2(size_t *bytes, CUdevice) { ANYWHERE(*bytes = 1 << 30); }
 
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
+  const int sm = device == 0 ? setting("FAKE_CUDA_SM0", 90) : setting("FAKE_CUDA_SM1", 60);
   std::map<int, int> values{{CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1024},
                             {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, 1024},
                             {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y, 1024},
@@ -72,7 +82,8 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
                             {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 4},
                             {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, 2048},
                             {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 100000},
-                            {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device == 0 ? 9 : 6}};
+                            {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, sm / 10},
+                            {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, sm % 10}};
   ANYWHERE(*value = values[attribute]);
 }
 
@@ -89,7 +100,8 @@ CUresult cuCtxDestroy_v2(CUcontext context) { ANYWHERE(--seen().own_contexts, de
 CUresult cuCtxGetCurrent(CUcontext *context) { ANYWHERE(*context = current()); }
 CUresult cuCtxPushCurrent_v2(CUcontext context) { ANYWHERE(context_stack().push_back(context)); }
 CUresult cuCtxPopCurrent_v2(CUcontext *context) {
-  IN_CONTEXT(*context = current(), context_stack().pop_back());
+  if (!current()) return CUDA_ERROR_INVALID_CONTEXT;
+  ANYWHERE(*context = current(), context_stack().pop_back());
 }
 CUresult cuCtxGetDevice(CUdevice *device) { IN_CONTEXT(*device = current()->device); }
 CUresult cuCtxGetStreamPriorityRange(int *lowest, int *highest) {
@@ -146,11 +158,20 @@ CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned, CUjit
                  reinterpret_cast<size_t>(values[1]));
     return seen().next_load_result;
   }
-  IN_CONTEXT(*module = new CUmod_st{seen().last_module = static_cast<const char *>(image)});
+  const bool is_cubin = std::memcmp(image, "\177ELF", 4) == 0;
+  if (is_cubin && setting("FAKE_CUDA_REFUSES_CUBINS", 0)) return CUDA_ERROR_INVALID_IMAGE;
+  seen().last_module = is_cubin ? "cubin" : static_cast<const char *>(image);
+  if (setting("FAKE_CUDA_LOG", 0)) {
+    const std::string &text = seen().last_module;
+    const std::size_t target = is_cubin ? 0 : text.find("sm_");
+    std::printf("loaded %s\n", text.substr(target, text.find('\n', target) - target).c_str());
+  }
+  IN_CONTEXT(*module = new CUmod_st{seen().last_module});
 }
 CUresult cuModuleUnload(CUmodule module) { IN_CONTEXT(delete module); }
 CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
-  if (module->text.find(std::string(".entry ") + name + "(") == std::string::npos)
+  if (module->text != "cubin" &&
+      module->text.find(std::string(".entry ") + name + "(") == std::string::npos)
     return CUDA_ERROR_NOT_FOUND;
   IN_CONTEXT(*function = reinterpret_cast<CUfunction>(&module->functions.emplace_back(name)));
 }
@@ -167,7 +188,7 @@ CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, voi
   if (config->grid[1] > 65535 || config->grid[2] > 65535 || config->block[2] > 64)
     return CUDA_ERROR_INVALID_VALUE;
   if (seen().next_launch_result) return seen().next_launch_result;
-  IN_CONTEXT(seen().launches.push_back({name, *config}));
+  IN_CONTEXT(seen().keeps_launches ? seen().launches.push_back({name, *config}) : void());
 }
 
 CUresult cuStreamCreateWithPriority(CUstream *stream, unsigned, int) {
@@ -190,4 +211,30 @@ CUresult cuEventQuery(CUevent) { IN_CONTEXT(void()); }
 CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end) {
   IN_CONTEXT(*milliseconds =
                  std::chrono::duration<float, std::milli>(end->time - start->time).count());
+}
+
+CUresult cuStreamBeginCapture_v2(CUstream, CUstreamCaptureMode) { IN_CONTEXT(void()); }
+CUresult cuStreamEndCapture(CUstream, CUgraph *graph) { IN_CONTEXT(*graph = new CUgraph_st); }
+CUresult cuGraphInstantiateWithFlags(CUgraphExec *made, CUgraph, unsigned long long) {
+  IN_CONTEXT(*made = new CUgraphExec_st);
+}
+CUresult cuGraphLaunch(CUgraphExec, CUstream) { IN_CONTEXT(++seen().graph_launches); }
+CUresult cuGraphDestroy(CUgraph graph) { ANYWHERE(delete graph); }
+CUresult cuGraphExecDestroy(CUgraphExec graph) { ANYWHERE(delete graph); }
+
+// The first GPU reaches the second, without atomics.
+CUresult cuDeviceCanAccessPeer(int *reaches, CUdevice device, CUdevice) {
+  ANYWHERE(*reaches = device == 0);
+}
+CUresult cuDeviceGetP2PAttribute(int *value, CUdevice_P2PAttribute, CUdevice, CUdevice) {
+  ANYWHERE(*value = 0);
+}
+CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned) {
+  return seen().peers.emplace(current()->device, peer->device).second
+             ? CUDA_SUCCESS
+             : CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED;
+}
+CUresult cuCtxDisablePeerAccess(CUcontext peer) {
+  return seen().peers.erase({current()->device, peer->device}) ? CUDA_SUCCESS
+                                                               : CUDA_ERROR_PEER_ACCESS_NOT_ENABLED;
 }

@@ -83,6 +83,38 @@ TEST(a_freed_block, is_used_again) {
   EXPECT_EQ(seen().allocations_made, before + 1);
 }
 
+TEST(peer_access, is_what_the_driver_offers_and_is_switched_once) {
+  const sycl::device first = sycl::make_device<cuda>(0), second = sycl::make_device<cuda>(1);
+  EXPECT_TRUE(first.ext_oneapi_can_access_peer(second));
+  EXPECT_FALSE(
+      first.ext_oneapi_can_access_peer(second, sycl::ext::oneapi::peer_access::atomics_supported));
+  EXPECT_EQ(test::error_of([&] { second.ext_oneapi_enable_peer_access(first); }),
+            sycl::errc::invalid);
+  // The default context, which this needs, would keep the GPUs' contexts for the other tests.
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(
+      {
+        first.ext_oneapi_enable_peer_access(second);
+        const bool is_on = seen().peers.contains({0, 1});
+        const sycl::errc again =
+            test::error_of([&] { first.ext_oneapi_enable_peer_access(second); });
+        first.ext_oneapi_disable_peer_access(second);
+        std::exit(is_on && again == sycl::errc::invalid && seen().peers.empty() ? 0 : 1);
+      },
+      testing::ExitedWithCode(0), "");
+}
+
+TEST(a_graph, is_captured_once_and_launched_as_one) {
+  sycl::queue queue = queue_in_own_context(0);
+  sycl::ext::oneapi::experimental::command_graph graph(queue);
+  for (int i = 0; i < 5; ++i) graph.add([](sycl::handler &h) { h.single_task([] {}); });
+  const auto executable = graph.finalize();
+  seen().launches.clear();
+  for (int i = 0; i < 3; ++i) queue.ext_oneapi_graph(executable);
+  EXPECT_EQ(seen().launches.size(), 5U);
+  EXPECT_EQ(seen().graph_launches, 3);
+}
+
 TEST(a_refusal, has_the_right_code_and_the_drivers_text) {
   sycl::queue queue = queue_in_own_context(0);
   const auto expect_refusal = [&](sycl::errc code, const char *text) {

@@ -1,8 +1,11 @@
 // What the fake driver has seen. It has two GPUs, and tests use it from one thread at a time.
+// The variables FAKE_CUDA_* of driver.cpp give it other GPUs, another version, or a fault.
 #pragma once
 
 #include "cuda/driver_types.hpp"
 
+#include <atomic>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,10 +22,14 @@ struct launch {
 
 struct state {
   CUctx_st primary[2] = {{0}, {1}};
-  int own_contexts = 0, allocations_made = 0;
+  int own_contexts = 0, allocations_made = 0, graph_launches = 0;
+  std::set<std::pair<int, int>> peers;
   int next_load_result = 0, next_launch_result = 0;
   std::string last_module;
   std::vector<launch> launches;
+  bool keeps_launches = true;
+  /// Those that need a context, apart from making it current.
+  std::atomic<std::size_t> calls = 0;
 };
 
 state &seen();

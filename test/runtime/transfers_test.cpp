@@ -62,4 +62,17 @@ TEST_F(transfers, need_no_native_event_when_the_program_drops_its_own) {
   EXPECT_EQ(value.read()[0], expected);
 }
 
+TEST_F(transfers, of_separate_ranges_do_not_let_their_commands_pass_each_other) {
+  gate held;
+  queue.submit([&, closed = held.close(queue)](sycl::handler &h) {
+    h.depends_on(closed);
+    add_mixing_kernel(h, source, nothing, target, {{1, 1}});
+  });
+  const sycl::event reader = queue.submit(
+      [&](sycl::handler &h) { add_mixing_kernel(h, target, {{1, 1}, {9, 9}}, source, nothing); });
+  EXPECT_EQ(reader.get_info<sycl::info::event::command_execution_status>(),
+            sycl::info::event_command_status::submitted);
+  held.open();
+}
+
 } // namespace

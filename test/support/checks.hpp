@@ -4,6 +4,8 @@
 #include <gtest/gtest.h>
 #include <sycl/sycl.hpp>
 
+#include <algorithm>
+
 #include <mutex>
 #include <vector>
 

@@ -45,6 +45,9 @@ struct accessor_slot {
 
 /// In every local accessor.
 struct local_slot {
+  /// Left free behind each array on the host, in a process that has AddressSanitizer.
+  static constexpr std::size_t red_zone_bytes = 64;
+
   /// From __spoke_local_memory. The handler gives it, counting from 0, and the runtime adds the
   /// kernel's static_local_bytes, rounded up to 128.
   std::size_t offset = 0;

@@ -37,7 +37,11 @@ spoke_kernel_ref &define_kernel() {
 template <typename UserName> spoke_kernel_ref &find_kernel() { return named_kernel<UserName>; }
 
 /// A kernel attribute, in the form in which spoke++ passes it through clang.
-template <int Kind, auto... Values> struct kernel_attribute {};
+template <int Kind, auto... Values> struct kernel_attribute {
+  /// A bit for each value. This much reaches the IR, where device_has on a function is read.
+  unsigned long long bits = (0ULL | ... | (1ULL << static_cast<unsigned>(Values) % 64));
+  int kind = Kind;
+};
 
 } // namespace sycl::detail
 

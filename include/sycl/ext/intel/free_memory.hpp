@@ -5,6 +5,8 @@
 
 #include <cstdint>
 
+#define SYCL_EXT_INTEL_DEVICE_INFO 6
+
 namespace sycl {
 class device;
 

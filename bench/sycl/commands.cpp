@@ -1,5 +1,5 @@
 // The runtime's cost for each command as their number grows, and whether a copy overlaps a kernel.
-#include "workloads.hpp"
+#include "../harness.hpp"
 
 #include <sycl/sycl.hpp>
 

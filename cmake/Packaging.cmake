@@ -1,0 +1,49 @@
+# The ways in which other projects get Spoke: as a subdirectory, by find_package, by pkg-config, and
+# as Debian packages.
+
+add_library(spoke_sycl INTERFACE)
+add_library(Spoke::sycl ALIAS spoke_sycl)
+target_link_libraries(spoke_sycl INTERFACE spoke m mvec)
+target_compile_definitions(spoke_sycl INTERFACE ${SPOKE_USER_DEFINITIONS})
+target_compile_features(spoke_sycl INTERFACE cxx_std_17)
+set_property(TARGET spoke_sycl PROPERTY SPOKE_COMPILER "${SPOKE_COMPILER}")
+include(cmake/package/AddSyclToTarget.cmake)
+
+if(BUILD_SHARED_LIBS)
+  set(library_kind SHARED)
+  set(library_file libspoke.so)
+else()
+  set(library_kind STATIC)
+  set(library_file libspoke.a)
+  target_link_options(spoke_sycl INTERFACE "LINKER:-rpath,${PROJECT_BINARY_DIR}/lib")
+endif()
+list(TRANSFORM SPOKE_USER_DEFINITIONS PREPEND -D OUTPUT_VARIABLE definition_flags)
+list(JOIN definition_flags " " definition_flags)
+
+include(CMakePackageConfigHelpers)
+set(generated "${PROJECT_BINARY_DIR}/package")
+configure_file(cmake/package/SpokeConfig.cmake.in "${generated}/SpokeConfig.cmake" @ONLY)
+configure_file(cmake/package/spoke.pc.in "${generated}/spoke.pc" @ONLY)
+# What was written against a release works with every later one.
+write_basic_package_version_file("${generated}/SpokeConfigVersion.cmake" COMPATIBILITY AnyNewerVersion)
+install(FILES "${generated}/SpokeConfig.cmake" "${generated}/SpokeConfigVersion.cmake"
+              cmake/package/AddSyclToTarget.cmake
+        DESTINATION lib/cmake/Spoke COMPONENT compiler)
+install(FILES "${generated}/spoke.pc" DESTINATION lib/pkgconfig COMPONENT compiler)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_PACKAGE_CONTACT "The Spoke project")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEB_COMPONENT_INSTALL ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_RUNTIME_PACKAGE_NAME spoke-runtime)
+  set(CPACK_DEBIAN_RUNTIME_PACKAGE_SECTION libs)
+  set(CPACK_DEBIAN_RUNTIME_DESCRIPTION "What programs that were built with Spoke need to run.")
+  set(CPACK_DEBIAN_RUNTIME_PACKAGE_DEPENDS "libc6 (>= 2.36), libgcc-s1, libstdc++6 (>= 12)")
+  set(CPACK_DEBIAN_RUNTIME_PACKAGE_RECOMMENDS ocl-icd-libopencl1)
+  set(CPACK_DEBIAN_COMPILER_PACKAGE_NAME spoke)
+  set(CPACK_DEBIAN_COMPILER_DESCRIPTION "spoke++, the SYCL headers and the CMake package.")
+  set(CPACK_DEBIAN_COMPILER_PACKAGE_DEPENDS "spoke-runtime (= ${PROJECT_VERSION}), clang-22, libclc-22")
+  include(CPack)
+endif()

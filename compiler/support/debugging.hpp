@@ -1,0 +1,21 @@
+// What passes share to keep kernels fit for a debugger.
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+namespace llvm {
+class AllocaInst;
+class Module;
+} // namespace llvm
+
+namespace spoke::compiler {
+
+/// Whether it is neither SYCL's nor the standard library's. Line tables have no scopes to tell by.
+bool is_users_file(llvm::StringRef file);
+
+/// Holds a variable in memory, where a debugger finds it, until release_variables.
+void keep_in_memory(llvm::AllocaInst &variable);
+void release_variables(llvm::Module &module);
+inline constexpr llvm::StringRef keeping_call = "spoke.keep";
+
+} // namespace spoke::compiler

@@ -1,0 +1,72 @@
+// A record is a signature and four strings, each behind its 32-bit length, and is padded with
+// zeros.
+#include "support/link_records.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/BinaryFormat/Magic.h>
+#include <llvm/Object/ObjectFile.h>
+#include <llvm/Support/DataExtractor.h>
+#include <llvm/Support/EndianStream.h>
+#include <llvm/Support/FileSystem.h>
+
+using namespace llvm;
+
+namespace spoke::compiler {
+namespace {
+
+constexpr StringRef signature = "SPOKELN1";
+constexpr StringRef option_separator("\0", 1);
+
+Expected<std::vector<link_record>> decode(StringRef section) {
+  std::vector<link_record> records;
+  DataExtractor data(section, /*IsLittleEndian=*/true, 8);
+  DataExtractor::Cursor at(0);
+  const auto text = [&] { return data.getBytes(at, data.getU32(at)); };
+  while (at && !data.eof(at)) {
+    if (data.getBytes(at, signature.size()) != signature) {
+      consumeError(at.takeError());
+      return failure("an object file's SYCL_EXTERNAL code is damaged, or of a later spoke++");
+    }
+    link_record &record = records.emplace_back();
+    record.object_symbol = text();
+    for (const StringRef option : split(text(), option_separator))
+      record.options.emplace_back(option);
+    record.container = text();
+    record.bitcode = text();
+    data.skip(at, offsetToAlignment(at.tell(), Align(link_record_alignment)));
+  }
+  if (Error error = at.takeError()) return error;
+  return records;
+}
+
+} // namespace
+
+std::string encode(const link_record &record) {
+  std::string bytes = signature.str();
+  raw_string_ostream stream(bytes);
+  for (const std::string &text : {record.object_symbol, join(record.options, option_separator),
+                                  record.container, record.bitcode}) {
+    support::endian::write<std::uint32_t>(stream, text.size(), endianness::little);
+    stream << text;
+  }
+  bytes.resize(alignTo(bytes.size(), link_record_alignment));
+  return bytes;
+}
+
+Expected<std::vector<link_record>> read_link_records(StringRef path) {
+  file_magic kind;
+  if (!sys::fs::is_regular_file(path) || identify_magic(path, kind) ||
+      (kind != file_magic::elf_executable && kind != file_magic::elf_shared_object))
+    return std::vector<link_record>();
+  auto file = object::ObjectFile::createObjectFile(path);
+  if (!file) return file.takeError();
+  for (const object::SectionRef &section : file->getBinary()->sections())
+    if (expectedToOptional(section.getName()) == link_section) {
+      Expected<StringRef> contents = section.getContents();
+      if (!contents) return contents.takeError();
+      return decode(*contents);
+    }
+  return std::vector<link_record>();
+}
+
+} // namespace spoke::compiler

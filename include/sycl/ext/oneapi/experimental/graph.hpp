@@ -1,0 +1,143 @@
+// Graphs: commands that are recorded once, and then submitted as one, again and again.
+#pragma once
+
+#include <sycl/queue.hpp>
+
+#define SYCL_EXT_ONEAPI_GRAPH 1
+
+namespace sycl {
+namespace detail {
+
+class recording;
+class replay;
+
+} // namespace detail
+
+namespace ext::oneapi::experimental {
+
+enum class node_type {
+  empty,
+  subgraph,
+  kernel,
+  memcpy,
+  memset,
+  memfill,
+  prefetch,
+  memadvise,
+  ext_oneapi_barrier,
+  host_task
+};
+
+class SPOKE_API node {
+public:
+  node() = delete;
+
+  node_type get_type() const;
+  std::vector<node> get_predecessors() const;
+  std::vector<node> get_successors() const;
+  /// Throws errc::invalid unless a recording queue gave the event.
+  static node get_node_from_event(const event &nodeEvent);
+
+  friend bool operator==(const node &a, const node &b) noexcept {
+    return a.graph_ == b.graph_ && a.index_ == b.index_;
+  }
+  friend bool operator!=(const node &a, const node &b) noexcept { return !(a == b); }
+
+private:
+  friend class sycl::detail::recording;
+  node(std::shared_ptr<sycl::detail::recording> graph, std::size_t index) noexcept
+      : graph_(std::move(graph)), index_(index) {}
+
+  std::shared_ptr<sycl::detail::recording> graph_;
+  std::size_t index_;
+};
+
+namespace property {
+namespace graph {
+
+struct no_cycle_check {};
+/// A graph takes accessors only with this.
+struct assume_buffer_outlives_graph {};
+/// A replay's event has times whenever its queue is profiling, so this adds nothing.
+struct enable_profiling {};
+
+} // namespace graph
+
+namespace node {
+
+struct depends_on {
+  template <typename... Nodes> depends_on(Nodes... given) : nodes{std::move(given)...} {}
+  std::vector<experimental::node> nodes;
+};
+struct depends_on_all_leaves {};
+
+} // namespace node
+} // namespace property
+} // namespace ext::oneapi::experimental
+
+#define SPOKE_GRAPH_PROPERTY(name)                                                                 \
+  template <> struct is_property<ext::oneapi::experimental::property::name> : std::true_type {};
+SPOKE_GRAPH_PROPERTY(graph::no_cycle_check)
+SPOKE_GRAPH_PROPERTY(graph::assume_buffer_outlives_graph)
+SPOKE_GRAPH_PROPERTY(graph::enable_profiling)
+SPOKE_GRAPH_PROPERTY(node::depends_on)
+SPOKE_GRAPH_PROPERTY(node::depends_on_all_leaves)
+#undef SPOKE_GRAPH_PROPERTY
+
+namespace ext::oneapi::experimental {
+
+template <>
+class command_graph<graph_state::executable>
+    : public sycl::detail::shared_object<sycl::detail::executable_graph, sycl::detail::replay> {
+  friend struct sycl::detail::object_access;
+  explicit command_graph(std::shared_ptr<sycl::detail::replay> impl) noexcept
+      : shared_object(std::move(impl)) {}
+};
+
+template <>
+class SPOKE_API command_graph<graph_state::modifiable>
+    : public sycl::detail::shared_object<sycl::detail::modifiable_graph, sycl::detail::recording> {
+public:
+  command_graph(const context &syclContext, const device &syclDevice,
+                const property_list &propList = {});
+  explicit command_graph(const queue &syclQueue, const property_list &propList = {})
+      : command_graph(syclQueue.get_context(), syclQueue.get_device(), propList) {}
+
+  sycl::detail::executable_graph finalize(const property_list &propList = {}) const;
+
+  /// From now on, what is submitted to the queue is added to the graph instead of being run.
+  void begin_recording(queue &recordingQueue, const property_list &propList = {});
+  void begin_recording(const std::vector<queue> &recordingQueues,
+                       const property_list &propList = {});
+  void end_recording();
+  void end_recording(queue &recordingQueue);
+  void end_recording(const std::vector<queue> &recordingQueues);
+
+  node add(const property_list &propList = {}, SPOKE_CALLER) {
+    return add([](handler &) {}, propList, where);
+  }
+  template <typename T, std::enable_if_t<std::is_invocable_v<T &, handler &>, int> = 0>
+  node add(T cgf, const property_list &propList = {}, SPOKE_CALLER) {
+    return add_group(sycl::detail::group_function::of(cgf), propList, where);
+  }
+  void make_edge(node &src, node &dest);
+
+  std::vector<node> get_nodes() const;
+  std::vector<node> get_root_nodes() const;
+  /// Writes the graph in the DOT language.
+  void print_graph(const std::string &path, bool verbose = false) const;
+
+private:
+  friend struct sycl::detail::object_access;
+  explicit command_graph(std::shared_ptr<sycl::detail::recording> impl) noexcept
+      : shared_object(std::move(impl)) {}
+
+  node add_group(sycl::detail::group_function function, const property_list &propList,
+                 sycl::detail::source_position where);
+};
+
+command_graph(const context &, const device &, const property_list & = {}) -> command_graph<>;
+command_graph(const queue &, const property_list & = {}) -> command_graph<>;
+
+} // namespace ext::oneapi::experimental
+} // namespace sycl

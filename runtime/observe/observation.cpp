@@ -1,0 +1,68 @@
+#include <runtime/observe/observation.hpp>
+
+#include <runtime/plugin/errors.hpp>
+
+#include <boost/algorithm/string/replace.hpp>
+
+#include <cstring>
+
+namespace sycl::detail {
+namespace {
+
+description describe_copy(const operation::copy &copy) {
+  description result{"copy", "copy"};
+  for (const pi_copy &part : copy.parts) result.bytes += part.bytes * part.rows * part.slices;
+  if (copy.parts.empty()) return result;
+  const bool to_device = copy.parts[0].to_kind == PI_MEMORY_DEVICE;
+  if (to_device != (copy.parts[0].from_kind == PI_MEMORY_DEVICE))
+    result.name += to_device ? " to device" : " from device";
+  return result;
+}
+
+} // namespace
+
+std::string to_string(source_position where) {
+  return where.file + (':' + std::to_string(where.line));
+}
+
+description describe(const operation::any &work) {
+  using namespace operation;
+  return std::visit(
+      overloaded{[](const launch &kernel) {
+                   return description{"kernel", kernel.kernel->facts.display_name};
+                 },
+                 [](const native_launch &) { return description{"kernel", "native kernel"}; },
+                 [](const copy &given) { return describe_copy(given); },
+                 [](const fill &given) {
+                   description result{"fill", "fill"};
+                   for (const std::span<std::byte> part : given.parts) result.bytes += part.size();
+                   return result;
+                 },
+                 [](const hint &given) {
+                   return description{"hint", given.advice ? "advice" : "prefetch", given.bytes};
+                 },
+                 [](const host_call &call) {
+                   return call.kind == host_function_kind::native_command
+                              ? description{"native command", "native command"}
+                              : description{"host task", "host task"};
+                 },
+                 [](const replayed &) { return description{"graph", "graph"}; },
+                 [](const auto &) { return description{"barrier", "barrier"}; }},
+      work);
+}
+
+std::string dot_string(std::string_view text) {
+  std::string escaped(text);
+  for (const auto &[from, to] :
+       {std::pair("\\", "\\\\"), {"\"", "\\\""}, {"&", "&amp;"}, {"\n", "\\n"}})
+    boost::replace_all(escaped, from, to);
+  return '"' + escaped + '"';
+}
+
+std::ofstream open_for_writing(const std::string &path) {
+  std::ofstream file(path);
+  if (!file) throw_error(errc::runtime, "cannot write '" + path + "': " + std::strerror(errno));
+  return file;
+}
+
+} // namespace sycl::detail

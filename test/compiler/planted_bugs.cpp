@@ -1,0 +1,68 @@
+// Runs the case that its argument names. test_observers.py knows what SPOKE_CHECK must say of each,
+// and finds the lines by their comments.
+#include <sycl/sycl.hpp>
+
+#include <functional>
+#include <map>
+
+int main(int, char **arguments) {
+  constexpr std::size_t n = 64;
+  sycl::queue q, other;
+  int *a = sycl::malloc_device<int>(n, q); // ALLOCATION
+  std::vector<int> host(n);
+  const auto set = [&](sycl::queue &on, int *to, std::size_t count,
+                       const std::vector<sycl::event> &after = {}) {
+    return on.parallel_for(count, after, [=](sycl::id<1> i) { to[i] = 1; }); // SET
+  };
+  const auto scatter = [&](std::size_t first) {
+    q.parallel_for(n / 2, [=](std::size_t i) { a[first + i * 5 % (n / 2)] = 1; }); // SCATTER
+  };
+  const auto read = [&](const std::vector<sycl::event> &after = {}) {
+    q.copy(a, host.data(), n, after); // READ
+  };
+  const auto through = [&](sycl::buffer<int> &buffer) {
+    q.submit([&](sycl::handler &h) {
+      h.single_task([=, own = sycl::accessor(buffer, h)] { *a = own[0] = 1; });
+    });
+  };
+
+  // clang-format off
+  const std::map<std::string, std::function<void()>> cases{
+      {"kernel_and_copy", [&] { set(q, a, n), read(); }},
+      {"two_queues", [&] { set(q, a, n), set(other, a + 1, 1); }},
+      {"unknown_halves", [&] { scatter(0), scatter(n / 2); }},
+      {"known_halves", [&] { set(q, a, n / 2), set(q, a + n / 2, n / 2); }},
+      {"ordered", [&] {
+         read({set(other, a, n, {set(q, a, n)})});
+         q.ext_oneapi_submit_barrier();
+         set(q, a, n).wait();
+         sycl::buffer<int> buffer(1);
+         through(buffer), through(buffer);
+         sycl::host_accessor{buffer};
+         sycl::queue in_order{sycl::property::queue::in_order()};
+         for (int i = 0; i < 50000; ++i) set(in_order, a, n);
+         in_order.wait();
+       }},
+      {"host_memory", [&] { set(q, host.data(), n); }},
+      {"freed", [&] { sycl::free(a, q), set(q, std::exchange(a, nullptr), n); }},
+      {"other_context", [&] { sycl::queue own(sycl::context(q.get_device()), q.get_device()); set(own, a, n).wait(); }},
+      {"freed_in_use", [&] { set(q, a, n), sycl::free(std::exchange(a, nullptr), q); }},
+      {"leak", [&] { a = nullptr; }},
+      {"partial_barrier", [&] {
+         q.parallel_for(sycl::nd_range<1>(8, 8), [](sycl::nd_item<1> item) {
+           if (item.get_local_id(0) < 3) sycl::group_barrier(item.get_group());
+         });
+       }},
+      {"odd_names", [&] {
+         sycl::buffer buffer(host);
+         through(buffer);
+         const sycl::event named = q.single_task<std::integer_sequence<char, '"', '\\', '&'>>([] {});
+         q.submit([&](sycl::handler &h) { h.depends_on(named), h.host_task([] {}); });
+         read();
+       }}};
+  // clang-format on
+  cases.at(arguments[1])();
+  q.wait_and_throw();
+  other.wait_and_throw();
+  sycl::free(a, q);
+}

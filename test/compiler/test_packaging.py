@@ -1,0 +1,58 @@
+"""An installation that has been moved serves a project whose own compiler is g++."""
+
+import re
+import shlex
+import shutil
+import unittest
+from pathlib import Path
+
+from workspace import BUILD, INFO, Workspace
+
+OUTSIDE = Path(__file__).resolve().parents[1] / "outside"
+SHARED = (BUILD / "lib/libspoke.so").exists()
+
+
+class Packaging(Workspace):
+    # The linker's options cannot hold a comma.
+    PREFIX = "spoke test "
+
+    def setUp(self):
+        super().setUp()
+        self.succeed("cmake", "--install", BUILD, "--prefix", "first place")
+        self.prefix = (self.folder / "first place").rename(self.folder / "second place")
+
+    def test_find_package_builds_kernels_into_every_kind_of_target(self):
+        shutil.copytree(OUTSIDE, self.folder / "my project")
+        self.succeed("cmake", "-GNinja", "-S", "my project", "-B", "my build",
+                     "-DCMAKE_CXX_COMPILER=g++", f"-DCMAKE_PREFIX_PATH={self.prefix}",
+                     "-DSYCL_CUDA_ARCHS=75;8.6")
+        self.succeed("cmake", "--build", "my build")
+        self.assertEqual(self.succeed("my build/outside"), "g++ 1 2 3 4\n")
+        self.assertEqual(set(re.findall(r"ptx (sm_\d+)", self.succeed(INFO, "my build/outside"))),
+                         {"sm_75", "sm_86"})
+
+    def test_pkg_config_names_the_compiler_and_the_flags(self):
+        def ask(*options):
+            return shlex.split(self.succeed("pkg-config", *options, "spoke",
+                                            PKG_CONFIG_PATH=str(self.prefix / "lib/pkgconfig")))
+
+        self.write("main.cpp", """#include <sycl/device.hpp>
+            extern "C" int part();
+            int main() { return !sycl::device().is_cpu() || part() != 5; }""")
+        self.succeed(*ask("--variable=compiler"), "-c", OUTSIDE / "part.cpp", "-DNAME=part",
+                     "-DNUMBER=5")
+        self.succeed("g++", "main.cpp", "part.o", *ask("--cflags", "--libs"), "-o", "main")
+        self.succeed("./main")
+
+    @unittest.skipUnless(SHARED, "the runtime is static")
+    def test_the_runtime_has_a_version_exports_only_its_own_and_needs_no_llvm(self):
+        library = self.prefix / "lib/libspoke.so"
+        self.assertIn("[libspoke.so.0]", self.succeed("readelf", "--dynamic", library))
+        for line in self.succeed("nm", "-DC", "--defined-only", library).splitlines():
+            self.assertRegex(line, r"^\w+ \w (spoke_|.*sycl::)")
+        for path in [library, self.prefix / "bin/spoke-info", *self.prefix.glob("lib/libpi_*")]:
+            self.assertNotRegex(self.succeed("ldd", path), "LLVM|clang|cuda|not found")
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,3 @@
+#include <sycl/queue.hpp>
+
+SYCL_EXTERNAL int number() { return 2; }
