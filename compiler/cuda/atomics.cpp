@@ -13,7 +13,7 @@ using namespace llvm;
 namespace spoke::compiler::cuda {
 namespace {
 
-constexpr unsigned first_with_scopes = 60, first_with_orders = 70, shared_space = 3;
+constexpr unsigned first_with_scopes = 60, first_with_orders = 70;
 
 void add_fence(IRBuilder<> &builder, AtomicOrdering order, const Instruction &like, unsigned sm) {
   if (sm >= first_with_orders)

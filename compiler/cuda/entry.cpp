@@ -8,14 +8,13 @@
 #include "support/traps.hpp"
 
 #include <spoke/cuda_abi.hpp>
-#include <sycl/detail/argument_slots.hpp>
 
 using namespace llvm;
 
 namespace spoke::compiler::cuda {
 namespace {
 
-constexpr unsigned global_space = 1, shared_space = 3, warp = 32, most_warps = 32;
+constexpr unsigned warp = 32;
 
 Constant *shared_array(Module &module, const Twine &name, std::uint64_t bytes) {
   auto *type = ArrayType::get(Type::getInt8Ty(module.getContext()), bytes);
@@ -43,23 +42,6 @@ void mark_global_addresses(Function &item) {
   }
 }
 
-/// Tells LLVM that a value in the arguments is a multiple of 16. False if the item never reads it.
-bool assume_aligned(Function &item, std::uint64_t offset) {
-  bool is_read = false;
-  for (LoadInst *load : all<LoadInst>(item)) {
-    APInt at(64, 0);
-    const Value *base = load->getPointerOperand()->stripAndAccumulateConstantOffsets(
-        item.getDataLayout(), at, true);
-    if (base != item.getArg(0) || at != offset || !load->getType()->isIntegerTy()) continue;
-    Value *aligned = IRBuilder<>(load->getNextNode())
-                         .CreateAnd(load, ConstantInt::getSigned(load->getType(),
-                                                                 -int{cuda_abi::row_alignment}));
-    load->replaceUsesWithIf(aligned, [&](Use &use) { return use.getUser() != aligned; });
-    is_read = true;
-  }
-  return is_read;
-}
-
 /// The item's parameters become: arguments, geometry, and for a range kernel the three ids.
 Function *bind_intrinsics(Function &neutral, const image::kernel_facts &facts) {
   Module &module = *neutral.getParent();
@@ -69,6 +51,8 @@ Function *bind_intrinsics(Function &neutral, const image::kernel_facts &facts) {
   item->removeFnAttr(Attribute::Memory);
   fold_calls(*item, "__spoke_items_share_thread", false);
   fold_calls(*item, "__spoke_sub_group_width", warp);
+  if (facts.scratch_slot_bytes) run_passes(*item, "instsimplify,simplifycfg");
+  const std::uint64_t scratch_bytes = separate_scratch(*item, facts);
   for (CallInst *call : all<CallInst>(*item)) {
     StringRef name = callee_name(call);
     if (!name.consume_front("__spoke_") || call->getType()->isFloatingPointTy()) continue;
@@ -78,8 +62,7 @@ Function *bind_intrinsics(Function &neutral, const image::kernel_facts &facts) {
     if (name == "local_memory")
       replace(call, shared_array(module, "spoke_local_memory", 0));
     else if (name == "group_scratch")
-      replace(call, shared_array(module, facts.symbol + "_scratch",
-                                 std::uint64_t{most_warps + 1} * facts.scratch_slot_bytes));
+      replace(call, shared_array(module, facts.symbol + "_scratch", scratch_bytes));
     else if (name == "global_id" && facts.kind == image::kernel_kind::range)
       replace(call, item->getArg(2 + literal_argument(*call, 0)));
     else
@@ -91,7 +74,7 @@ Function *bind_intrinsics(Function &neutral, const image::kernel_facts &facts) {
   return item;
 }
 
-/// Whether it is one short run of plain accesses and arithmetic.
+/// Whether it is short, and has only plain accesses and arithmetic.
 bool suits_coarsening(Function &item) {
   constexpr unsigned longest = 120;
   const auto is_plain = [](const Instruction &instruction) {
@@ -99,8 +82,7 @@ bool suits_coarsening(Function &item) {
       return false;
     return !isa<CallInst>(instruction) || !instruction.mayReadOrWriteMemory();
   };
-  return item.size() == 1 && item.getInstructionCount() <= longest &&
-         all_of(item.front(), is_plain);
+  return item.getInstructionCount() <= longest && all_of(instructions(item), is_plain);
 }
 
 class entry_writer {
@@ -210,22 +192,15 @@ private:
   SmallVector<Value *> arguments_;
 };
 
-/// With aligned rows in local memory, a thread reads several neighbours in one instruction.
-std::string add_aligned_entry(Function &item, const image::kernel_facts &facts) {
-  using sycl::detail::local_slot;
-  ValueToValueMapTy unused;
-  Function *aligned = CloneFunction(&item, unused);
-  std::string words;
-  for (const image::field &field : facts.fields)
-    for (const std::size_t stride :
-         {offsetof(local_slot, row_bytes), offsetof(local_slot, slice_bytes)})
-      if (field.what == image::field::kind::local_accessor &&
-          assume_aligned(*aligned, field.offset + stride))
-        words += " aligned@" + std::to_string(field.offset + stride);
+/// `specialise` changes a copy of the item, and returns the words for it; with none it is dropped.
+std::string add_variant(Function &item, const image::kernel_facts &facts, StringRef suffix,
+                        std::string (&specialise)(Function &, const image::kernel_facts &)) {
+  Function *copy = copy_of(item);
+  std::string words = specialise(*copy, facts);
   if (words.empty())
-    aligned->eraseFromParent();
+    copy->eraseFromParent();
   else
-    entry_writer(*aligned, facts, facts.symbol + "_aligned").write_plain();
+    entry_writer(*copy, facts, facts.symbol + suffix).write_plain();
   return words;
 }
 
@@ -235,14 +210,19 @@ std::string make_entry_points(Function &neutral, const image::kernel_facts &fact
   // A trap would end the whole context, and lose what was printed.
   count_traps_as_failures(neutral, facts);
   mark_global_addresses(neutral);
-  for (const image::field &field : facts.fields)
-    if (field.what == image::field::kind::local_accessor) assume_aligned(neutral, field.offset);
-  const bool coarsens = facts.kind == image::kernel_kind::range && suits_coarsening(neutral);
+  assume_aligned_arrays(neutral, facts);
+  Function *in_step = nullptr;
+  if (facts.kind == image::kernel_kind::range && suits_coarsening(neutral)) {
+    in_step = copy_of(neutral);
+    if (!flatten(*in_step)) std::exchange(in_step, nullptr)->eraseFromParent();
+  }
   Function *item = bind_intrinsics(neutral, facts);
   entry_writer(*item, facts, facts.symbol).write_plain();
-  if (facts.kind == image::kernel_kind::nd_range) return add_aligned_entry(*item, facts);
-  if (!coarsens) return "";
-  entry_writer(*item, facts, facts.symbol + "_x4").write_coarse();
+  if (facts.kind == image::kernel_kind::nd_range)
+    return add_variant(*item, facts, "_aligned", assume_aligned_rows) +
+           add_variant(*item, facts, "_square", assume_square_tiles);
+  if (!in_step) return "";
+  entry_writer(*bind_intrinsics(*in_step, facts), facts, facts.symbol + "_x4").write_coarse();
   return "x4";
 }
 

@@ -101,7 +101,15 @@ Expected<lowered_code> lower_for_cuda(neutral_module input, const lowering_optio
   }
   if (options.fast_math) relax_precision(module);
   SPOKE_TRY(verify(module));
-  SPOKE_TRY(run_passes(module, "always-inline,thinlto-pre-link<O3>", machine->get()));
+  SPOKE_TRY(run_passes(module,
+                       "always-inline,globaldce,function(sroa,early-cse,infer-address-spaces,"
+                       "instcombine<no-verify-fixpoint>,"
+                       "simplifycfg,loop-mssa(licm,loop-rotate,licm),loop-simplify,lcssa)",
+                       machine->get()));
+  for (Function &function : module)
+    if (!function.isDeclaration()) look_ahead_in_loops(function);
+  SPOKE_TRY(verify(module));
+  SPOKE_TRY(run_passes(module, "thinlto-pre-link<O3>", machine->get()));
   for (Function &function : module)
     if (!function.isDeclaration()) ask_for_unrolling(function);
   SPOKE_TRY(run_passes(module,

@@ -35,11 +35,6 @@ unsigned width_of(const image::kernel_facts &facts) {
   return facts.required_sub_group_size ? facts.required_sub_group_size : default_width;
 }
 
-Function *copy_of(Function &function) {
-  ValueToValueMapTy unused;
-  return CloneFunction(&function, unused);
-}
-
 /// A work-group runs on one thread, so nothing races for its local memory.
 void narrow_scopes(Function &function) {
   for (Instruction *atomic : all(function)) {
@@ -67,6 +62,7 @@ void drop_needless_atomics(Function &function) {
 /// A work-item that traps ends, and the launch fails when the others have.
 void prepare(Function &kernel, const image::kernel_facts &facts) {
   kernel.setLinkage(GlobalValue::InternalLinkage);
+  share_scratch(kernel);
   fold_calls(kernel, "__spoke_items_share_thread", true);
   fold_calls(kernel, "__spoke_sub_group_width", width_of(facts));
   for (CallInst *call : calls_of(kernel, "__spoke_red_zone"))
@@ -326,6 +322,7 @@ Expected<lowered_code> lower_for_host(neutral_module input, const lowering_optio
                          {.vectorize_loops = true, .vectorize_slp = true}));
 
   release_variables(module);
+  if (options.debug_info) expose_local_types(module);
 
   lowered_code code;
   code.images.push_back(std::move(image));

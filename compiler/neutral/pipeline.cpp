@@ -42,9 +42,12 @@ void keep_users_variables(Module &module) {
     left_out.insert_range(reached_functions(*kernel));
   for (Function &function : module)
     if (function.getSubprogram() && is_users_file(function.getSubprogram()->getFilename()) &&
-        !left_out.contains(&function))
+        !left_out.contains(&function)) {
+      if (!function.hasFnAttribute(Attribute::AlwaysInline))
+        function.addFnAttr(Attribute::NoInline);
       for (AllocaInst *variable : all<AllocaInst>(function))
         if (!findDVRDeclares(variable).empty()) keep_in_memory(*variable);
+    }
 }
 
 constexpr StringRef tidy = "function(adce),globaldce,strip-dead-prototypes";

@@ -73,7 +73,7 @@ private:
       facts_.static_local_bytes = offset + literal_argument(call, 0);
       Value *base = call_pure(builder, "__spoke_local_memory", builder.getPtrTy());
       replace(&call, builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), base, offset));
-    } else if (name == "group_scratch") {
+    } else if (name == "group_scratch" || name == "own_scratch") {
       facts_.scratch_slot_bytes =
           std::max<uint64_t>(facts_.scratch_slot_bytes, literal_argument(call, 0));
     } else if (name == "requires_aspect") {

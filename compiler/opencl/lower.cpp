@@ -28,6 +28,7 @@ Expected<Function *> reduce(Module &module, const image::kernel_facts &facts, bo
   Function *kernel = module.getFunction(facts.symbol);
   if (facts.required_sub_group_size > 1)
     return failure("on OpenCL devices a sub-group is one work-item");
+  share_scratch(*kernel);
   fold_calls(module, "__spoke_items_share_thread", is_cpu);
   fold_calls(module, "__spoke_sub_group_width", 1);
   count_traps_as_failures(*kernel, facts);

@@ -2,6 +2,8 @@
 
 #include "support/ir.hpp"
 
+#include <llvm/IR/DebugInfo.h>
+
 using namespace llvm;
 
 namespace spoke::compiler {
@@ -9,6 +11,16 @@ namespace spoke::compiler {
 bool is_users_file(StringRef file) {
   return !file.empty() && !file.contains("include/sycl/") && !file.contains("include/spoke/") &&
          !file.contains("include/c++/");
+}
+
+void expose_local_types(Module &module) {
+  constexpr unsigned scope_operand = 1;
+  DebugInfoFinder finder;
+  finder.processModule(module);
+  for (DIType *type : finder.types())
+    if (isa<DICompositeType>(type) && type->isDistinct() &&
+        isa_and_nonnull<DILocalScope>(type->getScope()))
+      type->replaceOperandWith(scope_operand, nullptr);
 }
 
 void keep_in_memory(AllocaInst &variable) {

@@ -72,6 +72,11 @@ Function *append_parameters(Function &function, ArrayRef<Type *> added) {
   return wider;
 }
 
+Function *copy_of(Function &function) {
+  ValueToValueMapTy unused;
+  return CloneFunction(&function, unused);
+}
+
 void drop_host_attributes(Function &function) {
   for (const char *name :
        {"target-cpu", "target-features", "tune-cpu", "min-legal-vector-width", "frame-pointer",
@@ -104,6 +109,19 @@ void describe_like(Function &wrapper, const Function &model, IRBuilderBase &buil
   own->replaceLinkageName(nullptr);
   wrapper.setSubprogram(own);
   builder.SetCurrentDebugLocation(DILocation::get(wrapper.getContext(), own->getLine(), 0, own));
+}
+
+void share_scratch(Function &function) {
+  for (CallInst *call : all<CallInst>(function)) {
+    IRBuilder<> builder(call);
+    if (callee_name(call) == "__spoke_own_scratch")
+      replace(call,
+              call_pure(builder, "__spoke_group_scratch", call->getType(), call->getArgOperand(0)));
+    else if (callee_name(call) == "__spoke_release_scratch") {
+      call_named(builder, "__spoke_work_group_barrier", builder.getVoidTy())->setConvergent();
+      call->eraseFromParent();
+    }
+  }
 }
 
 void return_at_traps(Function &function, function_ref<void(IRBuilderBase &)> record) {

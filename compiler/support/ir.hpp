@@ -62,6 +62,9 @@ llvm::CallInst *call_pure(llvm::IRBuilderBase &builder, const llvm::Twine &name,
 /// An argument that the headers pass as a literal.
 uint64_t literal_argument(const llvm::CallBase &call, unsigned index);
 
+/// Adds a copy of the function to its module.
+llvm::Function *copy_of(llvm::Function &function);
+
 /// Moves the body of `function` to a new one with more parameters, and erases it. It has no
 /// callers.
 llvm::Function *append_parameters(llvm::Function &function, llvm::ArrayRef<llvm::Type *> added);
@@ -80,6 +83,9 @@ void describe_like(llvm::Function &wrapper, const llvm::Function &model,
 /// Makes each llvm.trap return from the function, after what `record` writes.
 void return_at_traps(llvm::Function &function,
                      llvm::function_ref<void(llvm::IRBuilderBase &)> record);
+
+/// Gives all collectives the one __spoke_group_scratch, and a barrier to release it.
+void share_scratch(llvm::Function &function);
 
 /// A private, constant, zero-terminated string.
 llvm::Constant *constant_text(llvm::Module &module, llvm::StringRef text);

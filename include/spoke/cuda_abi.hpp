@@ -10,6 +10,8 @@
 //             block's width apart.
 //   "aligned@N"  the function SYMBOL_aligned exists too. It needs the 32-bit value at each such
 //             offset N of the arguments to be a multiple of `row_alignment`.
+//   "square@N=V"  the function SYMBOL_square exists too. It needs what SYMBOL_aligned does, and
+//             the 32-bit value at each such offset N to be V.
 //   "waits"   each function begins with griddepcontrol.wait, so its launch may overlap the kernel
 //             before it.
 #pragma once

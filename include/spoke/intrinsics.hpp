@@ -62,6 +62,11 @@ SPOKE_INTRINSIC(const, bool __spoke_items_share_thread());
 /// `slot_bytes` is a literal. All calls in a kernel give the same memory.
 SPOKE_INTRINSIC(const, void *__spoke_group_scratch(std::size_t /*slot_bytes*/));
 
+/// The same for one collective, which may get memory of its own. It writes there, passes a barrier,
+/// reads, and then releases the memory, which is a barrier only where the target needs one.
+SPOKE_INTRINSIC(convergent, void *__spoke_own_scratch(std::size_t /*slot_bytes*/));
+SPOKE_INTRINSIC(convergent, void __spoke_release_scratch(const void * /*scratch*/));
+
 SPOKE_INTRINSIC(const, bool __spoke_is_local(const void * /*address*/));
 SPOKE_INTRINSIC(const, bool __spoke_is_private(const void * /*address*/));
 

@@ -101,11 +101,16 @@ void kernel_create(pi_module module, const pi_kernel_desc *desc, pi_kernel *kern
     if (word == "waits") made->waits_for_predecessor = true;
     if (word == "x4")
       made->most_threads = std::min(made->most_threads, load_variant(made->coarse, "_x4"));
+    if (word.starts_with("square@"))
+      made->square_strides[std::stoul(word.substr(word.find('@') + 1))] =
+          std::stoul(word.substr(word.find('=') + 1));
     if (word.starts_with("aligned@"))
       made->strides.push_back(std::stoul(word.substr(word.find('@') + 1)));
   }
   if (!made->strides.empty())
     made->most_threads = std::min(made->most_threads, load_variant(made->aligned, "_aligned"));
+  if (!made->square_strides.empty())
+    made->most_threads = std::min(made->most_threads, load_variant(made->square, "_square"));
   *kernel = made.release();
 }
 

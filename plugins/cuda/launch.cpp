@@ -46,17 +46,27 @@ mapping map_range(const pi_kernel_t &kernel, const pi_device_t &device,
   return map;
 }
 
+CUfunction variant_for(const pi_kernel_t &kernel, const void *arguments) {
+  const auto stride_at = [&](std::uint32_t offset) {
+    std::uint32_t stride = 0;
+    std::memcpy(&stride, static_cast<const std::byte *>(arguments) + offset, sizeof stride);
+    return stride;
+  };
+  const auto is_aligned = [&](std::uint32_t offset) {
+    return stride_at(offset) % cuda_abi::row_alignment == 0;
+  };
+  const auto is_as_guessed = [&](const auto &guess) {
+    return stride_at(guess.first) == guess.second;
+  };
+  if (!kernel.aligned || !std::ranges::all_of(kernel.strides, is_aligned)) return kernel.plain;
+  return kernel.square && std::ranges::all_of(kernel.square_strides, is_as_guessed)
+             ? kernel.square
+             : kernel.aligned;
+}
+
 mapping map_groups(const pi_kernel_t &kernel, const pi_launch &launch) {
   const pi_geometry &geometry = launch.geometry;
-  const bool is_aligned =
-      kernel.aligned && std::ranges::all_of(kernel.strides, [&](std::uint32_t offset) {
-        std::uint32_t stride = 0;
-        std::memcpy(&stride, static_cast<const std::byte *>(launch.arguments) + offset,
-                    sizeof stride);
-        return stride % cuda_abi::row_alignment == 0;
-      });
-  mapping map{
-      .function = is_aligned ? kernel.aligned : kernel.plain, .block = {1, 1, 1}, .blocks = {}};
+  mapping map{.function = variant_for(kernel, launch.arguments), .block = {1, 1, 1}, .blocks = {}};
   std::uint64_t threads = 1;
   for (const int axis : {0, 1, 2}) {
     const std::uint64_t local = std::max<std::uint64_t>(geometry.local[axis], 1);
@@ -80,7 +90,7 @@ void allow_shared_memory(pi_kernel_t &kernel, const pi_device_t &device, std::ui
                                             " bytes of local memory, and can have " +
                                             std::to_string(most));
   if (kernel.has_large_shared_memory) return;
-  for (const CUfunction function : {kernel.plain, kernel.aligned})
+  for (const CUfunction function : {kernel.plain, kernel.aligned, kernel.square})
     if (function)
       driver::set_function_attribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                                      most);

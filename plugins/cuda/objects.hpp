@@ -110,8 +110,9 @@ struct pi_module_t {
 };
 
 struct pi_kernel_t {
-  spoke::cuda::CUfunction plain = nullptr, coarse = nullptr, aligned = nullptr;
+  spoke::cuda::CUfunction plain = nullptr, coarse = nullptr, aligned = nullptr, square = nullptr;
   std::vector<std::uint32_t> strides; ///< where the arguments have what `aligned` needs aligned
+  std::map<std::uint32_t, std::uint32_t> square_strides; ///< by their offset in the arguments
   pi_kernel_kind kind = PI_KERNEL_SINGLE_TASK;
   std::uint32_t argument_bytes = 0;
   bool waits_for_predecessor = false;

@@ -23,6 +23,7 @@ void order_by_requisites(const command_ref &next, std::span<const requirement> r
   for (const requirement &each : requirements) {
     const access_region &region = each.accessor->setup.region;
     const byte_range whole{region.base, region.base + region.extent};
+    each.accessor->storage->follow_earlier_owner(follow_in_order);
     auto &requisites = each.accessor->storage->requisites;
     if (each.accessor->setup.writes) {
       requisites.users(whole, follow_in_order);

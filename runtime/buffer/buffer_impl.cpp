@@ -83,9 +83,11 @@ buffer_impl::~buffer_impl() {
   }
 
   // The memory is the runtime's own, and goes when the last command that uses it has.
+  const std::vector<command_ref> users = all_users(*storage);
+  if (storage.use_count() == 1 && storage->leave_memory_to_lane(users)) return;
   const command_ref last = command::create(nullptr, operation::host_step());
   last->kept_alive.push_back(storage);
-  for (const command_ref &user : all_users(*storage)) last->depend_on(user, edge_kind::order);
+  for (const command_ref &user : users) last->depend_on(user, edge_kind::order);
   last->start();
 }
 

@@ -117,10 +117,26 @@ buffer_place_ref buffer_storage::on_device(const std::shared_ptr<queue_impl> &qu
   // Transfers between devices may go through the host, and planning them must not fail.
   if (std::ranges::any_of(memories_, [](const memory &each) { return each.queue != nullptr; }))
     host_place();
-  auto owner = std::make_unique<device_memory>(queue->context(), queue->device(), setup_.bytes,
-                                               std::max<std::size_t>(setup_.alignment, 128));
+  const std::size_t alignment = std::max<std::size_t>(setup_.alignment, 128);
+  std::unique_ptr<device_memory> owner;
+  for (const std::shared_ptr<lane> &each : queue->lanes())
+    if (!earlier_owner_ && (owner = each->take_spare(setup_.bytes, alignment)))
+      earlier_owner_ = command::end_of(queue, *each);
+  if (!owner)
+    owner =
+        std::make_unique<device_memory>(queue->context(), queue->device(), setup_.bytes, alignment);
   std::byte *data = owner->data();
   return add({data, nullptr, queue, std::move(owner)});
+}
+
+bool buffer_storage::leave_memory_to_lane(std::span<const command_ref> users) {
+  const std::lock_guard lock(mutex_);
+  if (memories_.size() != 2 || setup_.host_data || !memories_.back().device_owner || users.empty())
+    return false;
+  lane *busy = users.front()->issued_to();
+  const auto is_there = [&](const command_ref &user) { return user->issued_to() == busy; };
+  return busy && std::ranges::all_of(users, is_there) &&
+         busy->keep_spare(memories_.back().device_owner);
 }
 
 std::vector<buffer_storage::device_copy> buffer_storage::device_copies() {
@@ -159,6 +175,7 @@ void buffer_storage::move(std::span<const byte_range> ranges, memory_id from, me
                                        to = target.data, from = source.data] {
           for (const auto [begin, end] : parts) std::memmove(to + begin, from + begin, end - begin);
         }});
+  if (earlier_owner_) transfer->depend_on(earlier_owner_, edge_kind::order);
   for (const byte_range bytes : ranges) {
     history.producers(bytes, from, [&](const command_ref &other) {
       transfer->depend_on(other, edge_kind::data);
@@ -180,6 +197,7 @@ void buffer_storage::fetch_locked(std::span<const byte_range> wanted, memory_id 
 
 std::vector<command_ref> buffer_storage::users() {
   std::vector<command_ref> found;
+  follow_earlier_owner([&](const command_ref &end) { found.push_back(end); });
   for (range_history<command_ref> *each : {&history, &requisites})
     each->users({0, setup_.bytes}, [&](const command_ref &user) { found.push_back(user); });
   return found;

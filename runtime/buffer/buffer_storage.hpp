@@ -41,6 +41,10 @@ public:
   // Each allocates on first use.
   buffer_place_ref on_host();
   buffer_place_ref on_device(const std::shared_ptr<queue_impl> &queue);
+
+  /// At the buffer's end: leaves its memory with the one lane whose work may still use it. False if
+  /// it has other memory, or `users` are elsewhere too.
+  bool leave_memory_to_lane(std::span<const command_ref> users);
   /// Adds host memory that is the caller's, and holds no value yet.
   memory_id add_destination(void *address);
 
@@ -63,6 +67,10 @@ public:
              std::vector<command_ref> &transfers);
   /// Every command that may still use the buffer.
   std::vector<command_ref> users();
+  /// Calls `follow` with the end of the work of any earlier buffer in this one's memory.
+  template <typename Follow> void follow_earlier_owner(Follow follow) {
+    if (const std::lock_guard lock(mutex_); earlier_owner_) follow(earlier_owner_);
+  }
   range_history<command_ref> history;
   /// Has each access as one of its whole buffer or sub-buffer, and knows of no memories.
   range_history<command_ref> requisites;
@@ -94,6 +102,7 @@ private:
   std::mutex mutex_; ///< for the rest; it comes after the history's
   std::deque<memory> memories_;
   std::optional<buffer_place_ref> host_;
+  command_ref earlier_owner_;
   bool may_use_users_memory_ = true;
 };
 

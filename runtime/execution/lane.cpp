@@ -112,7 +112,8 @@ void lane::issue(command &next, std::span<const pi_event> awaited) {
     return plugin_.make<pi_event, &pi_plugin::event_record>(handle(), PI_EVENT_TIMED);
   };
   const std::lock_guard lock(mutex_);
-  if (last_) try_mark(*std::exchange(last_, nullptr));
+  if (command *last = std::exchange(last_, nullptr); last && !last->is_held_only_by(next))
+    try_mark(*last);
   try {
     for (const pi_event event : awaited)
       plugin_.call<&pi_plugin::queue_wait_event>(handle(), event);
@@ -175,7 +176,34 @@ bool lane::reach(std::uint64_t position, pi_result outcome) noexcept {
   std::uint64_t known = finished_;
   while (known < position && !finished_.compare_exchange_weak(known, position)) {
   }
+  if (may_have_spares_) {
+    const std::lock_guard lock(spare_mutex_);
+    std::erase_if(spares_, [&](const spare &each) { return each.used_until <= position; });
+    may_have_spares_ = !spares_.empty();
+  }
   return !outcome;
+}
+
+bool lane::keep_spare(std::unique_ptr<device_memory> &memory) {
+  constexpr std::size_t most = 8, largest = std::size_t{32} << 20;
+  const std::lock_guard lock(spare_mutex_);
+  if (spares_.size() == most || memory->size() > largest || !has_own_work()) return false;
+  spares_.push_back({std::move(memory), issued_});
+  may_have_spares_ = true;
+  return true;
+}
+
+std::unique_ptr<device_memory> lane::take_spare(std::size_t bytes, std::size_t alignment) {
+  if (!may_have_spares_) return nullptr;
+  const std::lock_guard lock(spare_mutex_);
+  const auto found = std::ranges::find_if(spares_, [&](const spare &each) {
+    return each.memory->size() == bytes &&
+           reinterpret_cast<std::uintptr_t>(each.memory->data()) % alignment == 0;
+  });
+  if (found == spares_.end()) return nullptr;
+  std::unique_ptr<device_memory> taken = std::move(found->memory);
+  spares_.erase(found);
+  return taken;
 }
 
 bool lane::wait_for(command &issued) noexcept {

@@ -33,6 +33,12 @@ public:
   /// Has a worker wait for the command, so that those parked on it go on.
   void watch(command_ref issued);
 
+  /// Keeps the memory of a buffer that has ended, which only this lane's work still uses, until
+  /// that work is done. A buffer that comes meanwhile takes it and queues behind, with no wait for
+  /// the host. False, and `memory` is left alone, if enough is kept already.
+  bool keep_spare(std::unique_ptr<device_memory> &memory);
+  std::unique_ptr<device_memory> take_spare(std::size_t bytes, std::size_t alignment);
+
   void finish() noexcept;
   bool poll_idle() noexcept;
   std::uint64_t time_of(pi_event timed) const;
@@ -71,6 +77,14 @@ private:
   std::atomic<std::uint64_t> issued_ = 0, finished_ = 0;
   std::atomic<std::uint64_t> first_printer_ = UINT64_MAX; ///< whose output is still on the device
   std::atomic<bool> has_faulted_ = false, is_shared_ = false;
+
+  struct spare {
+    std::unique_ptr<device_memory> memory;
+    std::uint64_t used_until;
+  };
+  std::mutex spare_mutex_;
+  std::vector<spare> spares_;
+  std::atomic<bool> may_have_spares_ = false;
 
   std::mutex watch_mutex_;
   std::map<std::uint64_t, command_ref> watched_;

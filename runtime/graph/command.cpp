@@ -107,6 +107,12 @@ void command::report(const std::exception_ptr &error) const {
   if (queue_) queue_->report(error);
 }
 
+bool command::is_held_only_by(const command &follower) const noexcept {
+  const auto edges = std::ranges::count_if(follower.dependencies_,
+                                           [&](const edge &each) { return each.other == this; });
+  return references_.load(std::memory_order_relaxed) == edges;
+}
+
 bool command::runs_on_host() const {
   if (is_draining_) return true;
   const auto *call = std::get_if<operation::host_call>(&work);

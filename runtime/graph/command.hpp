@@ -123,6 +123,7 @@ private:
   std::exception_ptr advance(worklist &ready);
   bool passes(const edge &dependency);
   bool can_follow_natively(const command &other) const;
+  bool is_held_only_by(const command &follower) const noexcept;
   bool runs_on_host() const;
   bool may_block_its_issuer() const;
   std::exception_ptr issue(lane &target, worklist &ready);

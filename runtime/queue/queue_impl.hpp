@@ -61,6 +61,9 @@ public:
   void report(std::exception_ptr error) { errors_->add(std::move(error)); }
   void deliver_errors() { errors_->deliver(); }
 
+  std::span<const std::shared_ptr<lane>> lanes() const noexcept {
+    return {lanes_.data(), lane_count_};
+  }
   lane &first_lane() const noexcept { return *lanes_[0]; }
   /// One with nothing to do, if there can be one.
   lane &free_lane();
@@ -75,9 +78,6 @@ private:
   queue_impl(std::shared_ptr<context_impl> context, device_impl &device,
              const async_handler &handler, property_list properties, bool is_users);
 
-  std::span<const std::shared_ptr<lane>> lanes() const noexcept {
-    return {lanes_.data(), lane_count_};
-  }
   void add_lane(owned<pi_queue> native);
   void follow_earlier(command &next, barrier_kind barrier);
   void follow_lane(command &next, lane &busy);

@@ -59,7 +59,7 @@ class Debugging(Workspace):
 
         for path in self.folder.glob("*.ptx"):
             text = path.read_text()
-            self.assertRegex(text, rf"\.loc\s+1 {line_of('USM')} ")
+            self.assertRegex(text, rf"\.loc\s+\d+ {line_of('USM')} ")
             self.assertNotRegex(text, r"\.target.*debug")
 
     def test_address_sanitizer_reports_an_overrun_at_the_kernels_line(self):

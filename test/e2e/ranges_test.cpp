@@ -164,4 +164,42 @@ TEST(a_specialization_constant, has_its_default_or_the_handlers_value) {
   EXPECT_EQ(out.read(), (std::vector{3, 8}));
 }
 
+TEST(a_loop, with_a_variable_step_runs_each_of_its_rounds_once) {
+  sycl::queue queue;
+  const std::vector<unsigned> inputs = tabulate(200, [](unsigned i) { return i * i; });
+  const auto walk = [](const unsigned *in, std::size_t first, std::size_t step) {
+    unsigned mixed = 0;
+    std::size_t at = first;
+    for (int round = 0; round < 21 && at < 200; ++round, at += step)
+      mixed = in[at] % 3 ? mixed * 31 + in[at] : mixed ^ round;
+    return mixed + static_cast<unsigned>(at);
+  };
+  device_array<unsigned> in(queue, inputs), out(queue, 210);
+  for (const std::size_t step : {1UL, 7UL, -3UL}) {
+    queue.parallel_for(out.size, [=, from = in.data, to = out.data](std::size_t i) {
+      to[i] = walk(from, i, step);
+    });
+    EXPECT_EQ(out.read(),
+              tabulate(out.size, [&](std::size_t i) { return walk(inputs.data(), i, step); }));
+  }
+}
+
+TEST(a_short_kernel, with_branches_touches_only_what_its_branches_do) {
+  sycl::queue queue;
+  const std::size_t count = (1 << 21) + 5;
+  device_array<int> in(queue, tabulate(count, [](int i) { return i; })), out(queue, count);
+  queue.parallel_for(
+      count, [from = in.data, to = out.data, nowhere = static_cast<int *>(nullptr)](std::size_t i) {
+        if (from[i] < 0)
+          *nowhere = nowhere[1];
+        else if (i % 3 == 1)
+          to[i] = from[i - 1] + 7;
+        else if (i % 3 == 2)
+          to[i] = -from[i];
+      });
+  EXPECT_TRUE(out.read() == tabulate(count, [](int i) {
+                return i % 3 == 1 ? i + 6 : i % 3 == 2 ? -i : 0;
+              }));
+}
+
 } // namespace

@@ -1,7 +1,7 @@
 // Broadcasts, reductions and scans over a group, for any trivially copyable type.
 //
-// None needs an identity. Those of a work-group pass values through __spoke_group_scratch, and end
-// with a barrier, so that the next one may use it at once.
+// None needs an identity. Those of a work-group pass values through scratch memory, and release it
+// so that the next one may use it at once.
 #pragma once
 
 #include <sycl/group.hpp>
@@ -26,16 +26,16 @@ template <typename T> T shuffle(const T &value, std::uint32_t lane) {
   return collectives::shuffle_words(value, lane, std::make_index_sequence<(sizeof(T) + 3) / 4>());
 }
 
-template <typename T> T *slots() { return static_cast<T *>(__spoke_group_scratch(sizeof(T))); }
+template <typename T> T *slots() { return static_cast<T *>(__spoke_own_scratch(sizeof(T))); }
 
 /// Whether the scratch memory has a slot for each work-item, and not only for each sub-group.
 inline bool has_item_slots() {
   return __spoke_items_share_thread() || __spoke_sub_group_width() == 1;
 }
 
-template <typename T> T read_and_release(const T &slot) {
-  const T value = slot;
-  __spoke_work_group_barrier();
+template <typename T> T read_and_release(const T *slot, const T &result) {
+  const T value = result;
+  __spoke_release_scratch(slot);
   return value;
 }
 
@@ -46,7 +46,7 @@ template <typename Group, typename T> T broadcast(Group g, const T &value, std::
     T *const slot = slots<T>();
     if (g.get_local_linear_id() == source) *slot = value;
     __spoke_work_group_barrier();
-    return collectives::read_and_release(*slot);
+    return collectives::read_and_release(slot, *slot);
   }
 }
 
@@ -77,6 +77,27 @@ T reduce_serially(const T *values, std::uint32_t count, const Operation &combine
   return total;
 }
 
+/// The same for the few slots of a GPU's sub-groups. Numbers are loaded eight at a time, whether or
+/// not they count, which takes no branch.
+template <typename T, typename Operation>
+T reduce_few(const T *values, std::uint32_t count, const Operation &combine) {
+  if constexpr (std::is_arithmetic_v<T> && !std::is_same_v<T, bool>) {
+    constexpr std::uint32_t at_once = 8;
+    T loaded[at_once];
+    __builtin_memcpy(loaded, values, sizeof loaded);
+    T total = loaded[0];
+    for (std::uint32_t i = 1; i < at_once; ++i)
+      if (i < count) total = combine(total, loaded[i]);
+#ifdef __clang__
+#pragma nounroll
+#endif
+    for (std::uint32_t i = at_once; i < count; ++i) total = combine(total, values[i]);
+    return total;
+  } else {
+    return collectives::reduce_serially(values, count, combine);
+  }
+}
+
 /// The combination of the values of the first `count` work-items, of which there is at least one.
 template <typename Group, typename T, typename Operation>
 T reduce(Group g, T value, const Operation &combine, std::uint32_t count) {
@@ -91,7 +112,7 @@ T reduce(Group g, T value, const Operation &combine, std::uint32_t count) {
       if (__spoke_lane_id() == 0) slot[__spoke_sub_group_id()] = value;
       __spoke_work_group_barrier();
       return collectives::read_and_release(
-          collectives::reduce_serially(slot, (count + width - 1) / width, combine));
+          slot, collectives::reduce_few(slot, (count + width - 1) / width, combine));
     }
 
     slot[g.get_local_linear_id()] = value;
@@ -107,7 +128,7 @@ T reduce(Group g, T value, const Operation &combine, std::uint32_t count) {
         count = half;
       }
     }
-    return collectives::read_and_release(slot[0]);
+    return collectives::read_and_release(slot, slot[0]);
   }
 }
 
@@ -151,7 +172,7 @@ T scan([[maybe_unused]] Group g, T value, const Operation &combine) {
       collectives::scan_item_slots(g, slot, value, combine);
       const std::size_t item = g.get_local_linear_id();
       if (Inclusive || item > 0) value = slot[item - !Inclusive];
-      return collectives::read_and_release(value);
+      return collectives::read_and_release(slot, value);
     }
 
     const std::uint32_t lane = __spoke_lane_id(), earlier = __spoke_sub_group_id();
@@ -160,10 +181,10 @@ T scan([[maybe_unused]] Group g, T value, const Operation &combine) {
     if constexpr (!Inclusive) value = collectives::shuffle(value, lane - 1);
     __spoke_work_group_barrier();
     if (earlier > 0) {
-      const T before = collectives::reduce_serially(slot, earlier, combine);
+      const T before = collectives::reduce_few(slot, earlier, combine);
       value = Inclusive || lane > 0 ? T(combine(before, value)) : before;
     }
-    return collectives::read_and_release(value);
+    return collectives::read_and_release(slot, value);
   }
 }
 
