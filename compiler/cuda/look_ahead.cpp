@@ -6,11 +6,14 @@
 //     ->  for (; i < n && i + step < n && ...; i += 8 * step) sum += in[i], sum += in[i + step],
 //     ...;
 //         for (; i < n; i += step) sum += in[i];
+//
+// A store stands between loads too, so where the addresses of those rounds are found to lie apart,
+// the loads come first.
 #include "cuda/passes.hpp"
 
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
@@ -20,7 +23,7 @@ using namespace llvm;
 namespace spoke::compiler::cuda {
 namespace {
 
-constexpr unsigned budget = 320, most_rounds = 8, longest_condition = 12;
+constexpr unsigned budget = 320, most_rounds = 8, most_foreseen = 32;
 
 bool reads_global_memory(const Instruction &instruction) {
   const auto *load = dyn_cast<LoadInst>(&instruction);
@@ -60,6 +63,33 @@ public:
     return loads ? std::min(bit_floor(budget / size), most_rounds) : 0;
   }
 
+  /// Finds the loads to put first. There are none unless it can compare them with every store.
+  void choose_early_loads(const DominatorTree &dominators, ScalarEvolution &evolution) {
+    const auto moves_steadily = [&](Instruction &access) {
+      Value *address = getLoadStorePointerOperand(&access);
+      const auto *line = address ? dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(address)) : nullptr;
+      const auto before = foreseen_;
+      if (line && line->isAffine() && line->getLoop() == &loop_ && !access.isAtomic() &&
+          !access.isVolatile() && address->getType()->getPointerAddressSpace() == 0 &&
+          dominators.dominates(access.getParent(), latch_) && is_foreseeable(address))
+        return true;
+      foreseen_ = before;
+      return false;
+    };
+    for (BasicBlock *block : loop_.blocks())
+      for (Instruction &instruction : *block) {
+        const bool writes = instruction.mayWriteToMemory();
+        if (writes && !moves_steadily(instruction)) return early_loads_.clear();
+        if (writes)
+          stores_.push_back(&instruction);
+        else if (reads_global_memory(instruction) && moves_steadily(instruction))
+          early_loads_.push_back(&instruction);
+      }
+    constexpr std::size_t most_comparisons = 6;
+    if (stores_.empty() || stores_.size() * early_loads_.size() > most_comparisons)
+      early_loads_.clear();
+  }
+
   void apply(unsigned rounds) {
     addStringMetadataToLoop(&loop_, "llvm.loop.unroll.count", 1); // the copies inherit it
     BasicBlock *entry = loop_.getLoopPredecessor();
@@ -78,23 +108,37 @@ public:
       starts.push_back(start);
     }
 
-    BranchInst *into_round =
-        builder.CreateCondBr(all_rounds_happen(builder, starts, rounds), header_, header_);
+    std::vector<round_values> known(rounds);
+    Value *can_run = all_rounds_happen(builder, starts, known);
+    for (Instruction *load : early_loads_)
+      for (Instruction *store : stores_)
+        can_run = builder.CreateAnd(can_run,
+                                    builder.CreateFreeze(lie_apart(builder, *load, *store, known)));
+    BasicBlock *first =
+        BasicBlock::Create(header_->getContext(), "", header_->getParent(), header_);
+    builder.CreateCondBr(can_run, first, header_);
+    builder.SetInsertPoint(first);
+    for (round_values &round : known)
+      for (Instruction *load : early_loads_) foresee(builder, load, round);
+    BranchInst *into_round = builder.CreateBr(header_);
     SmallVector<Value *> values = starts;
     for (unsigned round = 0; round < rounds; ++round)
-      into_round = copy_round(into_round, values, round + 1 == rounds);
+      into_round = copy_round(into_round, values, known[round], round + 1 == rounds);
     into_round->replaceSuccessorWith(header_, choice);
     for (const auto &[start, value] : zip(starts, values))
       cast<PHINode>(start)->addIncoming(value, into_round->getParent());
   }
 
 private:
+  /// What the loop's instructions will give in one round.
+  using round_values = DenseMap<Value *, Value *>;
+
   /// Whether every round's value follows from harmless arithmetic on the first round's.
   bool is_foreseeable(Value *value) {
     auto *instruction = dyn_cast<Instruction>(value);
     if (!instruction || !loop_.contains(instruction) || !foreseen_.insert(instruction).second)
       return true;
-    if (foreseen_.size() > longest_condition) return false;
+    if (foreseen_.size() > most_foreseen) return false;
     if (auto *variable = dyn_cast<PHINode>(instruction))
       return variable->getParent() == header_ &&
              is_foreseeable(variable->getIncomingValueForBlock(latch_));
@@ -102,7 +146,7 @@ private:
            all_of(instruction->operands(), [&](Value *operand) { return is_foreseeable(operand); });
   }
 
-  Value *foresee(IRBuilder<> &builder, Value *value, DenseMap<Value *, Value *> &known) {
+  Value *foresee(IRBuilder<> &builder, Value *value, round_values &known) {
     auto *instruction = dyn_cast<Instruction>(value);
     if (!instruction || !loop_.contains(instruction)) return value;
     if (Value *done = known.lookup(value)) return done;
@@ -112,13 +156,13 @@ private:
     return known[value] = builder.Insert(early);
   }
 
-  Value *all_rounds_happen(IRBuilder<> &builder, SmallVector<Value *> values, unsigned rounds) {
+  Value *all_rounds_happen(IRBuilder<> &builder, SmallVector<Value *> values,
+                           MutableArrayRef<round_values> rounds) {
     Value *happen = builder.getTrue();
-    for (unsigned round = 0; round < rounds; ++round) {
-      DenseMap<Value *, Value *> known;
+    for (round_values &known : rounds) {
       for (const auto &[variable, value] : zip(header_->phis(), values)) known[&variable] = value;
       for (BasicBlock *block : exiting_) {
-        if (block == latch_ && round + 1 == rounds) continue;
+        if (block == latch_ && &known == &rounds.back()) continue;
         auto *branch = cast<BranchInst>(block->getTerminator());
         Value *condition = builder.CreateFreeze(foresee(builder, branch->getCondition(), known));
         happen = builder.CreateAnd(happen, loop_.contains(branch->getSuccessor(0))
@@ -132,8 +176,35 @@ private:
     return happen;
   }
 
+  /// Whether no round loads what an earlier one stores. Each address moves in a straight line.
+  Value *lie_apart(IRBuilder<> &builder, Instruction &load, Instruction &store,
+                   MutableArrayRef<round_values> rounds) {
+    const auto extent = [&](Instruction &access) {
+      const auto at = [&](round_values &round) {
+        return builder.CreatePtrToInt(foresee(builder, getLoadStorePointerOperand(&access), round),
+                                      builder.getInt64Ty());
+      };
+      Value *first = at(rounds.front()), *last = at(rounds.back());
+      Value *bytes =
+          builder.getInt64(access.getDataLayout().getTypeStoreSize(getLoadStoreType(&access)));
+      return std::tuple(builder.CreateBinaryIntrinsic(Intrinsic::umin, first, last),
+                        builder.CreateBinaryIntrinsic(Intrinsic::umax, first, last), bytes);
+    };
+    const auto [low, high, bytes] = extent(load);
+    // An update in place only needs each round to have an element of its own.
+    if (getLoadStorePointerOperand(&load) == getLoadStorePointerOperand(&store) &&
+        getLoadStoreType(&load) == getLoadStoreType(&store) &&
+        load.getParent() == store.getParent() && load.comesBefore(&store))
+      return builder.CreateICmpUGE(builder.CreateSub(high, low),
+                                   builder.CreateMul(bytes, builder.getInt64(rounds.size() - 1)));
+    const auto [other_low, other_high, other_bytes] = extent(store);
+    return builder.CreateOr(builder.CreateICmpULE(builder.CreateAdd(high, bytes), other_low),
+                            builder.CreateICmpULE(builder.CreateAdd(other_high, other_bytes), low));
+  }
+
   /// Puts a copy of the body behind `from`, and gives its last branch, which leads to the header.
-  BranchInst *copy_round(BranchInst *from, SmallVector<Value *> &values, bool is_last) {
+  BranchInst *copy_round(BranchInst *from, SmallVector<Value *> &values, const round_values &known,
+                         bool is_last) {
     ValueToValueMapTy copies;
     SmallVector<BasicBlock *> blocks;
     for (BasicBlock *block : loop_.blocks()) {
@@ -145,6 +216,11 @@ private:
     for (const auto &[variable, value] : zip(header_->phis(), values)) {
       auto *unused = cast<PHINode>(copies[&variable]);
       copies[&variable] = value;
+      unused->eraseFromParent();
+    }
+    for (Instruction *load : early_loads_) {
+      auto *unused = cast<Instruction>(copies[load]);
+      copies[load] = known.lookup(load);
       unused->eraseFromParent();
     }
     const auto copy_of = [&](Value *value) {
@@ -175,6 +251,7 @@ private:
   BasicBlock *const header_, *const latch_;
   SmallVector<BasicBlock *> exiting_;
   SmallPtrSet<Instruction *, 16> foreseen_;
+  SmallVector<Instruction *> early_loads_, stores_;
 };
 
 } // namespace
@@ -193,8 +270,10 @@ void look_ahead_in_loops(Function &function) {
     // LLVM's unroller is the better one for a fixed number of rounds.
     if (evolution.getSmallConstantTripCount(loop)) continue;
     look_ahead candidate(*loop);
-    if (const unsigned rounds = candidate.rounds(dominators); rounds > 1)
-      chosen.emplace_back(std::move(candidate), rounds);
+    const unsigned rounds = candidate.rounds(dominators);
+    if (rounds < 2) continue;
+    candidate.choose_early_loads(dominators, evolution);
+    chosen.emplace_back(std::move(candidate), rounds);
   }
   // Halving leaves at most one round to run alone.
   for (auto &[candidate, most] : chosen)

@@ -42,16 +42,26 @@ OutPtr scan_elements(Group g, InPtr first, std::size_t count, OutPtr result, T c
         carry = next;
       }
   } else {
-    for (std::size_t row = 0; row < count; row += items) {
-      const bool inside = row + item < count;
-      const T value = inside ? static_cast<T>(first[row + item]) : carry;
-      T prefix = collectives::scan<Inclusive>(g, value, combine);
-      if (!Inclusive && item == 0)
-        prefix = carry;
-      else if (has_carry || row > 0)
-        prefix = combine(carry, prefix);
-      if (inside) result[row + item] = prefix;
-      carry = collectives::broadcast(g, Inclusive ? prefix : T(combine(prefix, value)), items - 1);
+    // Each work-item takes a few neighbours, which spares most of the barriers.
+    constexpr std::size_t run = 4;
+    for (std::size_t row = 0; row < count; row += run * items, has_carry = true) {
+      const std::size_t own = row + run * item;
+      const auto load = [&](std::size_t k) {
+        return own + k < count ? static_cast<T>(first[own + k]) : carry;
+      };
+      T sums[run] = {load(0), load(1), load(2), load(3)};
+      for (std::size_t k = 1; k < run; ++k) sums[k] = combine(sums[k - 1], sums[k]);
+
+      T before = collectives::scan<false>(g, sums[run - 1], combine);
+      if (item == 0)
+        before = carry;
+      else if (has_carry)
+        before = combine(carry, before);
+      for (std::size_t k = 0; k < run; ++k) {
+        if (has_carry || item > 0) sums[k] = combine(before, sums[k]);
+        if (own + k < count) result[own + k] = Inclusive ? sums[k] : k ? sums[k - 1] : before;
+      }
+      carry = collectives::broadcast(g, sums[run - 1], items - 1);
     }
   }
   detail::barrier<Group>();

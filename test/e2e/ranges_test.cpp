@@ -184,6 +184,31 @@ TEST(a_loop, with_a_variable_step_runs_each_of_its_rounds_once) {
   }
 }
 
+TEST(a_loop, sees_its_own_stores_however_its_pointers_overlap) {
+  sycl::queue queue;
+  const auto shift = [](const unsigned *from, unsigned *to, std::size_t step) {
+    for (std::size_t round = 0, at = 0; round < 30 && at < 100; ++round, at += step)
+      to[at] = from[at] * 3 + 1;
+  };
+  const auto update = [](unsigned *data, std::size_t step, std::size_t rounds) {
+    for (std::size_t round = 0; round < rounds; ++round)
+      data[round * step] = data[round * step] * 3 + 1;
+  };
+  for (const std::size_t step : {0, 1, 5})
+    for (const std::size_t distance : {0, 1, 5, 35, 100}) {
+      std::vector<unsigned> expected = tabulate(200, [](unsigned i) { return i; });
+      device_array<unsigned> values(queue, expected);
+      // One pointer is loaded from memory, where nothing at the launch could see it.
+      device_array<unsigned *> table(queue, std::vector{values.data + distance});
+      queue.single_task([=, from = values.data, to = table.data] {
+        shift(from, *to, step), update(from, step, 9 + step);
+      });
+      shift(expected.data(), expected.data() + distance, step),
+          update(expected.data(), step, 9 + step);
+      EXPECT_EQ(values.read(), expected) << "step " << step << ", distance " << distance;
+    }
+}
+
 TEST(a_short_kernel, with_branches_touches_only_what_its_branches_do) {
   sycl::queue queue;
   const std::size_t count = (1 << 21) + 5;
