@@ -82,7 +82,7 @@ public:
     for (const StringRef name : {item_scope, item_scope_end})
       for (CallInst *mark : calls_of(kernel_, name)) {
         IRBuilder<> builder(mark);
-        barrier(builder);
+        call_barrier(builder);
         mark->eraseFromParent();
       }
     for (CallInst *mark : calls_of(kernel_, group_scope)) mark->eraseFromParent();
@@ -141,20 +141,16 @@ private:
     return !all_of(objects, IsaPred<AllocaInst>);
   }
 
-  static void barrier(IRBuilder<> &builder) {
-    call_named(builder, "__spoke_work_group_barrier", builder.getVoidTy())->setConvergent();
-  }
-
   void run_once(Instruction &effect) {
     IRBuilder<> builder(&effect);
-    barrier(builder);
+    call_barrier(builder);
     Value *any_id = builder.getInt64(0);
     for (const int axis : {0, 1, 2})
       any_id = builder.CreateOr(any_id, call_pure(builder, "__spoke_local_id", builder.getInt64Ty(),
                                                   builder.getInt32(axis)));
     Instruction *once = SplitBlockAndInsertIfThen(builder.CreateIsNull(any_id), &effect, false);
     builder.SetInsertPoint(effect.getNextNode());
-    barrier(builder);
+    call_barrier(builder);
     effect.moveBefore(once->getIterator());
     if (effect.use_empty()) return;
     Type *type = effect.getType();

@@ -143,6 +143,19 @@ private:
     return builder_.CreateTrunc(result, builder_.getInt32Ty());
   }
 
+  /// The printer's prologue defines them.
+  Value *call_sub_group_function(StringRef name, CallInst &call) {
+    SmallVector<Value *> arguments;
+    for (Value *argument : call.args())
+      arguments.push_back(builder_.CreateZExt(argument, builder_.getInt32Ty()));
+    CallInst *answer = call_builtin(builder_, "spoke_" + name.str(), call.getType(), arguments);
+    if (!arguments.empty()) {
+      answer->getCalledFunction()->setAttributes({});
+      answer->getCalledFunction()->setConvergent();
+    }
+    return answer;
+  }
+
   Value *answer_to(StringRef name, CallInst &call) {
     constexpr unsigned local_and_global_fence = 3;
     if (name == "global_id" || name == "local_id" || name == "local_size" || name == "group_id")
@@ -157,6 +170,9 @@ private:
     if (name == "work_group_barrier")
       return call_builtin(builder_, "barrier", call.getType(),
                           builder_.getInt32(local_and_global_fence));
+    if (facts_.required_sub_group_size > 1 &&
+        (name.starts_with("sub_group_") || is_contained({"lane_id", "shuffle", "ballot"}, name)))
+      return call_sub_group_function(name, call);
     if (name == "sub_group_id" || name == "sub_group_count") return flatten(name == "sub_group_id");
     if (name == "sub_group_size" || name == "sub_group_width") return builder_.getInt32(1);
     if (name == "lane_id" || name == "sub_group_barrier") return builder_.getInt32(0);

@@ -26,11 +26,9 @@ std::unique_ptr<Module> isolate(const Module &all_kernels, StringRef symbol) {
 Expected<Function *> reduce(Module &module, const image::kernel_facts &facts, bool is_cpu,
                             std::string &parameters) {
   Function *kernel = module.getFunction(facts.symbol);
-  if (facts.required_sub_group_size > 1)
-    return failure("on OpenCL devices a sub-group is one work-item");
   share_scratch(*kernel);
   fold_calls(module, "__spoke_items_share_thread", is_cpu);
-  fold_calls(module, "__spoke_sub_group_width", 1);
+  fold_calls(module, "__spoke_sub_group_width", std::max(facts.required_sub_group_size, 1U));
   count_traps_as_failures(*kernel, facts);
   run_passes(*kernel, "sroa,sccp,instsimplify,simplifycfg,adce");
   kernel = make_entry_point(*kernel, facts, parameters);
@@ -58,7 +56,7 @@ void add_images(lowered_code &code, const neutral_module &input, std::uint32_t i
   std::string parameters;
   const auto add = [&](const std::string &format, Expected<std::string> text) {
     image::entry entry{index, parameters, text ? "" : toString(text.takeError())};
-    if (!entry.error.empty() && facts.required_sub_group_size <= 1)
+    if (!entry.error.empty())
       options.warn("the kernel " + facts.display_name + " has no " + format +
                    " form: " + entry.error);
     code.images.push_back(
@@ -66,9 +64,11 @@ void add_images(lowered_code &code, const neutral_module &input, std::uint32_t i
   };
   Expected<Function *> kernel = reduce(*module, facts, target == "cpu", parameters);
   if (!kernel) return add("opencl-c", kernel.takeError());
-  add("opencl-c", write_source(**kernel));
-  // LLVM's backend writes invalid SPIR-V for some of what the printer refuses.
-  if (!code.images.back().code.empty()) add("spirv", write_spirv(*module));
+  add("opencl-c", write_source(**kernel, facts.required_sub_group_size));
+  // LLVM's backend writes invalid SPIR-V for some of what the printer refuses, and sub-groups are
+  // the vendors' own.
+  if (!code.images.back().code.empty() && facts.required_sub_group_size <= 1)
+    add("spirv", write_spirv(*module));
 }
 
 } // namespace

@@ -25,7 +25,7 @@ llvm::Error legalize_integers(llvm::Function &kernel);
 
 llvm::Error assign_address_spaces(llvm::Function &kernel);
 
-llvm::Expected<std::string> write_source(llvm::Function &kernel);
+llvm::Expected<std::string> write_source(llvm::Function &kernel, unsigned sub_group_size);
 llvm::Expected<std::string> write_spirv(llvm::Module &module);
 
 /// Calls a built-in function of OpenCL C. Integers count as unsigned.

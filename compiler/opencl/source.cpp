@@ -37,6 +37,37 @@ typedef float __attribute__((may_alias)) any_float;
 #endif
 )";
 
+// For a kernel that requires a size of sub-group. OpenCL itself has no way to ask for one, and
+// NVIDIA's driver has warps only through PTX.
+constexpr StringRef sub_group_prologue = R"(#ifdef SPOKE_NVIDIA
+#define SUB_GROUPS_OF(size)
+#define GROUP_ITEMS (uint)(get_local_size(0) * get_local_size(1) * get_local_size(2))
+#define ITEM (uint)((get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0))
+#define spoke_lane_id() (ITEM % 32)
+#define spoke_sub_group_id() (ITEM / 32)
+#define spoke_sub_group_count() ((GROUP_ITEMS + 31) / 32)
+#define spoke_sub_group_size() min(32u, GROUP_ITEMS - ITEM / 32 * 32)
+#define spoke_sub_group_barrier() asm volatile("bar.warp.sync -1;" ::: "memory")
+uint spoke_shuffle(uint value, uint lane) {
+  asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(value) : "r"(lane));
+  return value;
+}
+ulong spoke_ballot(uint vote) {
+  asm volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; vote.sync.ballot.b32 %0, p, -1; }" : "+r"(vote));
+  return vote;
+}
+#else
+#define SUB_GROUPS_OF(size) __attribute__((intel_reqd_sub_group_size(size)))
+#define spoke_lane_id get_sub_group_local_id
+#define spoke_sub_group_id get_sub_group_id
+#define spoke_sub_group_count get_num_sub_groups
+#define spoke_sub_group_size get_sub_group_size
+#define spoke_sub_group_barrier() sub_group_barrier(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE)
+#define spoke_shuffle(value, lane) intel_sub_group_shuffle((uint)(value), (uint)(lane) % get_max_sub_group_size())
+#define spoke_ballot(vote) sub_group_reduce_add((ulong)(vote) << get_sub_group_local_id())
+#endif
+)";
+
 std::string space_of(const Value *pointer) {
   static constexpr const char *names[] = {"private", "global", "constant", "local"};
   return names[pointer->getType()->getPointerAddressSpace()];
@@ -80,9 +111,11 @@ class printer {
 public:
   explicit printer(Function &kernel) : kernel_(kernel) {}
 
-  Expected<std::string> run() {
+  Expected<std::string> run(unsigned sub_group_size) {
     out_ << prologue;
     for (const GlobalVariable &table : kernel_.getParent()->globals()) print_table(table);
+    if (sub_group_size > 1)
+      out_ << sub_group_prologue << "SUB_GROUPS_OF(" << sub_group_size << ") ";
     out_ << "kernel void " << kernel_.getName() << '(';
     // The type of a local parameter sets its alignment.
     interleaveComma(kernel_.args(), out_, [&](const Argument &parameter) {
@@ -312,6 +345,8 @@ private:
 
 } // namespace
 
-Expected<std::string> write_source(Function &kernel) { return printer(kernel).run(); }
+Expected<std::string> write_source(Function &kernel, unsigned sub_group_size) {
+  return printer(kernel).run(sub_group_size);
+}
 
 } // namespace spoke::compiler::opencl

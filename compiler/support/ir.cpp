@@ -111,6 +111,13 @@ void describe_like(Function &wrapper, const Function &model, IRBuilderBase &buil
   builder.SetCurrentDebugLocation(DILocation::get(wrapper.getContext(), own->getLine(), 0, own));
 }
 
+void call_barrier(IRBuilderBase &builder) {
+  // A call stays convergent only if its callee is.
+  call_named(builder, "__spoke_work_group_barrier", builder.getVoidTy())
+      ->getCalledFunction()
+      ->setConvergent();
+}
+
 void share_scratch(Function &function) {
   for (CallInst *call : all<CallInst>(function)) {
     IRBuilder<> builder(call);
@@ -118,7 +125,7 @@ void share_scratch(Function &function) {
       replace(call,
               call_pure(builder, "__spoke_group_scratch", call->getType(), call->getArgOperand(0)));
     else if (callee_name(call) == "__spoke_release_scratch") {
-      call_named(builder, "__spoke_work_group_barrier", builder.getVoidTy())->setConvergent();
+      call_barrier(builder);
       call->eraseFromParent();
     }
   }

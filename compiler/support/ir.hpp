@@ -59,6 +59,9 @@ llvm::CallInst *call_named(llvm::IRBuilderBase &builder, const llvm::Twine &name
 llvm::CallInst *call_pure(llvm::IRBuilderBase &builder, const llvm::Twine &name, llvm::Type *result,
                           llvm::ArrayRef<llvm::Value *> arguments = {});
 
+/// No pass may copy it into a branch.
+void call_barrier(llvm::IRBuilderBase &builder);
+
 /// An argument that the headers pass as a literal.
 uint64_t literal_argument(const llvm::CallBase &call, unsigned index);
 

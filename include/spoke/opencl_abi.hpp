@@ -2,7 +2,8 @@
 // Users keep binaries, so this never changes: a new need gets a new word in the variants.
 //
 // An image holds one kernel. Its target is "cpu", "gpu", or empty if it suits either. A range
-// kernel may be launched on more items than it has. Every sub-group is one work-item.
+// kernel may be launched on more items than it has. A sub-group is one work-item, unless the kernel
+// requires a size.
 //
 // image::entry::variants lists the kernel's parameters in order, separated by spaces:
 //   "w8"       a ulong: the argument block's word at that offset, padded with zeros

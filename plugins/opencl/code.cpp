@@ -8,8 +8,6 @@
 namespace spoke::opencl {
 namespace {
 
-constexpr std::uint32_t nvidia = 0x10de;
-
 /// The format that SPOKE_OPENCL_IMAGE asks for, or nothing.
 std::string_view forced_format() {
   const char *value = std::getenv("SPOKE_OPENCL_IMAGE");
@@ -123,6 +121,7 @@ void kernel_create(pi_module module, const pi_kernel_desc *desc, pi_kernel *kern
   made->dimensions = desc->dimensions;
   made->argument_bytes = desc->argument_bytes;
   made->scratch_slot_bytes = desc->scratch_slot_bytes;
+  made->sub_group_size = std::max(desc->required_sub_group_size, 1U);
   made->pointer_offsets.assign(desc->pointer_offsets, desc->pointer_offsets + desc->pointer_count);
   made->reaches_other_memory = desc->reaches_other_memory;
   made->most_items = value_of<std::size_t>(clGetKernelWorkGroupInfo, made->handle.get(),
@@ -146,7 +145,7 @@ void kernel_get_info(pi_kernel kernel, pi_device device, pi_kernel_info *info) {
   *info = {.max_work_group_size = ask(CL_KERNEL_WORK_GROUP_SIZE),
            .preferred_work_group_multiple = ask(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE),
            .private_memory_bytes = ask(CL_KERNEL_PRIVATE_MEM_SIZE),
-           .sub_group_size = 1,
+           .sub_group_size = kernel->sub_group_size,
            .argument_count =
                value_of<cl_uint>(clGetKernelInfo, kernel->handle.get(), CL_KERNEL_NUM_ARGS),
            .name = kernel->name.c_str()};

@@ -124,7 +124,17 @@ pi_device_t::pi_device_t(cl_platform_id its_platform, std::uint32_t platform_ind
   sides.resize(3, 1);
   std::ranges::copy(sides, info.max_work_item_sizes);
   std::ranges::fill(info.max_work_groups, INT32_MAX);
-  info.sub_group_sizes[0] = 1;
+  // PoCL names these extensions too, but its list of sizes is not true.
+  std::vector<std::size_t> widths;
+  if (lists(extensions, "cl_intel_subgroups") &&
+      lists(extensions, "cl_intel_required_subgroup_size") &&
+      !std::string_view(platform_name).starts_with("Portable"))
+    widths = list_of<std::size_t>(clGetDeviceInfo, device, CL_DEVICE_SUB_GROUP_SIZES_INTEL);
+  if (lists(extensions, "cl_nv_device_attribute_query") && info.vendor_id == nvidia) widths = {32};
+  std::erase_if(widths, [](std::size_t width) { return width < 2 || width > 64; });
+  widths.insert(widths.begin(), 1);
+  widths.resize(std::size(info.sub_group_sizes) - 1);
+  std::ranges::copy(widths, info.sub_group_sizes);
   info.vector_bytes =
       info.type == PI_DEVICE_CPU ? word(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) * sizeof(float) : 0;
   info.global_memory_bytes = size(CL_DEVICE_GLOBAL_MEM_SIZE);

@@ -63,6 +63,10 @@ struct pi_module_t {
   spoke::opencl::owned<cl_program> program;
 };
 
+namespace spoke::opencl {
+inline constexpr std::uint32_t nvidia = 0x10de; ///< a vendor id
+} // namespace spoke::opencl
+
 struct pi_kernel_t {
   struct parameter {
     enum { word, block, size, offset, local, scratch } kind;
@@ -73,7 +77,7 @@ struct pi_kernel_t {
   std::mutex mutex; ///< from the first argument to the enqueue
   std::string name;
   pi_kernel_kind kind = PI_KERNEL_ND_RANGE;
-  std::uint32_t dimensions = 1, argument_bytes = 0, scratch_slot_bytes = 0;
+  std::uint32_t dimensions = 1, argument_bytes = 0, scratch_slot_bytes = 0, sub_group_size = 1;
   std::size_t most_items = 1;
   std::vector<parameter> parameters;
   std::vector<std::uint32_t> pointer_offsets;

@@ -73,6 +73,25 @@ class Driver(Workspace):
                          ["main.sm_80.ptx", "main.sm_86.ptx"])
         self.assertIn("-fsycl-targets", self.refuse("./main"))
 
+    def test_a_file_whose_only_barriers_are_a_hierarchical_kernels_keeps_them_whole(self):
+        self.write("main.cpp", RUN + """#include <sycl/h_item.hpp>
+            int main() {
+              sycl::queue queue;
+              int *runs = sycl::malloc_shared<int>(1, queue), zero = 0;
+              queue.copy(&zero, runs, 1).wait();
+              queue.submit([&](sycl::handler &h) {
+                h.parallel_for_work_group(sycl::range(1, 1), sycl::range(3, 3), [=](auto group) {
+                  sycl::range<2> size;
+                  for (int i = 0; i < 2; ++i) size[i] = group.get_group_id()[i] + 2;
+                  group.parallel_for_work_item(size, [&](auto) { __sync_fetch_and_add(runs, 1); });
+                });
+              });
+              queue.wait_and_throw();
+              return *runs != 4;
+            }""")
+        self.compile("main.cpp", "-o", "main")
+        self.succeed("./main", SPOKE_CHECK="1")
+
     def test_bad_options_name_the_cause(self):
         self.assertIn("cuda, opencl and host", self.refuse(COMPILER, "-fsycl-targets=gpu"))
         self.assertIn("'12'", self.refuse(COMPILER, "--cuda-arch=12"))
