@@ -87,9 +87,11 @@ void lower(Instruction &atomic, unsigned sm) {
     add_fence(builder, is_total ? order : AtomicOrdering::AcquireRelease, atomic, sm);
   builder.SetInsertPoint(atomic.getNextNode());
   if (isAcquireOrStronger(order)) add_fence(builder, AtomicOrdering::AcquireRelease, atomic, sm);
-  if (sm < first_with_scopes)
-    setAtomicSyncScopeID(&atomic, SyncScope::System);
-  else if (update && scope_name(atomic).empty())
+  if (sm < first_with_scopes) setAtomicSyncScopeID(&atomic, SyncScope::System);
+  // Programs also use the device's scope to synchronise with the host over shared memory, where the
+  // GPU would then lose updates. Relaxed updates, which must be fast, are left as they are.
+  else if (update && (scope_name(atomic).empty() ||
+                      (scope_name(atomic) == "device" && isStrongerThanMonotonic(order))))
     give_system_scope(*update);
 }
 

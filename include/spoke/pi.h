@@ -93,7 +93,9 @@ enum pi_feature {
   /* queue_copy reaches device memory of any device and context of this plugin. */
   PI_FEATURE_CROSS_DEVICE_COPY = 1 << 17,
   PI_FEATURE_GRAPHS = 1 << 18,
-  PI_FEATURE_FREE_MEMORY_QUERY = 1 << 19
+  PI_FEATURE_FREE_MEMORY_QUERY = 1 << 19,
+  /* A kernel may run in larger work-groups than kernel_get_info says, so only a launch can tell. */
+  PI_FEATURE_UNDERSTATED_WORK_GROUPS = 1 << 20
 };
 
 /* Wherever three sizes stand together, axis 0 varies fastest: it is SYCL's last dimension.

@@ -24,6 +24,18 @@ get_native(const buffer<T, Dimensions, AllocatorT> &syclObject) {
       detail::natives_of(Backend, detail::impl_of(syclObject)->storage()));
 }
 
+/// In a kernel, any backend's native form of an accessor is a pointer to the start of its memory.
+template <backend Backend, typename T, int Dimensions, access_mode Mode, target Target,
+          access::placeholder IsPlaceholder>
+auto get_native(const accessor<T, Dimensions, Mode, Target, IsPlaceholder> &syclObject) {
+  return const_cast<T *>(static_cast<const T *>(syclObject.get_pointer()));
+}
+
+template <backend Backend, typename T, int Dimensions>
+T *get_native(const local_accessor<T, Dimensions> &syclObject) {
+  return syclObject.template get_multi_ptr<access::decorated::no>().get();
+}
+
 template <backend Backend>
 platform make_platform(const backend_input_t<Backend, platform> &backendObject) {
   return detail::platform_from_native(Backend, detail::to_handle(backendObject));

@@ -106,6 +106,8 @@ pi_device_t::pi_device_t(cl_platform_id its_platform, std::uint32_t platform_ind
       {word(CL_DEVICE_COMPILER_AVAILABLE) != 0, PI_FEATURE_ONLINE_COMPILER},
       {word(CL_DEVICE_ERROR_CORRECTION_SUPPORT) != 0, PI_FEATURE_ERROR_CORRECTION},
       {word(CL_DEVICE_LOCAL_MEM_TYPE) == CL_LOCAL, PI_FEATURE_DEDICATED_LOCAL_MEMORY},
+      // NVIDIA's driver says 256 of every kernel.
+      {word(CL_DEVICE_VENDOR_ID) == nvidia, PI_FEATURE_UNDERSTATED_WORK_GROUPS},
       {info.type != PI_DEVICE_CPU, PI_FEATURE_BLOCKING_PAGEABLE_COPY}};
   for (const auto &[holds, feature] : optional_features)
     if (holds) info.features |= feature;

@@ -73,7 +73,11 @@ void set_kernel(handler &commands, spoke_kernel_ref &kernel, const launch_shape 
     group.refuse(errc::kernel_argument,
                  "two different kernels have the name " + facts.display_name);
   if (facts.kind == spoke::image::kernel_kind::nd_range) {
-    check_work_groups(group, shape, facts.dimensions, loaded.info.max_work_group_size);
+    const device_impl &device = group.queue.device();
+    check_work_groups(group, shape, facts.dimensions,
+                      device.has(PI_FEATURE_UNDERSTATED_WORK_GROUPS)
+                          ? device.info().max_work_group_size
+                          : loaded.info.max_work_group_size);
     if (const auto &required = facts.required_work_group_size;
         required[0] && !std::ranges::equal(required, shape.local) &&
         !std::ranges::count(shape.global, 0U))

@@ -63,6 +63,7 @@ event event_from_native(backend which, const native_handles &natives, const cont
         owner.make<pi_event, &pi_plugin::event_from_native>(home->handle(), native));
     std::get<operation::wait_for_native>(made->work).events.push_back(made->imported.back().get());
   }
+  made->queue()->disown_work();
   made->is_submitted = true;
   if (const std::exception_ptr refusal = made->try_start()) std::rethrow_exception(refusal);
   return object_access::make<event>(made.detach());

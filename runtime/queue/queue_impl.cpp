@@ -78,7 +78,7 @@ std::shared_ptr<queue_impl> queue_impl::create(std::shared_ptr<context_impl> con
 queue_impl::~queue_impl() {
   for (const std::shared_ptr<lane> &each : lanes()) {
     // The user may have destroyed a native queue that we are done with.
-    if (!each->has_own_work()) continue;
+    if (!each->has_own_work() || !owns_work_) continue;
     // After exit's own wait, nobody would wait for the worker.
     if (exiting())
       each->finish();
@@ -194,7 +194,7 @@ void queue_impl::finish_lanes() noexcept {
 
 void queue_impl::finish_own_work() noexcept {
   for (const std::shared_ptr<lane> &each : lanes())
-    if (each->has_own_work()) each->finish();
+    if (each->has_own_work() && owns_work_) each->finish();
 }
 
 bool queue_impl::is_empty() {

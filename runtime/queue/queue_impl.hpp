@@ -56,6 +56,9 @@ public:
   void finish_lanes() noexcept;
   /// The same, but for no work that the user enqueued natively.
   void finish_own_work() noexcept;
+  /// Its work only waits for the user's native events, which may never complete. Nothing but its
+  /// commands' own events waits for that.
+  void disown_work() noexcept { owns_work_ = false; }
   bool is_empty();
 
   void report(std::exception_ptr error) { errors_->add(std::move(error)); }
@@ -94,6 +97,7 @@ private:
   std::weak_ptr<recording> recorder_;
   std::atomic<bool> may_have_recorder_ = false;
 
+  std::atomic<bool> owns_work_ = true;
   std::mutex lanes_mutex_;
   std::array<std::shared_ptr<lane>, most_lanes> lanes_;
   std::atomic<std::size_t> lane_count_ = 0, next_shared_lane_ = 0;

@@ -54,7 +54,7 @@ TEST(a_pointer, is_cast_only_to_its_own_space_and_copied_by_its_group) {
           sycl::address_space_cast<space::global_space, sycl::access::decorated::yes>(data);
       item.async_work_group_copy(tile.get_multi_ptr<sycl::access::decorated::yes>(), global, 4, 2)
           .wait();
-      int *own = &tile[item.get_local_id(0)];
+      int *own = sycl::get_native<sycl::backend::cuda>(tile) + item.get_local_id(0);
       const bool is_told_apart = sycl::khr::dynamic_addrspace_cast<space::local_space>(own) &&
                                  !sycl::khr::dynamic_addrspace_cast<space::global_space>(own);
       data[item.get_local_id(0)] =

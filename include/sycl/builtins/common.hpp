@@ -62,9 +62,10 @@ SPOKE_COMMON(degrees, 1)
 SPOKE_COMMON(mix, 3)
 SPOKE_COMMON(radians, 1)
 SPOKE_COMMON(sign, 1)
-SPOKE_COMMON(smoothstep, 3)
 SPOKE_COMMON(step, 2)
 #undef SPOKE_COMMON
+// The specification defines it by its formula in the arguments' own type.
+SPOKE_BUILTIN(T, smoothstep, 3, floating_domain, detail::scalar::smoothstep(x...))
 
 // In these two forms, an explicit template argument is the type of the last parameter.
 template <typename X, typename T = detail::floating_t<X>,
