@@ -55,8 +55,8 @@ def main() -> None:
         *(script for script in scripts if not script.is_relative_to(SOURCE / "test")))
 
     say("clang-format")
-    run("clang-format-22", "--dry-run", "--Werror", *sources("*.cpp", "*.hpp", "*.h", "*.cu",
-                                                           "*.cuh"))
+    run("clang-format-22", "--dry-run", "--Werror",
+        *sources("*.cpp", "*.hpp", "*.h", "*.cu", "*.cuh"))
 
     commands = tidy_commands(folder)
     say(f"clang-tidy, on {len(commands)} files")

@@ -52,10 +52,10 @@ class Debugging(Workspace):
                     "continue", "print doubled", "backtrace 2", "delete",
                     f"break main.cpp:{line_of('BUFFER')} if lane == 1", "continue", "print before",
                     "print after"]
-        session = self.succeed("gdb", "-batch", *(f"-ex={each}" for each in commands),
-                               "--args", "./main", "none", SPOKE_HOST_THREADS="1")
-        self.assertRegex(session, r"(?s)\$1 = 9\n\$2 = 100\n\$3 = .*\{9, 7\}.*\$4 = 18\n"
-                                  r"#0 +twice \(value=9\).*\$5 = 11\n\$6 = 12\n")
+        transcript = self.succeed("gdb", "-batch", *(f"-ex={each}" for each in commands),
+                                  "--args", "./main", "none", SPOKE_HOST_THREADS="1")
+        self.assertRegex(transcript, r"(?s)\$1 = 9\n\$2 = 100\n\$3 = .*\{9, 7\}.*\$4 = 18\n"
+                                     r"#0 +twice \(value=9\).*\$5 = 11\n\$6 = 12\n")
 
         for path in self.folder.glob("*.ptx"):
             text = path.read_text()
