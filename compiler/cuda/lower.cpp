@@ -49,6 +49,18 @@ void rename_internals(Module &module) {
     if (value.hasLocalLinkage()) value.setName("spoke_" + Twine(count++));
 }
 
+/// The optimiser splits scratch memory into variables of the types that are stored there, and the
+/// back end would declare a 6-byte one as `.u48`, which PTX lacks.
+void declare_shared_memory_as_bytes(Module &module) {
+  const DataLayout &layout = module.getDataLayout();
+  for (GlobalVariable &variable : module.globals()) {
+    if (variable.getAddressSpace() != shared_space || variable.isDeclaration()) continue;
+    variable.setAlignment(layout.getPreferredAlign(&variable));
+    variable.replaceInitializer(UndefValue::get(ArrayType::get(
+        Type::getInt8Ty(module.getContext()), layout.getTypeAllocSize(variable.getValueType()))));
+  }
+}
+
 Expected<std::string> write_ptx(const Module &optimised, const architecture &target) {
   auto machine = machine_for(target);
   if (!machine) return machine.takeError();
@@ -118,6 +130,7 @@ Expected<lowered_code> lower_for_cuda(neutral_module input, const lowering_optio
                        "globaldce,constmerge",
                        machine->get()));
   rename_internals(module);
+  declare_shared_memory_as_bytes(module);
   if (options.debug_info) keep_users_lines(module);
 
   lowered_code code;

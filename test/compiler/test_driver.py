@@ -112,6 +112,13 @@ class Driver(Workspace):
         self.succeed("cmake", "--build", "build")
         self.succeed("build/main")
 
+    def test_a_macro_makes_a_native_cuda_context_a_plain_vector(self):
+        self.write("main.cpp", """#define SYCL_EXT_ONEAPI_BACKEND_CUDA_EXPERIMENTAL 1
+            #include <sycl/ext/oneapi/experimental/backend/cuda.hpp>
+            std::vector<CUcontext> (*get)(const sycl::context &) =
+                sycl::get_native<sycl::backend::ext_oneapi_cuda, sycl::context>;""")
+        self.compile("-c", "main.cpp")
+
     def test_a_file_without_kernels_compiles_with_gcc(self):
         self.write("main.cpp", "#include <sycl/sycl.hpp>\nsycl::queue queue;")
         self.succeed("g++", "-std=c++17", "-fsyntax-only", f"-I{BUILD}/include", "main.cpp")

@@ -91,6 +91,18 @@ TEST(group_algorithms, agree_with_serial_ones_in_whole_and_partial_sub_groups) {
   }
 }
 
+TEST(a_broadcast, carries_a_value_whose_size_is_no_power_of_two) {
+  sycl::queue queue;
+  using triple = sycl::marray<short, 3>;
+  device_array<triple> values(queue, tabulate(64, [](short i) { return triple(i, 1, -i); }));
+  queue.parallel_for(sycl::nd_range<1>(64, 64), [all = values.data](sycl::nd_item<1> item) {
+    triple &own = all[item.get_local_id(0)];
+    own = sycl::group_broadcast(item.get_group(), own, 5);
+  });
+  for (const triple &got : values.read())
+    EXPECT_EQ(std::tuple(got[0], got[1], got[2]), std::tuple(5, 1, -5));
+}
+
 TEST(reductions, combine_every_item_with_the_old_value) {
   sycl::queue queue;
   for (const int count : {0, 1, 1000, 300007}) {

@@ -27,7 +27,12 @@ namespace detail {
 
 template <typename SyclType> struct cuda_native;
 template <> struct cuda_native<device> : native_types<CUdevice> {};
+#ifdef SYCL_EXT_ONEAPI_BACKEND_CUDA_EXPERIMENTAL
+// Programs written for DPC++ define this to get the plain vector.
+template <> struct cuda_native<context> : native_types<CUcontext, std::vector<CUcontext>> {};
+#else
 template <> struct cuda_native<context> : native_types<CUcontext, cuda::native_contexts> {};
+#endif
 template <> struct cuda_native<queue> : native_types<CUstream> {};
 template <> struct cuda_native<event> : native_types<CUevent> {};
 template <typename T, int Dimensions, typename AllocatorT>
