@@ -15,7 +15,12 @@
 namespace bench {
 
 inline std::size_t scale_from(int count, char **arguments) {
-  return count > 1 ? std::max(0, std::atoi(arguments[1])) : 1;
+  if (count < 2) return 1;
+  char *end = nullptr;
+  const long scale = std::strtol(arguments[1], &end, 10);
+  if (end != arguments[1] && *end == 0 && scale >= 0) return scale;
+  std::fprintf(stderr, "error: the scale is '%s'; it must be a whole number\n", arguments[1]);
+  std::exit(2);
 }
 
 template <typename T>

@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <random>
+#include <string>
 #include <vector>
 
 constexpr int kRepeats = 5;
@@ -59,7 +60,7 @@ double measure(const char *name, size_t launches, Submit submit, Finish finish, 
 }
 
 int main(int argc, char **argv) {
-  const size_t scale = argc > 1 ? std::max(1, std::atoi(argv[1])) : 1; // multiplies the launches
+  const size_t scale = argc > 1 ? std::max(1, std::stoi(argv[1])) : 1; // multiplies the launches
   const size_t chain = 20'000 * scale, roundTrips = 2'000 * scale;
   double total = 0;
 

@@ -11,6 +11,7 @@
 #include <llvm/Support/Program.h>
 #include <llvm/Support/raw_ostream.h>
 
+#include <cstdio>
 #include <list>
 #include <unistd.h>
 
@@ -116,7 +117,7 @@ Expected<int> perform(const job &planned, StringRef prefix) {
   if (Expected<int> status = run(planned.work); !status || *status != 0) return status;
   Expected<int> status = finish_link(planned, prefix);
   // A build tool must not take the first link's output for finished.
-  if (!status || *status != 0) (void)sys::fs::remove(planned.linked_file);
+  if (!status || *status != 0) std::remove(planned.linked_file.c_str());
   return status;
 }
 

@@ -75,10 +75,11 @@ Error save(const image::container &container, StringRef folder) {
     const StringRef ending = image.format == "spirv"      ? "spv"
                              : image.format == "opencl-c" ? "cl"
                                                           : StringRef(image.format);
-    // An OpenCL image holds one kernel.
-    const std::string &part = ending == "spv" || ending == "cl"
-                                  ? container.kernels[image.entries.front().kernel].symbol
-                                  : image.target;
+    // An OpenCL image holds one kernel, and has a target only if CPUs and GPUs get different code.
+    std::string part = image.target;
+    if (ending == "spv" || ending == "cl")
+      part =
+          container.kernels[image.entries.front().kernel].symbol + (part.empty() ? "" : "." + part);
     const std::string path =
         (folder + "/" + sys::path::stem(container.source) + "." + part + "." + ending).str();
     SPOKE_TRY(writeToOutput(path, [&](raw_ostream &file) {
@@ -167,6 +168,7 @@ Expected<device_code> compile_kernels(parsed_file host, parsed_file device,
   const std::vector<kernel_source> kernels = pair_kernels(host, device, code.violations);
   if (!code.violations.empty()) return code;
   std::vector<image::kernel_facts> facts;
+  facts.reserve(kernels.size());
   for (const kernel_source &kernel : kernels) facts.push_back(kernel.facts);
   SPOKE_TRY(compile_extracted(extract_kernels(device.ir, kernels), facts, chosen, code));
 

@@ -23,6 +23,11 @@ constexpr std::uint64_t tag_of(unsigned space) {
 /// Bit n stands for address space n.
 using space_set = unsigned;
 
+/// Marks a private pointer that must have an integer form. Intel's vectoriser loses a variable
+/// whose address passes through an integer, so such variables share one array, and the integer is
+/// an offset in that.
+constexpr space_set in_frame = 1U << 4;
+
 /// Makes each table plain bytes in constant memory.
 void move_constants(Function &kernel) {
   Module &module = *kernel.getParent();
@@ -58,6 +63,7 @@ public:
 
   Error run() {
     infer();
+    lay_out_frame();
     std::vector<Instruction *> replaced;
     for (Instruction *instruction : original_) {
       if (!is_flat(instruction) && none_of(operands_of(*instruction), is_flat)) continue;
@@ -106,24 +112,52 @@ private:
         changed |= (more & ~known) != 0;
         known |= more;
       };
+      const auto need_integer = [&](const Value *pointer) {
+        if (spaces_of(pointer) >> private_space & 1) widen(spaces_[pointer], in_frame);
+      };
+      const auto keep_in_memory = [&](const Value *pointer) {
+        need_integer(pointer);
+        widen(in_memory, spaces_of(pointer));
+      };
       for (Instruction *instruction : original_) {
-        if (isa<StoreInst, PtrToIntInst>(instruction))
-          widen(in_memory, spaces_of(instruction->getOperand(0)));
-        if (isa<AtomicCmpXchgInst>(instruction))
-          widen(in_memory, spaces_of(instruction->getOperand(2)));
-        if (!is_flat(instruction)) continue;
+        if (isa<StoreInst, PtrToIntInst>(instruction)) keep_in_memory(instruction->getOperand(0));
+        if (isa<AtomicCmpXchgInst>(instruction)) keep_in_memory(instruction->getOperand(2));
         space_set found = 0;
-        if (isa<AllocaInst>(instruction))
-          found = 1U << private_space;
-        else if (auto *cast = dyn_cast<AddrSpaceCastInst>(instruction))
-          found = 1U << cast->getSrcAddressSpace();
-        else if (!isa<GetElementPtrInst, PHINode, SelectInst, FreezeInst>(instruction))
-          found = in_memory;
-        else
+        if (isa<GetElementPtrInst, PHINode, SelectInst, FreezeInst, ICmpInst>(instruction)) {
+          found = spaces_of(instruction);
           for (const Value *operand : instruction->operands()) found |= spaces_of(operand);
-        widen(spaces_[instruction], found);
+          if (!has_single_bit(found)) for_each(instruction->operands(), need_integer);
+        } else if (auto *cast = dyn_cast<AddrSpaceCastInst>(instruction)) {
+          found = 1U << cast->getSrcAddressSpace();
+        } else {
+          found = isa<AllocaInst>(instruction) ? 1U << private_space : in_memory;
+        }
+        if (is_flat(instruction)) widen(spaces_[instruction], found);
       }
     }
+  }
+
+  AllocaInst *make_variable(std::uint64_t bytes, Align alignment) {
+    AllocaInst *words = CreateAlloca(
+        ArrayType::get(getInt64Ty(), std::max<std::uint64_t>(divideCeil(bytes, 8), 1)));
+    words->setAlignment(std::max(alignment, Align(8)));
+    return words;
+  }
+
+  void lay_out_frame() {
+    std::uint64_t bytes = 0;
+    Align widest;
+    for (Instruction *instruction : original_) {
+      auto *variable = dyn_cast<AllocaInst>(instruction);
+      if (!variable || !(spaces_of(variable) & in_frame)) continue;
+      const Align alignment = std::max(variable->getAlign(), Align(8));
+      bytes = alignTo(bytes, alignment);
+      widest = std::max(widest, alignment);
+      rewritten_[variable] = getInt64(tag_of(private_space) | bytes);
+      bytes += std::max<std::uint64_t>(*variable->getAllocationSize(variable->getDataLayout()), 1);
+    }
+    SetInsertPoint(original_.front());
+    if (bytes) frame_ = make_variable(bytes, widest);
   }
 
   Type *type_for(space_set spaces) {
@@ -145,7 +179,9 @@ private:
   }
 
   Value *untag(Value *bits, unsigned space) {
-    return CreateIntToPtr(tag_of(space) ? CreateXor(bits, tag_of(space)) : bits, getPtrTy(space));
+    Value *plain = tag_of(space) ? CreateXor(bits, tag_of(space)) : bits;
+    return space == private_space ? CreatePtrAdd(frame_, plain)
+                                  : CreateIntToPtr(plain, getPtrTy(space));
   }
 
   Value *from_bits(Value *bits, space_set spaces) {
@@ -153,19 +189,25 @@ private:
   }
 
   Value *is_in(Value *pointer, unsigned space) {
-    const space_set spaces = spaces_of(pointer);
+    const space_set spaces = spaces_of(pointer) & ~in_frame;
     if (!(spaces >> space & 1) || has_single_bit(spaces)) return getInt1(spaces >> space & 1);
     return CreateICmpEQ(CreateLShr(get(pointer), tag_shift), getInt64(tag_of(space) >> tag_shift));
   }
 
   Value *access_in(Instruction &access, Value *address) {
     const auto plain = [&](Value *value) { return is_flat(value) ? get(value) : value; };
+    // Intel's runtime aligns a SPIR-V kernel's local memory to no more than 16 bytes.
+    const auto certain = [&](Align asked) {
+      return address->getType()->getPointerAddressSpace() == local_space
+                 ? std::min(asked, Align(16))
+                 : asked;
+    };
     if (auto *load = dyn_cast<LoadInst>(&access))
       return CreateAlignedLoad(is_flat(load) ? getInt64Ty() : load->getType(), address,
-                               load->getAlign(), load->isVolatile());
+                               certain(load->getAlign()), load->isVolatile());
     if (auto *store = dyn_cast<StoreInst>(&access))
-      return CreateAlignedStore(plain(store->getValueOperand()), address, store->getAlign(),
-                                store->isVolatile());
+      return CreateAlignedStore(plain(store->getValueOperand()), address,
+                                certain(store->getAlign()), store->isVolatile());
     Instruction *copy = access.clone();
     copy->setOperand(0, address);
     return Insert(copy);
@@ -174,7 +216,7 @@ private:
   Value *rewrite_access(Instruction &access) {
     Value *pointer = access.getOperand(isa<StoreInst>(access));
     if (access.isAtomic() && is_flat(access.getOperand(1))) return nullptr;
-    space_set spaces = spaces_of(pointer);
+    space_set spaces = spaces_of(pointer) & ~in_frame;
     if (!isa<LoadInst>(access)) spaces &= ~(1U << constant_space);
     if (access.isAtomic()) spaces &= ~(1U << private_space);
     if (!spaces) spaces = 1U << global_space;
@@ -217,11 +259,10 @@ private:
     switch (instruction.getOpcode()) {
     case Instruction::Alloca: {
       auto &variable = cast<AllocaInst>(instruction);
-      const std::uint64_t bytes = *variable.getAllocationSize(variable.getDataLayout());
-      AllocaInst *words = CreateAlloca(
-          ArrayType::get(getInt64Ty(), std::max<std::uint64_t>(divideCeil(bytes, 8), 1)));
-      words->setAlignment(std::max(variable.getAlign(), Align(8)));
-      return words;
+      return spaces & in_frame
+                 ? rewritten_.at(&variable)
+                 : make_variable(*variable.getAllocationSize(variable.getDataLayout()),
+                                 variable.getAlign());
     }
     case Instruction::AddrSpaceCast: return instruction.getOperand(0);
     case Instruction::PHI: return CreatePHI(type_for(spaces), 2);
@@ -259,6 +300,7 @@ private:
   }
 
   std::vector<Instruction *> original_;
+  AllocaInst *frame_ = nullptr;
   DenseMap<const Value *, space_set> spaces_;
   DenseMap<const Value *, Value *> rewritten_;
 };

@@ -32,6 +32,24 @@ TEST(a_barrier, in_a_loop_orders_local_memory_for_groups_of_any_shape) {
   }
 }
 
+TEST(a_group_copy, moves_wide_vectors_through_local_memory) {
+  sycl::queue queue;
+  device_array<sycl::long4> values(queue, tabulate(8, [](long i) { return sycl::long4(i); }));
+  queue.submit([&](sycl::handler &h) {
+    const sycl::local_accessor<sycl::long4> local(8, h);
+    h.parallel_for(sycl::nd_range<1>(4, 4), [=, all = values.data](sycl::nd_item<1> item) {
+      const sycl::local_ptr<sycl::long4> near(&local[0]);
+      item.wait_for(item.async_work_group_copy(near, sycl::global_ptr<sycl::long4>(all), 8));
+      local[item.get_local_id(0)] += local[item.get_local_id(0) + 4];
+      sycl::group_barrier(item.get_group());
+      item.wait_for(item.async_work_group_copy(sycl::global_ptr<sycl::long4>(all), near, 4, 2));
+    });
+  });
+  const std::vector<sycl::long4> got = values.read();
+  EXPECT_EQ(tabulate(8, [&](int i) { return long(got[i].w()); }),
+            (std::vector<long>{4, 1, 6, 3, 8, 5, 10, 7}));
+}
+
 TEST(a_pointer, may_be_to_local_or_global_memory_as_the_data_decide) {
   sycl::queue queue;
   device_array<int> global(queue, std::vector(32, 5)), out(queue, 32);
@@ -116,6 +134,17 @@ TEST(reductions, combine_every_item_with_the_old_value) {
                        });
     EXPECT_EQ(sum.read()[0], 10 + count * (count - 1LL) / 2);
     EXPECT_EQ(largest.read()[0], std::min(count - 1, 776));
+  }
+}
+
+TEST(a_reduction, needs_no_identity) {
+  sycl::queue queue;
+  for (const int count : {0, 6, 5000}) {
+    device_array<int> sum(queue, std::vector{99});
+    queue.parallel_for(sycl::range<1>(count),
+                       sycl::reduction(sum.data, [](int x, int y) { return x + y; }),
+                       [](sycl::id<1> i, auto &total) { total.combine(i[0]); });
+    EXPECT_EQ(sum.read()[0], 99 + count * (count - 1) / 2);
   }
 }
 
