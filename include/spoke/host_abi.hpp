@@ -18,6 +18,45 @@ struct launch {
   std::uint64_t local_bytes, scratch_bytes, private_bytes;
 };
 
+/// The order of an nd_range kernel's work-groups. Those with barriers tend to work on tiles, which
+/// share data with the tiles above and beside them, so they go a band of rows at a time, column by
+/// column. Others go row by row.
+class group_order {
+public:
+  /// Stands at the work-group that comes `index`th.
+  group_order(const launch &shape, bool has_barriers, std::uint64_t index)
+      : columns_(shape.groups[0]), rows_(shape.groups[1]), band_rows_(has_barriers ? 4 : 1) {
+    const std::uint64_t in_plane = index % (columns_ * rows_);
+    start_band(in_plane / (columns_ * band_rows_) * band_rows_);
+    const std::uint64_t in_band = in_plane - top_ * columns_;
+    id[0] = in_band / (bottom_ - top_);
+    id[1] = top_ + in_band % (bottom_ - top_);
+    id[2] = index / (columns_ * rows_);
+  }
+
+  void advance() {
+    if (++id[1] < bottom_) return;
+    if (++id[0] == columns_) {
+      id[0] = 0;
+      id[2] += bottom_ == rows_;
+      start_band(bottom_ == rows_ ? 0 : bottom_);
+    }
+    id[1] = top_;
+  }
+
+  std::uint64_t linear_id() const { return (id[2] * rows_ + id[1]) * columns_ + id[0]; }
+
+  std::uint64_t id[3];
+
+private:
+  void start_band(std::uint64_t top) {
+    top_ = top;
+    bottom_ = top + band_rows_ < rows_ ? top + band_rows_ : rows_;
+  }
+
+  std::uint64_t columns_, rows_, band_rows_, top_, bottom_;
+};
+
 /// The bits that an entry point returns.
 enum outcome : std::uint32_t {
   trapped = 1U << 0,
@@ -27,8 +66,9 @@ enum outcome : std::uint32_t {
 
 /// A *pack* is `lanes` neighbouring work-items of one row (axis 0); a row's last may be partial.
 ///
-/// Runs the packs [begin, end) of a range kernel, or the work-groups [begin, end) of an nd_range
-/// kernel, counted row by row. The three blocks of memory are the calling thread's own.
+/// Runs the packs [begin, end) of a range kernel, counted row by row, or the work-groups [begin,
+/// end) of an nd_range kernel, in group_order. The three blocks of memory are the calling thread's
+/// own.
 using entry_point = std::uint32_t (*)(const void *arguments, const launch *shape,
                                       void *local_memory, void *group_scratch, void *private_memory,
                                       std::uint64_t begin, std::uint64_t end);

@@ -127,10 +127,11 @@ private:
   void run_checked(std::uint64_t begin, std::uint64_t end, workspace &memory) const {
     for (std::uint64_t group = begin; group < end; ++group)
       if (call(group, group + 1, memory) & host_abi::partial_barrier)
-        throw plugin::error(PI_ERROR_KERNEL_FAULT, "SPOKE_CHECK: in " + describe(*plan_.kernel) +
-                                                       ", only part of work-group " +
-                                                       std::to_string(group) +
-                                                       " reached a barrier or group function");
+        throw plugin::error(
+            PI_ERROR_KERNEL_FAULT,
+            "SPOKE_CHECK: in " + describe(*plan_.kernel) + ", only part of work-group " +
+                std::to_string(host_abi::group_order(plan_.shape, true, group).linear_id()) +
+                " reached a barrier or group function");
   }
 
   const launch_plan &plan_;

@@ -32,6 +32,20 @@ TEST(a_barrier, in_a_loop_orders_local_memory_for_groups_of_any_shape) {
   }
 }
 
+TEST(every_work_group, runs_once_whatever_the_grid) {
+  sycl::queue queue;
+  for (const sycl::range<3> groups : {sycl::range(1, 1, 9), {1, 9, 1}, {3, 4, 5}, {5, 11, 37}}) {
+    device_array<int> runs(queue, groups.size());
+    const sycl::range local(1, 2, 4);
+    queue.parallel_for(
+        sycl::nd_range(groups * local, local), [to = runs.data](sycl::nd_item<3> item) {
+          const int items = sycl::reduce_over_group(item.get_group(), 1, sycl::plus<>());
+          if (item.get_group().leader()) to[item.get_group_linear_id()] += items;
+        });
+    EXPECT_EQ(runs.read(), std::vector(groups.size(), 8));
+  }
+}
+
 TEST(a_group_copy, moves_wide_vectors_through_local_memory) {
   sycl::queue queue;
   device_array<sycl::long4> values(queue, tabulate(8, [](long i) { return sycl::long4(i); }));

@@ -89,17 +89,10 @@ u32 __spoke_run_groups(const void *arguments, const launch *shape, std::byte *lo
                        std::byte *scratch, std::byte *private_memory, u64 begin, u64 end,
                        round_function round, const loop_plan *plan) {
   pack p{shape, local_memory, scratch, private_memory, *plan};
-  const u64 row = begin / shape->groups[0];
-  p.group[0] = begin % shape->groups[0];
-  p.group[1] = row % shape->groups[1];
-  p.group[2] = row / shape->groups[1];
-  for (u64 index = begin; index < end; ++index) {
+  spoke::host_abi::group_order order(*shape, p.plan.has_barriers, begin);
+  for (u64 index = begin; index < end; ++index, order.advance()) {
+    p.group[0] = order.id[0], p.group[1] = order.id[1], p.group[2] = order.id[2];
     for (u32 point = start; point != finished;) point = round(arguments, &p, point);
-    if (++p.group[0] < shape->groups[0]) continue;
-    p.group[0] = 0;
-    if (++p.group[1] < shape->groups[1]) continue;
-    p.group[1] = 0;
-    ++p.group[2];
   }
   return p.outcome;
 }
