@@ -134,6 +134,13 @@ private:
   std::vector<sycl::event> last_step_;
 };
 
+/// -1 if it is none.
+long number_in(const char *text) {
+  char *end = nullptr;
+  const long number = std::strtol(text, &end, 10);
+  return end != text && *end == 0 ? number : -1;
+}
+
 } // namespace
 
 int main(int count, char **arguments) {
@@ -142,12 +149,11 @@ int main(int count, char **arguments) {
   MPI_Init_thread(&count, &arguments, MPI_THREAD_SERIALIZED, &threading);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
   const int rank = rank_in(MPI_COMM_WORLD);
-  const long side = count > 1 ? std::atol(arguments[1]) : 1024,
-             steps = count > 2 ? std::atol(arguments[2]) : 100;
+  const long side = count > 1 ? number_in(arguments[1]) : 1024,
+             steps = count > 2 ? number_in(arguments[2]) : 100;
   if (threading < MPI_THREAD_SERIALIZED || side < 3L * ranks || steps < 0) {
-    std::fprintf(
-        stderr,
-        "heat_mpi needs an MPI with threads, and a SIDE of at least three rows for each rank\n");
+    std::fprintf(stderr, "heat_mpi [SIDE [STEPS]] needs an MPI with threads, whole numbers, and a "
+                         "SIDE of at least three rows for each rank\n");
     MPI_Abort(MPI_COMM_WORLD, 1);
   }
 

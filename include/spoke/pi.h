@@ -191,11 +191,6 @@ typedef struct pi_kernel_info {
   const char *name;        /* of a native kernel; lives as long as the kernel */
 } pi_kernel_info;
 
-enum pi_launch_flag {
-  /* No allocation that the kernel writes through one of its pointers is reached through another. */
-  PI_LAUNCH_DISTINCT_ALLOCATIONS = 1 << 0
-};
-
 typedef struct pi_geometry {
   uint64_t global[3]; /* none is 0; unused axes are 1 */
   uint64_t local[3];  /* divides `global`; all 0 when the plugin is to choose */
@@ -206,7 +201,7 @@ typedef struct pi_launch {
   pi_geometry geometry;
   const void *arguments; /* the kernel's argument_bytes; the call copies them */
   uint64_t local_bytes;  /* of __spoke_local_memory */
-  uint32_t flags;        /* of pi_launch_flag */
+  uint32_t flags;        /* reserved; 0 */
 } pi_launch;
 
 typedef enum pi_argument_kind {

@@ -2,6 +2,7 @@
 #include "cuda/objects.hpp"
 
 #include <spoke/cuda_abi.hpp>
+#include <spoke/divide_up.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -13,10 +14,6 @@ namespace {
 constexpr std::uint64_t largest_grid[3] = {INT32_MAX, 65535, 65535};
 /// A kernel has this much shared memory without asking for more.
 constexpr std::uint64_t usual_shared_bytes = 48 * 1024;
-
-std::uint64_t divide_up(std::uint64_t value, std::uint64_t by) {
-  return value / by + (value % by != 0);
-}
 
 struct mapping {
   CUfunction function;

@@ -4,6 +4,8 @@
 #include "device.hpp"
 #include "thread_pool.hpp"
 
+#include <spoke/divide_up.hpp>
+
 #include <algorithm>
 #include <cstring>
 #include <span>
@@ -16,8 +18,6 @@ namespace spoke::host {
 namespace {
 
 using sizes = std::uint64_t[3];
-
-std::uint64_t divide_up(std::uint64_t value, std::uint64_t by) { return (value + by - 1) / by; }
 
 /// Saturates, so that an absurd shape fails its limit instead of wrapping under it.
 std::uint64_t product(std::uint64_t x, std::uint64_t y, std::uint64_t z) {

@@ -2,12 +2,14 @@
 // __spoke_NAME(...) becomes one of __spoke_host_NAME(pack, ...). All of it is inlined.
 #include "host/pack_abi.hpp"
 
+#include <spoke/divide_up.hpp>
 #include <spoke/host_abi.hpp>
 
 #include <algorithm>
 #include <cstddef>
 
 using namespace spoke::compiler::host;
+using spoke::divide_up;
 using spoke::host_abi::launch;
 using u32 = std::uint32_t;
 using u64 = std::uint64_t;
@@ -29,7 +31,6 @@ using round_function = u32 (*)(const void *arguments, pack *, u32 resume_at);
 
 namespace {
 
-u64 divide_up(u64 value, u64 by) { return (value + by - 1) / by; }
 u64 group_size(const pack &p) { return p.shape->local[0] * p.shape->local[1] * p.shape->local[2]; }
 u64 local_index(const pack &p) {
   return (p.local[2] * p.shape->local[1] + p.local[1]) * p.shape->local[0] + p.local[0];

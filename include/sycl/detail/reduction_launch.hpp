@@ -4,6 +4,7 @@
 // scratch memory. The last work-group to do so combines those, always in the same order.
 #pragma once
 
+#include <spoke/divide_up.hpp>
 #include <sycl/detail/launch.hpp>
 #include <sycl/detail/reduction_variable.hpp>
 #include <sycl/device.hpp>
@@ -15,7 +16,8 @@
 
 namespace sycl::detail {
 
-constexpr std::size_t divide_up(std::size_t value, std::size_t by) { return (value + by - 1) / by; }
+using spoke::divide_up;
+
 constexpr std::size_t lesser(std::size_t x, std::size_t y) { return y < x ? y : x; }
 
 /// Unlike std::tuple, this is trivially copyable when its members are.

@@ -26,69 +26,16 @@ public:
   }
   SPOKE_INLINE constexpr operator half() const noexcept { return operator float(); }
 
-  SPOKE_INLINE constexpr bfloat16 operator+() const noexcept { return *this; }
-  SPOKE_INLINE constexpr bfloat16 operator-() const noexcept { return -operator float(); }
-  constexpr bfloat16 &operator++() noexcept { return *this += 1; }
-  constexpr bfloat16 &operator--() noexcept { return *this -= 1; }
-  constexpr bfloat16 operator++(int) noexcept { return exchange(operator float() + 1); }
-  constexpr bfloat16 operator--(int) noexcept { return exchange(operator float() - 1); }
-
-#define SPOKE_BFLOAT_OPERATOR(result, op)                                                          \
-  SPOKE_INLINE friend constexpr result operator op(bfloat16 lhs, bfloat16 rhs) noexcept {          \
-    return static_cast<float>(lhs) op static_cast<float>(rhs);                                     \
-  }                                                                                                \
-  template <typename T, typename Common = common_with<T>>                                          \
-  SPOKE_INLINE friend constexpr auto operator op(bfloat16 lhs, T rhs) noexcept {                   \
-    return static_cast<Common>(lhs) op static_cast<Common>(rhs);                                   \
-  }                                                                                                \
-  template <typename T, typename Common = common_with<T>>                                          \
-  SPOKE_INLINE friend constexpr auto operator op(T lhs, bfloat16 rhs) noexcept {                   \
-    return static_cast<Common>(lhs) op static_cast<Common>(rhs);                                   \
-  }
-#define SPOKE_BFLOAT_ARITHMETIC(op)                                                                \
-  SPOKE_BFLOAT_OPERATOR(bfloat16, op)                                                              \
-  SPOKE_INLINE constexpr bfloat16 &operator op## = (bfloat16 rhs) noexcept {                       \
-    return *this = *this op rhs;                                                                   \
-  }
-  SPOKE_BFLOAT_ARITHMETIC(+)
-  SPOKE_BFLOAT_ARITHMETIC(-)
-  SPOKE_BFLOAT_ARITHMETIC(*)
-  SPOKE_BFLOAT_ARITHMETIC(/)
-  SPOKE_BFLOAT_OPERATOR(bool, ==)
-  SPOKE_BFLOAT_OPERATOR(bool, !=)
-  SPOKE_BFLOAT_OPERATOR(bool, <)
-  SPOKE_BFLOAT_OPERATOR(bool, >)
-  SPOKE_BFLOAT_OPERATOR(bool, <=)
-  SPOKE_BFLOAT_OPERATOR(bool, >=)
-#undef SPOKE_BFLOAT_ARITHMETIC
-#undef SPOKE_BFLOAT_OPERATOR
-
-  template <typename Char, typename Traits>
-  friend std::basic_ostream<Char, Traits> &operator<<(std::basic_ostream<Char, Traits> &out,
-                                                      bfloat16 value) {
-    return out << static_cast<float>(value);
-  }
-  template <typename Char, typename Traits>
-  friend std::basic_istream<Char, Traits> &operator>>(std::basic_istream<Char, Traits> &in,
-                                                      bfloat16 &value) {
-    float read = value;
-    in >> read;
-    value = read;
-    return in;
-  }
+  SPOKE_SHORT_FLOAT_OPERATORS(bfloat16)
 
 private:
+  SPOKE_INLINE constexpr float computed() const noexcept { return operator float(); }
+
   /// To the nearest, and to even on a tie. A NaN is made quiet, so that it cannot become infinite.
   SPOKE_INLINE static constexpr std::uint16_t rounded(float value) noexcept {
     const auto bits = __builtin_bit_cast(std::uint32_t, value);
     const bool is_nan = (bits & 0x7fffffff) > 0x7f800000;
     return (is_nan ? bits | 0x400000 : bits + 0x7fff + (bits >> 16 & 1)) >> 16;
-  }
-
-  constexpr bfloat16 exchange(bfloat16 next) noexcept {
-    const bfloat16 old = *this;
-    *this = next;
-    return old;
   }
 
   std::uint16_t bits_;
