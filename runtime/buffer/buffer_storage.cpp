@@ -119,9 +119,11 @@ buffer_place_ref buffer_storage::on_device(const std::shared_ptr<queue_impl> &qu
     host_place();
   const std::size_t alignment = std::max<std::size_t>(setup_.alignment, 128);
   std::unique_ptr<device_memory> owner;
-  for (const std::shared_ptr<lane> &each : queue->lanes())
-    if (!earlier_owner_ && (owner = each->take_spare(setup_.bytes, alignment)))
-      earlier_owner_ = command::end_of(queue, *each);
+  for (const std::shared_ptr<lane> &each : queue->lanes()) {
+    if (earlier_owner_) break;
+    owner = each->take_spare(setup_.bytes, alignment);
+    if (owner) earlier_owner_ = command::end_of(queue, *each);
+  }
   if (!owner)
     owner =
         std::make_unique<device_memory>(queue->context(), queue->device(), setup_.bytes, alignment);

@@ -20,8 +20,8 @@ public:
 
   static void operator delete(void *block) noexcept {
     for (std::atomic<void *> &spare : spares)
-      if (!spare.load(std::memory_order_relaxed) && !has_address_sanitizer())
-        if (!(block = spare.exchange(block, std::memory_order_acq_rel))) return;
+      if (block && !spare.load(std::memory_order_relaxed) && !has_address_sanitizer())
+        block = spare.exchange(block, std::memory_order_acq_rel);
     ::operator delete(block);
   }
 
