@@ -2,6 +2,8 @@
 #include "common/clock.hpp"
 #include "cuda/objects.hpp"
 
+#include <spoke/switch.hpp>
+
 #include <bit>
 #include <cstdlib>
 #include <utility>
@@ -95,6 +97,21 @@ CUcontext device_context::activate() {
     driver::pop_context(&made);
   }
   return handle_ = made;
+}
+
+void device_context::bind_thread_if_asked() {
+  const char *value = std::getenv("SPOKE_CUDA_BIND_CONTEXT");
+  if (!value) return;
+  const std::optional<bool> is_asked = parse_switch(value);
+  if (!is_asked)
+    throw error(PI_ERROR_INVALID,
+                "SPOKE_CUDA_BIND_CONTEXT is '" + std::string(value) + "'; it must be 1 or 0");
+  CUcontext current = nullptr;
+  driver::get_current_context(&current);
+  if (!*is_asked || current || origin_ != origin::primary) return;
+  // This reference is never released, since the thread may outlive every SYCL object.
+  driver::retain_primary_context(&current, device->handle);
+  driver::push_context(current);
 }
 
 device_context::~device_context() {

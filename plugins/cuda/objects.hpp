@@ -54,6 +54,10 @@ public:
     return known ? known : activate();
   }
 
+  /// With SPOKE_CUDA_BIND_CONTEXT, a thread that has no current context gets this one for good, if
+  /// it is the primary one.
+  void bind_thread_if_asked();
+
   // The caller of the rest has made the context current.
 
   void *allocate(pi_memory_kind kind, std::size_t bytes, std::size_t alignment);

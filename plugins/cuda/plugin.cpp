@@ -82,6 +82,7 @@ void memory_free(pi_context context, pi_device device, pi_memory_kind, void *add
 
 void queue_create(pi_context context, pi_device device, uint32_t flags, pi_queue *queue) {
   device_context &home = context->on(device);
+  home.bind_thread_if_asked();
   const context_guard current(home.handle());
   int lowest = 0, highest = 0;
   if (flags & (PI_QUEUE_PRIORITY_LOW | PI_QUEUE_PRIORITY_HIGH))

@@ -50,6 +50,23 @@ TEST(the_callers_current_context, is_the_same_after_every_call) {
   context_stack().clear();
 }
 
+TEST(a_thread_without_a_context, keeps_the_primary_one_of_its_first_queue_when_asked) {
+  setenv("SPOKE_CUDA_BIND_CONTEXT", " On", 1);
+  const int references = seen().primary[1].references;
+  const sycl::device device = sycl::make_device<cuda>(1);
+  const sycl::queue in_private_context(sycl::context(device, false), device);
+  EXPECT_TRUE(context_stack().empty());
+  queue_in_own_context(1);
+  queue_in_own_context(0);
+  EXPECT_EQ(context_stack(), std::vector{&seen().primary[1]});
+  EXPECT_EQ(seen().primary[1].references--, references + 1);
+  context_stack().clear();
+
+  setenv("SPOKE_CUDA_BIND_CONTEXT", "perhaps", 1);
+  EXPECT_THROW(queue_in_own_context(0), sycl::exception);
+  unsetenv("SPOKE_CUDA_BIND_CONTEXT");
+}
+
 TEST(each_gpu, loads_the_latest_ptx_that_it_runs) {
   for (const auto &[ordinal, target] :
        {std::pair(0, ".target sm_90"), std::pair(1, ".target sm_50")}) {
