@@ -1,6 +1,7 @@
 #include "thread_pool.hpp"
 
 #include "device.hpp"
+#include "placement.hpp"
 
 #include <boost/container/small_vector.hpp>
 
@@ -9,6 +10,7 @@
 #include <algorithm>
 #include <cfenv>
 #include <csignal>
+#include <optional>
 #include <system_error>
 
 namespace spoke::host {
@@ -86,6 +88,7 @@ public:
   }
 
   unsigned seats; ///< how many more helpers it can use; under the pool's lock
+  core_set cores; ///< on which its threads joined it; under the pool's lock
   std::atomic<unsigned> helpers{0};
 
 private:
@@ -126,12 +129,15 @@ void thread_pool::run_loop(loop &body, std::uint64_t count, workspace &memory) {
 
   shared_loop work(body, count, threads);
   const unsigned own_share = work.claim_share(0);
+  work.cores.add_own();
   std::unique_lock guard(lock_);
   loops_.push_back(&work);
   ++looping_;
   recruits workers = recruit();
   guard.unlock();
   rouse(workers);
+  // A worker that woke on this core must run before it can leave.
+  if (workers.woken + workers.started != 0) std::this_thread::yield();
 
   work.work(own_share, memory);
 
@@ -254,8 +260,10 @@ void thread_pool::help_a_loop(unsigned worker, workspace &memory) {
   ++work.helpers;
   ++looping_;
   --searching_;
+  const auto taken = work.cores.add_own() ? std::nullopt : std::optional(work.cores);
   recruits workers = recruit();
   guard.unlock();
+  if (taken) taken->leave();
   rouse(workers);
 
   work.work(own_share, memory);

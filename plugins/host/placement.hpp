@@ -1,0 +1,34 @@
+// Keeps the threads of one kernel on different cores. Linux may wake a worker on the core of the
+// thread that woke it, and leave both there for longer than most kernels run.
+#pragma once
+
+#include <sched.h>
+
+namespace spoke::host {
+
+class core_set {
+public:
+  /// Adds the caller's core, and tells whether that was new.
+  bool add_own() {
+    const int core = sched_getcpu();
+    if (core < 0) return true;
+    const bool is_new = !CPU_ISSET(core, &cores_);
+    CPU_SET(core, &cores_);
+    return is_new;
+  }
+
+  /// Moves the caller to another of the cores that it may use, if there is one, without pinning it.
+  void leave() const {
+    cpu_set_t allowed, others;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+    CPU_AND(&others, &allowed, &cores_);
+    CPU_XOR(&others, &others, &allowed);
+    if (sched_setaffinity(0, sizeof others, &others) == 0)
+      sched_setaffinity(0, sizeof allowed, &allowed);
+  }
+
+private:
+  cpu_set_t cores_{};
+};
+
+} // namespace spoke::host
