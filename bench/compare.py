@@ -26,7 +26,7 @@ SPOKE = HERE.parent / "bin"
 GPU_SCALES = {"stream": 32, "matmul": 8, "nbody": 20, "stencil": 16, "histogram": 32, "scan": 32,
               "blackscholes": 16}
 SHAPES_GPU_SCALE = 16
-DPCPP = ["icpx", "-fsycl", "-O2", "-fp-model=precise",
+DPCPP = ["icpx", "-fsycl", "-O2", "-fp-model=precise", "-w",
          *shlex.split(os.environ.get("DPCPP_FLAGS", ""))]
 
 Command = list[str | Path | int]
