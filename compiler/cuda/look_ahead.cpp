@@ -3,20 +3,18 @@
 // is left over one round at a time. We ask the loop's own conditions for several rounds in advance.
 //
 //   for (; i < n; i += step) sum += in[i];
-//     ->  for (; i < n && i + step < n && ...; i += 8 * step) sum += in[i], sum += in[i + step],
-//     ...;
+//     ->  for (; i < n - 7 * step; i += 8 * step) sum += in[i], sum += in[i + step], ...;
 //         for (; i < n; i += step) sum += in[i];
 //
 // A store stands between loads too, so where the addresses of those rounds are found to lie apart,
 // the loads come first.
 #include "cuda/passes.hpp"
+#include "support/loops.hpp"
 
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
+#include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
 using namespace llvm;
 
@@ -61,6 +59,35 @@ public:
         loads |= reads_global_memory(instruction);
       }
     return loads ? std::min(bit_floor(budget / size), most_rounds) : 0;
+  }
+
+  /// Finds the conditions for which one comparison answers for several rounds.
+  void find_counters(ScalarEvolution &evolution) {
+    for (BasicBlock *block : exiting_) {
+      auto *branch = cast<BranchInst>(block->getTerminator());
+      const auto *test = dyn_cast<ICmpInst>(branch->getCondition());
+      if (!test || test->isEquality() || !test->getOperand(0)->getType()->isIntegerTy() ||
+          test->getOperand(0)->getType()->getIntegerBitWidth() < 32)
+        continue;
+      counter found{test->getOperand(0), test->getOperand(1), nullptr,
+                    loop_.contains(branch->getSuccessor(0)) ? test->getPredicate()
+                                                            : test->getInversePredicate()};
+      if (loop_.isLoopInvariant(found.value)) {
+        std::swap(found.value, found.bound);
+        found.stays = ICmpInst::getSwappedPredicate(found.stays);
+      }
+      const auto *line = dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(found.value));
+      if (!line || !line->isAffine() || line->getLoop() != &loop_ ||
+          !loop_.isLoopInvariant(found.bound))
+        continue;
+      const SCEV *step = line->getStepRecurrence(evolution);
+      if (!found.rises()) step = evolution.getNegativeSCEV(step);
+      SCEVExpander expander(evolution, "");
+      Instruction *before = loop_.getLoopPreheader()->getTerminator();
+      if (!expander.isSafeToExpandAt(step, before)) continue;
+      found.step = expander.expandCodeFor(step, step->getType(), before);
+      counters_[block] = found;
+    }
   }
 
   /// Finds the loads to put first. There are none unless it can compare them with every store.
@@ -133,6 +160,30 @@ private:
   /// What the loop's instructions will give in one round.
   using round_values = DenseMap<Value *, Value *>;
 
+  /// The loop goes on while `value stays bound`, and each round brings the value `step` nearer.
+  struct counter {
+    Value *value, *bound, *step;
+    ICmpInst::Predicate stays;
+
+    bool rises() const { return ICmpInst::isLT(stays) || ICmpInst::isLE(stays); }
+
+    /// True only if the test passes `count` times from `first` on.
+    Value *passes(IRBuilder<> &builder, Value *first, unsigned count) const {
+      Type *type = first->getType();
+      const bool is_signed = ICmpInst::isSigned(stays);
+      const Intrinsic::ID pull_in = rises()
+                                        ? (is_signed ? Intrinsic::ssub_sat : Intrinsic::usub_sat)
+                                        : (is_signed ? Intrinsic::sadd_sat : Intrinsic::uadd_sat);
+      Value *span = builder.CreateMul(step, ConstantInt::get(type, count - 1));
+      const APInt longest = APInt::getSignedMaxValue(type->getIntegerBitWidth()).udiv(most_rounds);
+      // Strictly, since a bound that has saturated must let nothing pass.
+      return builder.CreateAnd(
+          builder.CreateICmpULT(step, builder.getInt(longest)),
+          builder.CreateICmp(ICmpInst::getStrictPredicate(stays), first,
+                             builder.CreateBinaryIntrinsic(pull_in, bound, span)));
+    }
+  };
+
   /// Whether every round's value follows from harmless arithmetic on the first round's.
   bool is_foreseeable(Value *value) {
     auto *instruction = dyn_cast<Instruction>(value);
@@ -163,6 +214,13 @@ private:
       for (const auto &[variable, value] : zip(header_->phis(), values)) known[&variable] = value;
       for (BasicBlock *block : exiting_) {
         if (block == latch_ && &known == &rounds.back()) continue;
+        if (const auto found = counters_.find(block); found != counters_.end()) {
+          if (&known != &rounds.front()) continue;
+          Value *first = foresee(builder, found->second.value, known);
+          Value *passes = found->second.passes(builder, first, rounds.size() - (block == latch_));
+          happen = builder.CreateAnd(happen, builder.CreateFreeze(passes));
+          continue;
+        }
         auto *branch = cast<BranchInst>(block->getTerminator());
         Value *condition = builder.CreateFreeze(foresee(builder, branch->getCondition(), known));
         happen = builder.CreateAnd(happen, loop_.contains(branch->getSuccessor(0))
@@ -250,6 +308,7 @@ private:
   Loop &loop_;
   BasicBlock *const header_, *const latch_;
   SmallVector<BasicBlock *> exiting_;
+  SmallDenseMap<BasicBlock *, counter> counters_; ///< by exiting block
   SmallPtrSet<Instruction *, 16> foreseen_;
   SmallVector<Instruction *> early_loads_, stores_;
 };
@@ -257,27 +316,27 @@ private:
 } // namespace
 
 void look_ahead_in_loops(Function &function) {
-  DominatorTree dominators(function);
-  LoopInfo loops(dominators);
-  const TargetLibraryInfoImpl no_library(function.getParent()->getTargetTriple());
-  TargetLibraryInfo library(no_library);
-  AssumptionCache assumptions(function);
-  ScalarEvolution evolution(function, library, assumptions, dominators, loops);
+  loop_analyses analyses(function);
+  const DominatorTree &dominators = analyses.dominators;
+  ScalarEvolution &evolution = analyses.evolution;
 
   std::vector<std::pair<look_ahead, unsigned>> chosen;
-  for (Loop *loop : loops.getLoopsInPreorder()) {
+  for (Loop *loop : analyses.loops.getLoopsInPreorder()) {
     if (!loop->isInnermost() || hasUnrollTransformation(loop) != TM_Unspecified) continue;
     // LLVM's unroller is the better one for a fixed number of rounds.
     if (evolution.getSmallConstantTripCount(loop)) continue;
     look_ahead candidate(*loop);
     const unsigned rounds = candidate.rounds(dominators);
     if (rounds < 2) continue;
+    candidate.find_counters(evolution);
     candidate.choose_early_loads(dominators, evolution);
     chosen.emplace_back(std::move(candidate), rounds);
   }
   // Halving leaves at most one round to run alone.
   for (auto &[candidate, most] : chosen)
     for (unsigned rounds = most; rounds > 1; rounds /= 2) candidate.apply(rounds);
+  // Unused forecasts would be merged with the rounds' own arithmetic, and cost it its flags.
+  if (!chosen.empty()) run_passes(function, "adce");
 }
 
 } // namespace spoke::compiler::cuda

@@ -83,6 +83,8 @@ std::vector<llvm::Function *> hierarchical_kernels(llvm::Module &module);
 llvm::Error lower_hierarchical_kernels(llvm::Module &module);
 /// Resolves the intrinsics that no target sees, and adds what they ask for to the facts.
 void resolve_intrinsics(neutral_result &result);
+/// Marks the loops whose rounds, written out, need less memory or fewer divisions.
+void ask_for_full_unrolling(llvm::Function &function);
 std::vector<violation> check_kernels(const neutral_module &code);
 /// Finds the aspects that a kernel uses, and what it does through its pointers.
 void find_facts(llvm::Function &kernel, image::kernel_facts &facts);

@@ -95,6 +95,8 @@ Expected<neutral_result> make_neutral(neutral_result start, const lowering_optio
     if (isa<NoAliasScopeDeclInst>(instruction)) instruction->eraseFromParent();
   }
   resolve_intrinsics(result);
+  for (Function &function : module)
+    if (!function.isDeclaration() && !keeps_variables) ask_for_full_unrolling(function);
   SPOKE_TRY(run_passes(module, keeps_variables ? tidy : simplify));
 
   result.violations = check_kernels(result.code);

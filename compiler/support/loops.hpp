@@ -1,0 +1,28 @@
+// LLVM's analyses of loops, for a step that runs outside a pass manager.
+#pragma once
+
+#include "support/ir.hpp"
+
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+
+namespace spoke::compiler {
+
+/// They describe the function as it was when they were made.
+struct loop_analyses {
+  explicit loop_analyses(llvm::Function &function)
+      : dominators(function), loops(dominators),
+        known_functions(function.getParent()->getTargetTriple()), library(known_functions),
+        assumptions(function), evolution(function, library, assumptions, dominators, loops) {}
+
+  llvm::DominatorTree dominators;
+  llvm::LoopInfo loops;
+  llvm::TargetLibraryInfoImpl known_functions;
+  llvm::TargetLibraryInfo library;
+  llvm::AssumptionCache assumptions;
+  llvm::ScalarEvolution evolution;
+};
+
+} // namespace spoke::compiler
