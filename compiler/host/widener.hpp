@@ -23,6 +23,13 @@ private:
     Value *vector = nullptr;    ///< of a likely or varying shape
   };
 
+  /// The lanes' elements, as every `spacing`th one from `start`.
+  struct block {
+    Value *start;
+    Value *holds; ///< whether they do lie so
+    unsigned spacing;
+  };
+
   // widening.cpp
   llvm::Type *wide_type(llvm::Type *type) const;
   Value *first(Value *value) const;
@@ -49,6 +56,9 @@ private:
   Value *call_for_all_lanes(llvm::CallInst &call);
   Value *lane_by_lane(llvm::Instruction &instruction);
 
+  // division_widening.cpp
+  Value *divide(llvm::BinaryOperator &division);
+
   // memory_widening.cpp
   /// Whether a vector of the type lies in memory as an array of it does.
   bool is_dense(llvm::Type *type) const;
@@ -57,6 +67,9 @@ private:
   Value *store(llvm::StoreInst &access);
   Value *update(llvm::AtomicRMWInst &access);
   std::optional<unsigned> spacing(llvm::Instruction &access) const;
+  std::optional<block> find_block(llvm::Instruction &access);
+  std::optional<block> guess_block(llvm::Instruction &access);
+  void fetch_ahead(llvm::LoadInst &access, Value *start);
   Value *space_out(Value *vector, unsigned spacing);
 
   llvm::Function &scalar_, &wide_;
@@ -65,6 +78,7 @@ private:
   const shapes shapes_;
   llvm::IRBuilder<> builder_;
   Value *mask_ = nullptr; ///< of the block that is being written
+  bool in_loop_ = false;  ///< whether that block is in one of the kernel's own loops
   llvm::DenseMap<const Value *, forms> forms_;
   llvm::DenseMap<const llvm::BasicBlock *, llvm::BasicBlock *> heads_, tails_;
   llvm::DenseMap<const llvm::BasicBlock *, Value *> masks_;

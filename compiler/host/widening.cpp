@@ -7,6 +7,7 @@
 #include "host/passes.hpp"
 #include "host/widener.hpp"
 
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/MDBuilder.h>
 
@@ -153,8 +154,10 @@ void widener::run() {
   for (const BasicBlock *block : flow_.order)
     heads_[block] = BasicBlock::Create(builder_.getContext(), "", &wide_);
   const DominatorTree dominators(scalar_);
+  const LoopInfo loops(dominators);
   for (BasicBlock *block : flow_.order) {
     begin_block(*block, dominators);
+    in_loop_ = loops.getLoopFor(block) != nullptr;
     for (Instruction &instruction : *block) {
       builder_.SetCurrentDebugLocation(instruction.getDebugLoc());
       if (!isa<PHINode>(instruction) && !instruction.isTerminator()) widen_instruction(instruction);
@@ -343,14 +346,11 @@ Value *widener::for_all_lanes(Instruction &instruction) {
   if (instruction.mayReadOrWriteMemory() || !is_scalar(instruction.getType()) ||
       !all_of(instruction.operands(), [](Value *value) { return is_scalar(value->getType()); }))
     return lane_by_lane(instruction);
+  if (instruction.isIntDivRem()) return divide(cast<BinaryOperator>(instruction));
   const bool is_address = isa<GetElementPtrInst>(instruction);
   Instruction *made = instruction.clone();
-  for (Use &use : made->operands()) {
-    const bool is_uniform = shapes_.of(use).is_uniform();
-    use = is_address && is_uniform ? first(use) : vector(use);
-    if (instruction.isIntDivRem() && !isa<Constant>(use))
-      use = blend(mask_, use, ConstantInt::get(use->getType(), 1));
-  }
+  for (Use &use : made->operands())
+    use = is_address && shapes_.of(use).is_uniform() ? first(use) : vector(use);
   made->mutateType(wide_type(instruction.getType()));
   return builder_.Insert(made);
 }

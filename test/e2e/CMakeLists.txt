@@ -17,7 +17,7 @@ endforeach()
 
 # The host's variants for lesser processors than this one.
 foreach(isa IN ITEMS avx2 baseline)
-  foreach(name IN ITEMS groups math random_kernels)
+  foreach(name IN ITEMS groups math random_kernels rewrites)
     add_test(NAME host-${isa}/${name} COMMAND ./${name}_test)
     set_tests_properties(host-${isa}/${name} PROPERTIES LABELS host
                          ENVIRONMENT "SYCL_BE=PI_HOST;SPOKE_HOST_ISA=${isa}")

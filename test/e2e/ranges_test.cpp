@@ -164,51 +164,6 @@ TEST(a_specialization_constant, has_its_default_or_the_handlers_value) {
   EXPECT_EQ(out.read(), (std::vector{3, 8}));
 }
 
-TEST(a_loop, with_a_variable_step_runs_each_of_its_rounds_once) {
-  sycl::queue queue;
-  const std::vector<unsigned> inputs = tabulate(200, [](unsigned i) { return i * i; });
-  const auto walk = [](const unsigned *in, std::size_t first, std::size_t step) {
-    unsigned mixed = 0;
-    std::size_t at = first;
-    for (int round = 0; round < 21 && at < 200; ++round, at += step)
-      mixed = in[at] % 3 ? mixed * 31 + in[at] : mixed ^ round;
-    return mixed + static_cast<unsigned>(at);
-  };
-  device_array<unsigned> in(queue, inputs), out(queue, 210);
-  for (const std::size_t step : {1UL, 7UL, -3UL}) {
-    queue.parallel_for(out.size, [=, from = in.data, to = out.data](std::size_t i) {
-      to[i] = walk(from, i, step);
-    });
-    EXPECT_EQ(out.read(),
-              tabulate(out.size, [&](std::size_t i) { return walk(inputs.data(), i, step); }));
-  }
-}
-
-TEST(a_loop, sees_its_own_stores_however_its_pointers_overlap) {
-  sycl::queue queue;
-  const auto shift = [](const unsigned *from, unsigned *to, std::size_t step) {
-    for (std::size_t round = 0, at = 0; round < 30 && at < 100; ++round, at += step)
-      to[at] = from[at] * 3 + 1;
-  };
-  const auto update = [](unsigned *data, std::size_t step, std::size_t rounds) {
-    for (std::size_t round = 0; round < rounds; ++round)
-      data[round * step] = data[round * step] * 3 + 1;
-  };
-  for (const std::size_t step : {0, 1, 5})
-    for (const std::size_t distance : {0, 1, 5, 35, 100}) {
-      std::vector<unsigned> expected = tabulate(200, [](unsigned i) { return i; });
-      device_array<unsigned> values(queue, expected);
-      // One pointer is loaded from memory, where nothing at the launch could see it.
-      device_array<unsigned *> table(queue, std::vector{values.data + distance});
-      queue.single_task([=, from = values.data, to = table.data] {
-        shift(from, *to, step), update(from, step, 9 + step);
-      });
-      shift(expected.data(), expected.data() + distance, step),
-          update(expected.data(), step, 9 + step);
-      EXPECT_EQ(values.read(), expected) << "step " << step << ", distance " << distance;
-    }
-}
-
 TEST(a_short_kernel, with_branches_touches_only_what_its_branches_do) {
   sycl::queue queue;
   const std::size_t count = (1 << 21) + 5;

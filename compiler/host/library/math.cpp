@@ -49,6 +49,18 @@ double __spoke_cbrt_f64(double x) noexcept {
 }
 float __spoke_cbrt_f32(float x) noexcept { return __spoke_libm_cbrt_f64(x); }
 
+/// glibc has no vector form. While the quotient fits a double's digits it is at most one too large,
+/// and the fused remainder is exact.
+__attribute__((const)) double __spoke_libm_fmod_f64(double, double) noexcept;
+double __spoke_fmod_f64(double x, double y) noexcept {
+  const double size = __builtin_fabs(x), period = __builtin_fabs(y), quotient = size / period;
+  if (!(quotient < 0x1p52 && __builtin_isfinite(y))) [[unlikely]]
+    return __spoke_libm_fmod_f64(x, y);
+  const double rest = __builtin_fma(-__builtin_trunc(quotient), period, size);
+  return __builtin_copysign(rest < 0 ? rest + period : rest, x);
+}
+float __spoke_fmod_f32(float x, float y) noexcept { return __spoke_fmod_f64(x, y); }
+
 float __spoke_sinpi_f32(float x) noexcept { return spoke::library::sinpi(x); }
 double __spoke_sinpi_f64(double x) noexcept { return spoke::library::sinpi(x); }
 float __spoke_cospi_f32(float x) noexcept { return spoke::library::cospi(x); }

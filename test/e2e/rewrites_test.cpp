@@ -1,0 +1,164 @@
+// Loops, indices and divisions that a target rewrites for speed give what plain C++ gives.
+#include "support/checks.hpp"
+
+#include <array>
+#include <bit>
+#include <climits>
+#include <cmath>
+#include <limits>
+
+namespace {
+
+using namespace test;
+
+/// Runs `compute(inputs, i)` for each `i`, on the device and here.
+template <typename T, typename Compute>
+void expect_as_plain(const std::vector<T> &inputs, std::size_t count, Compute compute) {
+  sycl::queue queue;
+  device_array<T> in(queue, inputs);
+  device_array<decltype(compute(in.data, 0))> out(queue, count);
+  queue.parallel_for(
+      count, [=, from = in.data, to = out.data](std::size_t i) { to[i] = compute(from, i); });
+  EXPECT_EQ(out.read(), tabulate(count, [&](std::size_t i) { return compute(inputs.data(), i); }));
+}
+
+const std::vector<unsigned> squares = tabulate(300, [](unsigned i) { return i * i; });
+
+TEST(a_loop, with_a_variable_step_runs_each_of_its_rounds_once) {
+  sycl::queue queue;
+  const std::vector<unsigned> inputs = tabulate(200, [](unsigned i) { return i * i; });
+  const auto walk = [](const unsigned *in, std::size_t first, std::size_t step) {
+    unsigned mixed = 0;
+    std::size_t at = first;
+    for (int round = 0; round < 21 && at < 200; ++round, at += step)
+      mixed = in[at] % 3 ? mixed * 31 + in[at] : mixed ^ round;
+    return mixed + static_cast<unsigned>(at);
+  };
+  device_array<unsigned> in(queue, inputs), out(queue, 210);
+  for (const std::size_t step : {1UL, 7UL, -3UL}) {
+    queue.parallel_for(out.size, [=, from = in.data, to = out.data](std::size_t i) {
+      to[i] = walk(from, i, step);
+    });
+    EXPECT_EQ(out.read(),
+              tabulate(out.size, [&](std::size_t i) { return walk(inputs.data(), i, step); }));
+  }
+}
+
+TEST(a_loop, sees_its_own_stores_however_its_pointers_overlap) {
+  sycl::queue queue;
+  const auto shift = [](const unsigned *from, unsigned *to, std::size_t step) {
+    for (std::size_t round = 0, at = 0; round < 30 && at < 100; ++round, at += step)
+      to[at] = from[at] * 3 + 1;
+  };
+  const auto update = [](unsigned *data, std::size_t step, std::size_t rounds) {
+    for (std::size_t round = 0; round < rounds; ++round)
+      data[round * step] = data[round * step] * 3 + 1;
+  };
+  for (const std::size_t step : {0, 1, 5})
+    for (const std::size_t distance : {0, 1, 5, 35, 100}) {
+      std::vector<unsigned> expected = tabulate(200, [](unsigned i) { return i; });
+      device_array<unsigned> values(queue, expected);
+      // One pointer is loaded from memory, where nothing at the launch could see it.
+      device_array<unsigned *> table(queue, std::vector{values.data + distance});
+      queue.single_task([=, from = values.data, to = table.data] {
+        shift(from, *to, step), update(from, step, 9 + step);
+      });
+      shift(expected.data(), expected.data() + distance, step),
+          update(expected.data(), step, 9 + step);
+      EXPECT_EQ(values.read(), expected) << "step " << step << ", distance " << distance;
+    }
+}
+
+template <typename T> void expect_loops_to_end_at(T low, T high) {
+  for (const T step : {1, 3}) {
+    expect_as_plain(squares, 60, [=](const unsigned *in, std::size_t i) {
+      const T length = i;
+      unsigned mixed = 0;
+      for (T at = low; at < low + length; at += step) mixed = mixed * 31 + in[at - low];
+      for (T at = high - length; at <= high - step; at += step) mixed = mixed * 31 + in[high - at];
+      for (T at = high; at > high - length; at -= step) mixed = mixed * 31 + in[high - at];
+      for (T at = low + length; at >= low + step; at -= step) mixed = mixed * 31 + in[at - low];
+      return mixed;
+    });
+  }
+}
+
+TEST(a_loop, ends_rightly_at_the_edges_of_its_counters_type) {
+  expect_loops_to_end_at<int>(INT_MIN, INT_MAX);
+  expect_loops_to_end_at<int>(-20, 20);
+  expect_loops_to_end_at<unsigned>(0, UINT_MAX);
+  expect_loops_to_end_at<std::size_t>(0, SIZE_MAX);
+}
+
+TEST(a_loop, of_fixed_length_may_index_private_arrays_and_divide_by_its_counter) {
+  expect_as_plain(squares, 100, [](const unsigned *in, std::size_t i) {
+    unsigned words[48], mixed = 0;
+    for (int k = 0; k < 16; ++k) words[k] = in[i + k];
+    for (int k = 16; k < 48; ++k) words[k] = std::rotl(words[k - 3] ^ words[k - 16], 1);
+    for (unsigned half = 64; half; half /= 2) mixed = mixed * 31 + words[47] % half + i / half;
+    return mixed + words[i % 48];
+  });
+}
+
+TEST(an_index, may_be_clamped_wrapped_or_permuted) {
+  for (const int shift : {-40, -1, 0, 5, 16, 64})
+    expect_as_plain(squares, 250, [=](const unsigned *in, std::size_t id) {
+      const int i = id;
+      const unsigned wrapped = (i + shift + 200U) % 200;
+      return std::array{in[std::clamp(i + shift, 0, 199)], in[wrapped + 7], in[id ^ (shift & 63)],
+                        i % 5 ? in[std::max(i + shift, 3) % 300] : 0U};
+    });
+
+  sycl::queue queue;
+  for (const unsigned flip : {0, 1, 16, 48}) {
+    device_array<unsigned> out(queue, 256);
+    queue.parallel_for(out.size, [=, to = out.data](unsigned i) {
+      if (i % 7) to[i ^ flip] = i;
+    });
+    EXPECT_EQ(out.read(),
+              tabulate(out.size, [=](unsigned i) { return (i ^ flip) % 7 ? i ^ flip : 0; }));
+  }
+}
+
+template <typename T> void expect_exact_division() {
+  using limits = std::numeric_limits<T>;
+  // Sixteen small ones first, so that whole packs are small and others are not.
+  std::vector<T> values = tabulate(16, [](int i) { return T(i * i * i * i * i * i * i); });
+  for (const long long value : {-1LL, -2LL, -7LL, 0x7fffffffLL, 0x80000000LL, 0xfffffffeLL,
+                                0x100000001LL, 0x20000000000001LL})
+    values.push_back(value);
+  values.insert(values.end(),
+                {limits::max(), T(limits::max() - 1), T(limits::min() + 1), limits::min()});
+  values.resize(32, 3);
+  expect_as_plain(values, 32 * 32, [](const T *in, std::size_t i) {
+    const T a = in[i % 32], b = in[i / 32];
+    const bool is_defined = b != 0 && !(limits::is_signed && a == limits::min() && b == T(-1));
+    return std::array{T(is_defined ? a / b : 0), T(is_defined ? a % b : 0), T(a / 7), T(a % 1000)};
+  });
+}
+
+TEST(a_division, of_integers_is_exact) {
+  expect_exact_division<std::int16_t>();
+  expect_exact_division<std::int32_t>();
+  expect_exact_division<std::uint32_t>();
+  expect_exact_division<std::int64_t>();
+  expect_exact_division<std::uint64_t>();
+}
+
+template <typename T, typename Bits> void expect_exact_remainders() {
+  const std::vector<T> values = {0, -0.0, 0.1,    -0.3, 0.7,   1,    -3,
+                                 6, 1e-9, 4095.5, 1e9,  -3e15, 1e30, INFINITY};
+  expect_as_plain(values, 14 * 14, [](const T *in, std::size_t i) {
+    const T rest = std::fmod(in[i % 14], in[i / 14]);
+    return std::isnan(rest) ? ~Bits{} : std::bit_cast<Bits>(rest);
+  });
+}
+
+TEST(a_remainder, of_floats_is_exact) { expect_exact_remainders<float, std::uint32_t>(); }
+
+TEST(a_remainder, of_doubles_is_exact) {
+  SKIP_WITHOUT(sycl::queue(), fp64);
+  expect_exact_remainders<double, std::uint64_t>();
+}
+
+} // namespace
