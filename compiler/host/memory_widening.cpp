@@ -56,11 +56,10 @@ bool widener::is_plain_access(Instruction &access) const {
 
 /// The distance between the lanes' elements, when it is a small whole number of them.
 std::optional<unsigned> widener::spacing(Instruction &access) const {
-  constexpr std::int64_t widest = 4;
   const shape form = shapes_.of(getLoadStorePointerOperand(&access));
   const std::int64_t bytes = access.getDataLayout().getTypeAllocSize(getLoadStoreType(&access));
   if (form.kind == shape::varying || form.stride < 0 || form.stride % bytes != 0 ||
-      form.stride > widest * bytes)
+      form.stride > widest_spacing * bytes)
     return std::nullopt;
   return form.stride / bytes;
 }

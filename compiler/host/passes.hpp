@@ -6,8 +6,8 @@
 
 namespace spoke::compiler::host {
 
-/// Makes a function for `lanes` neighbouring work-items, and erases `scalar`. Null when its control
-/// flow has no structured form, as with a loop that never ends.
+/// Makes a function for `lanes` neighbouring work-items, and erases `scalar`. Null when that would
+/// be slower, or its control flow has no structured form, as with a loop that never ends.
 llvm::Function *widen(llvm::Function &scalar, unsigned lanes);
 
 /// Lays out private arrays so that the lanes' elements of one index are neighbours.

@@ -50,4 +50,10 @@ private:
   llvm::DenseMap<const llvm::Value *, shape> known_;
 };
 
+/// Elements up to so far apart are read as one wider block.
+inline constexpr std::int64_t widest_spacing = 4;
+
+/// False for a kernel whose loops do little but gather.
+bool gains_from_packs(llvm::Function &function, const shapes &shapes);
+
 } // namespace spoke::compiler::host

@@ -423,7 +423,8 @@ Function *widen(Function &scalar, unsigned lanes) {
   run_passes(scalar, "scalarizer<load-store>,instsimplify,adce");
   interleave_private_arrays(scalar, lanes);
   Function *wide = nullptr;
-  if (const std::optional<structure> flow = make_structured(scalar)) {
+  const std::optional<structure> flow = make_structured(scalar);
+  if (flow && gains_from_packs(scalar, shapes(*flow, lanes))) {
     wide = Function::Create(scalar.getFunctionType(), scalar.getLinkage(), "", scalar.getParent());
     wide->copyAttributesFrom(&scalar);
     wide->copyMetadata(&scalar, 0);

@@ -1,10 +1,11 @@
-"""The vendors' own tools accept the device code of the end-to-end tests."""
+"""The vendors' own tools accept the device code of the end-to-end tests, and the host's kernels
+get the variants that suit them."""
 
 import re
 import shutil
 import unittest
 
-from workspace import BUILD, Workspace
+from workspace import BUILD, HEADERS, Workspace
 
 SAVED = BUILD / "test/device-code"
 
@@ -29,6 +30,27 @@ class DeviceCode(Workspace):
         for path in self.files("*.spv"):
             with self.subTest(path.name):
                 self.succeed("spirv-val", path)
+
+
+class HostVariants(Workspace):
+    def has_packs(self, statement):
+        self.write("rows.cpp", HEADERS + """
+            void rows(sycl::queue &queue, int n, const int *start, const int *at, float *x) {
+              queue.parallel_for(n, [=](int row) {
+                float sum = 0;
+                %s;
+                x[row] = sum;
+              });
+            }""" % statement)
+        self.compile("-O2", "-fsycl-targets=host", "-c", "rows.cpp")
+        return "_x16" in self.succeed("nm", "rows.o")
+
+    def test_a_dense_product_runs_in_packs(self):
+        self.assertTrue(self.has_packs("for (int k = 1; k < n; ++k) sum += at[k] * x[k * n + row]"))
+
+    def test_a_sparse_product_stays_scalar(self):
+        self.assertFalse(
+            self.has_packs("for (int k = start[row]; k < start[row + 1]; ++k) sum += x[at[k]]"))
 
 
 if __name__ == "__main__":
