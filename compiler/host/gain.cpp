@@ -49,19 +49,13 @@ double cost_of(const Instruction &instruction) {
   return is_math || instruction.getOpcode() == Instruction::FDiv ? math_call_cost : 1;
 }
 
-/// Such work-items take turns when they run alone.
-bool cooperates(const Instruction &instruction) {
-  const StringRef name = callee_name(&instruction);
-  return name.ends_with("_barrier") || name == "__spoke_shuffle" || name == "__spoke_ballot";
-}
-
 } // namespace
 
 bool gains_from_packs(Function &function, const shapes &shapes) {
   const LoopInfo loops{DominatorTree(function)};
   double work = 0, gathering = 0;
   for (const Instruction *instruction : all(function)) {
-    if (cooperates(*instruction)) return true;
+    if (cooperates(*instruction)) return true; // alone, each would have to stop there
     const double rounds = std::pow(usual_rounds, loops.getLoopDepth(instruction->getParent()));
     work += rounds * cost_of(*instruction);
     if (gathers(*instruction, shapes)) gathering += rounds * gather_cost;

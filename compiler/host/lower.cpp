@@ -1,6 +1,7 @@
 // The host target: makes each kernel's variants, and the table of spoke/host_abi.hpp.
 #include "host/pack_abi.hpp"
 #include "host/passes.hpp"
+#include "host/shapes.hpp"
 #include "lowering.hpp"
 #include "support/debugging.hpp"
 
@@ -77,9 +78,7 @@ void assume_small_ids(Function &function) {
   fold_calls(function, "__spoke_global_offset", 0);
   for (CallInst *call : all<CallInst>(function)) {
     const StringRef name = callee_name(call);
-    if (is_contained({"__spoke_global_id", "__spoke_global_size", "__spoke_group_id",
-                      "__spoke_group_count", "__spoke_local_id", "__spoke_local_size"},
-                     name))
+    if (is_id_query(name))
       call->addRangeRetAttr(
           {APInt(64, 0), APInt(64, name.contains("local") ? 1U << 15 : 1U << 31)});
   }
@@ -200,8 +199,8 @@ private:
 
   Constant *add_variant(const image::kernel_facts &facts, Function &function, const regions &memory,
                         unsigned lanes, const instruction_set &set, std::uint32_t needs) {
-    constexpr unsigned largest_copied = 600;
-    const bool is_copied = lanes > 1 && function.getInstructionCount() <= largest_copied;
+    const bool is_copied = lanes > 1 && !function.hasFnAttribute(has_interior) &&
+                           function.getInstructionCount() <= largest_copied;
     const loop_plan plan{lanes, width_of(facts), memory.pack_bytes, !memory.resume_points.empty(),
                          is_copied};
     const bool is_first_choice = set.requirements || (sets_.size() == 1 && lanes > 1);

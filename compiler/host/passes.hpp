@@ -10,6 +10,11 @@ namespace spoke::compiler::host {
 /// be slower, or its control flow has no structured form, as with a loop that never ends.
 llvm::Function *widen(llvm::Function &scalar, unsigned lanes);
 
+/// The most instructions of a kernel that gets a second copy, for full packs.
+inline constexpr unsigned largest_copied = 600;
+/// Marks a function to which `widen` has given that copy itself.
+inline constexpr llvm::StringRef has_interior = "spoke.has-interior";
+
 /// Lays out private arrays so that the lanes' elements of one index are neighbours.
 void interleave_private_arrays(llvm::Function &scalar, unsigned lanes);
 /// Marks a variable that is the whole pack's, and not each lane's.

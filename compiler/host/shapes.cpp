@@ -32,12 +32,26 @@ shape combine(shape a, std::int64_t factor, shape b) {
 
 } // namespace
 
-shapes::shapes(const structure &flow, unsigned lanes) : flow_(flow), lanes_(lanes) {
+bool is_id_query(StringRef callee) {
+  return is_contained({"__spoke_global_id", "__spoke_global_size", "__spoke_group_id",
+                       "__spoke_group_count", "__spoke_local_id", "__spoke_local_size"},
+                      callee);
+}
+
+bool cooperates(const Instruction &instruction) {
+  const StringRef name = callee_name(&instruction);
+  return name.ends_with("_barrier") || name == "__spoke_shuffle" || name == "__spoke_ballot";
+}
+
+shapes::shapes(const structure &flow, unsigned lanes, ArrayRef<ICmpInst *> agreed)
+    : flow_(flow), lanes_(lanes) {
   for (bool changed = true; changed;) {
     changed = false;
     for (const BasicBlock *block : flow.order)
       for (const Instruction &instruction : *block) {
-        const shape before = of(&instruction), after = join(before, compute(instruction));
+        const shape before = of(&instruction);
+        const shape after =
+            is_contained(agreed, &instruction) ? uniform : join(before, compute(instruction));
         changed |= before != after;
         known_[&instruction] = after;
       }

@@ -20,7 +20,8 @@ struct shape {
 
 class shapes {
 public:
-  shapes(const structure &flow, unsigned lanes);
+  /// The `agreed` tests are taken to be uniform.
+  shapes(const structure &flow, unsigned lanes, llvm::ArrayRef<llvm::ICmpInst *> agreed = {});
 
   shape of(const llvm::Value *value) const;
   bool diverges(const construct &part) const {
@@ -52,6 +53,11 @@ private:
 
 /// Elements up to so far apart are read as one wider block.
 inline constexpr std::int64_t widest_spacing = 4;
+
+/// Whether it asks for a work-item's or a work-group's id, or for a range.
+bool is_id_query(llvm::StringRef callee);
+/// Whether it makes work-items wait for one another, or exchange values.
+bool cooperates(const llvm::Instruction &instruction);
 
 /// False for a kernel whose loops do little but gather.
 bool gains_from_packs(llvm::Function &function, const shapes &shapes);

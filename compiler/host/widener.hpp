@@ -10,8 +10,13 @@ namespace spoke::compiler::host {
 
 class widener {
 public:
-  widener(llvm::Function &scalar, llvm::Function &wide, const structure &flow, unsigned lanes);
-  void run();
+  /// With `agreed` tests, the body is for full packs whose lanes all pass or all fail each of them.
+  widener(llvm::Function &scalar, llvm::Function &wide, const structure &flow, unsigned lanes,
+          llvm::ArrayRef<llvm::ICmpInst *> agreed = {});
+  /// Adds a body to the function, and gives its first block.
+  llvm::BasicBlock *run();
+  /// After `run`, adds a body for the packs that lie at no edge, if the kernel tests for edges.
+  void add_interior();
 
 private:
   using Value = llvm::Value;
@@ -56,6 +61,9 @@ private:
   Value *call_for_all_lanes(llvm::CallInst &call);
   Value *lane_by_lane(llvm::Instruction &instruction);
 
+  // interior.cpp
+  Value *lanes_agree(llvm::ICmpInst &test);
+
   // division_widening.cpp
   Value *divide(llvm::BinaryOperator &division);
 
@@ -75,6 +83,7 @@ private:
   llvm::Function &scalar_, &wide_;
   const structure &flow_;
   const unsigned lanes_;
+  const bool is_full_;
   const shapes shapes_;
   llvm::IRBuilder<> builder_;
   Value *mask_ = nullptr; ///< of the block that is being written

@@ -42,9 +42,10 @@ Value *build(IRBuilder<> &builder, Type *type, function_ref<Value *(unsigned)> m
 
 } // namespace
 
-widener::widener(Function &scalar, Function &wide, const structure &flow, unsigned lanes)
-    : scalar_(scalar), wide_(wide), flow_(flow), lanes_(lanes), shapes_(flow, lanes),
-      builder_(scalar.getContext()) {}
+widener::widener(Function &scalar, Function &wide, const structure &flow, unsigned lanes,
+                 ArrayRef<ICmpInst *> agreed)
+    : scalar_(scalar), wide_(wide), flow_(flow), lanes_(lanes), is_full_(!agreed.empty()),
+      shapes_(flow, lanes, agreed), builder_(scalar.getContext()) {}
 
 Type *widener::wide_type(Type *type) const {
   if (is_scalar(type)) return FixedVectorType::get(type, lanes_);
@@ -149,7 +150,7 @@ Value *widener::choose(Value *condition, function_ref<Value *()> usual,
   return phi;
 }
 
-void widener::run() {
+BasicBlock *widener::run() {
   forms_[scalar_.getArg(0)].first = wide_.getArg(0);
   for (const BasicBlock *block : flow_.order)
     heads_[block] = BasicBlock::Create(builder_.getContext(), "", &wide_);
@@ -165,6 +166,7 @@ void widener::run() {
     end_block(*block);
   }
   for (PHINode *phi : all<PHINode>(scalar_)) complete_phi(*phi);
+  return heads_[&scalar_.getEntryBlock()];
 }
 
 void widener::begin_block(BasicBlock &block, const DominatorTree &dominators) {
@@ -180,7 +182,9 @@ void widener::begin_block(BasicBlock &block, const DominatorTree &dominators) {
     const auto found = table.find(&block);
     return found == table.end() ? nullptr : &flow_.constructs[found->second];
   };
-  if (block.isEntryBlock()) {
+  if (block.isEntryBlock() && is_full_) {
+    mask_ = splat(builder_.getTrue());
+  } else if (block.isEntryBlock()) {
     Value *count = call_pure(builder_, "__spoke_active_lanes", builder_.getInt32Ty());
     Value *lane = spread(builder_.getInt32(0), 1);
     mask_ = builder_.CreateICmpULT(lane, splat(count));
@@ -429,7 +433,9 @@ Function *widen(Function &scalar, unsigned lanes) {
     wide->copyAttributesFrom(&scalar);
     wide->copyMetadata(&scalar, 0);
     wide->takeName(&scalar);
-    widener(scalar, *wide, *flow, lanes).run();
+    widener general(scalar, *wide, *flow, lanes);
+    general.run();
+    if (scalar.getInstructionCount() <= largest_copied) general.add_interior();
   }
   scalar.eraseFromParent();
   if (wide) run_passes(*wide, "early-cse,adce,instcombine<no-verify-fixpoint>,simplifycfg");

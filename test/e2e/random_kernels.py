@@ -57,8 +57,10 @@ class Writer:
 
     def condition(self, depth: int = 1) -> str:
         x, y = self.value(depth), self.value(0)
+        place = self.dice.choice(["id", "id * 3", "id - 40", "100 - id", "std::uint64_t(id - 9)"])
+        edge = f"{place} {self.dice.choice(['<', '>=', '==', '!='])} n % 150"
         return self.dice.choice([f"{x} % 3 == 0", f"({x} & 4) != 0", f"{x} % 64 < {y} % 64",
-                                 f"n % 5 < {self.dice.randrange(5)}U + 1"])
+                                 f"n % 5 < {self.dice.randrange(5)}U + 1", edge])
 
     def block(self, depth: int, in_loop: bool) -> str:
         count = self.dice.randint(1, 3)

@@ -100,6 +100,26 @@ TEST(a_loop, of_fixed_length_may_index_private_arrays_and_divide_by_its_counter)
   });
 }
 
+template <typename T> void expect_edges_at(T origin) {
+  for (const int distance : {0, 1, 15, 16, 17, 40, 99})
+    expect_as_plain(squares, 100, [=](const unsigned *in, std::size_t i) {
+      using bits = std::make_unsigned_t<T>;
+      const T rising = bits(origin) + i, falling = bits(origin) + 99 - 3 * i;
+      const T bound = bits(origin) + distance;
+      unsigned mixed = rising == bound ? in[i] : 1;
+      if (rising < bound) mixed = mixed * 31 + in[i + 1];
+      if (bound <= falling) mixed = mixed * 31 + in[i + 2];
+      if (falling != bound) mixed = mixed * 31 + in[i + 3];
+      return std::int64_t{rising} > distance ? mixed : ~mixed;
+    });
+}
+
+TEST(an_edge, is_found_wherever_it_lies_among_neighbouring_items) {
+  for (const int origin : {0, -20, INT_MAX - 37}) expect_edges_at(origin);
+  for (const unsigned origin : {0U, UINT_MAX - 21, INT_MAX - 5U}) expect_edges_at(origin);
+  for (const long origin : {-50L, LONG_MAX - 70}) expect_edges_at(origin);
+}
+
 TEST(an_index, may_be_clamped_wrapped_or_permuted) {
   for (const int shift : {-40, -1, 0, 5, 16, 64})
     expect_as_plain(squares, 250, [=](const unsigned *in, std::size_t id) {
