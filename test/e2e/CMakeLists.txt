@@ -30,8 +30,10 @@ spoke_add_sycl_program(e2e_libclc_math_test OUTPUT libclc_math_test SOURCES math
           "--save-device-code=${SPOKE_DEVICE_CODE_DIR}/libclc"
   LIBRARIES "$<TARGET_FILE:GTest::gtest_main>" "$<TARGET_FILE:GTest::gtest>")
 add_dependencies(spoke-device-tests e2e_libclc_math_test)
-add_test(NAME cuda/e2e_libclc_math_test COMMAND "${CMAKE_CURRENT_BINARY_DIR}/libclc_math_test")
-set_tests_properties(cuda/e2e_libclc_math_test PROPERTIES LABELS cuda ENVIRONMENT SYCL_BE=PI_CUDA)
+if(SPOKE_HAS_CUDA_PLUGIN)
+  add_test(NAME cuda/e2e_libclc_math_test COMMAND "${CMAKE_CURRENT_BINARY_DIR}/libclc_math_test")
+  set_tests_properties(cuda/e2e_libclc_math_test PROPERTIES LABELS cuda ENVIRONMENT SYCL_BE=PI_CUDA)
+endif()
 
 if(SPOKE_HAS_OPENCL_PLUGIN)
   spoke_add_sycl_program(e2e_opencl_interop OUTPUT opencl_interop SOURCES opencl_interop.cpp
