@@ -77,9 +77,10 @@ Error save(const image::container &container, StringRef folder) {
                                                           : StringRef(image.format);
     // An OpenCL image holds one kernel, and has a target only if CPUs and GPUs get different code.
     std::string part = image.target;
-    if (ending == "spv" || ending == "cl")
-      part =
-          container.kernels[image.entries.front().kernel].symbol + (part.empty() ? "" : "." + part);
+    if (ending == "spv" || ending == "cl") {
+      part = container.kernels[image.entries.front().kernel].symbol;
+      if (!image.target.empty()) part += "." + image.target;
+    }
     const std::string path =
         (folder + "/" + sys::path::stem(container.source) + "." + part + "." + ending).str();
     SPOKE_TRY(writeToOutput(path, [&](raw_ostream &file) {

@@ -143,7 +143,7 @@ TEST(an_index, may_be_clamped_wrapped_or_permuted) {
 template <typename T> void expect_exact_division() {
   using limits = std::numeric_limits<T>;
   // Sixteen small ones first, so that whole packs are small and others are not.
-  std::vector<T> values = tabulate(16, [](int i) { return T(i * i * i * i * i * i * i); });
+  std::vector<T> values = tabulate(16, [](long long i) { return T(i * i * i * i * i * i * i); });
   for (const long long value : {-1LL, -2LL, -7LL, 0x7fffffffLL, 0x80000000LL, 0xfffffffeLL,
                                 0x100000001LL, 0x20000000000001LL})
     values.push_back(value);
