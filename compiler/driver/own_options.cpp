@@ -1,7 +1,7 @@
 #include "driver/own_options.hpp"
 
-#include "cuda/architectures.hpp"
 #include "support/support.hpp"
+#include "targets/cuda/architectures.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>

@@ -1,0 +1,229 @@
+// Wraps a work-item in a PTX kernel.
+//
+//   void item(args)    ->    kernel(args, geometry) { if (id < geometry.global) item(args) }
+//
+// A short range kernel also gets a form in which a thread runs four items in step, so that all
+// their loads are in flight at once. Work-items are unordered, so no aliasing can forbid that.
+#include "support/traps.hpp"
+#include "targets/cuda/passes.hpp"
+
+#include <spoke/cuda_abi.hpp>
+
+using namespace llvm;
+
+namespace spoke::compiler::cuda {
+namespace {
+
+constexpr unsigned warp = 32;
+
+Constant *shared_array(Module &module, const Twine &name, std::uint64_t bytes) {
+  auto *type = ArrayType::get(Type::getInt8Ty(module.getContext()), bytes);
+  GlobalVariable *array = module.getNamedGlobal(name.str());
+  if (!array) {
+    array = new GlobalVariable(module, type, false,
+                               bytes ? GlobalValue::InternalLinkage : GlobalValue::ExternalLinkage,
+                               bytes ? UndefValue::get(type) : nullptr, name, nullptr,
+                               GlobalValue::NotThreadLocal, shared_space);
+    array->setAlignment(Align(128));
+  }
+  return ConstantExpr::getAddrSpaceCast(array, PointerType::getUnqual(module.getContext()));
+}
+
+/// No address that the host passes can be of shared or private memory.
+void mark_global_addresses(Function &item) {
+  for (LoadInst *load : all<LoadInst>(item)) {
+    if (!load->getType()->isPointerTy() ||
+        load->getPointerOperand()->stripInBoundsOffsets() != item.getArg(0))
+      continue;
+    IRBuilder<> builder(load->getNextNode());
+    Value *global = builder.CreateAddrSpaceCast(load, builder.getPtrTy(global_space));
+    load->replaceUsesWithIf(builder.CreateAddrSpaceCast(global, load->getType()),
+                            [&](Use &use) { return use.getUser() != global; });
+  }
+}
+
+/// The item's parameters become: arguments, geometry, and for a range kernel the three ids.
+Function *bind_intrinsics(Function &neutral, const image::kernel_facts &facts) {
+  Module &module = *neutral.getParent();
+  IRBuilder<> builder(module.getContext());
+  Type *const id = builder.getInt64Ty();
+  Function *item = append_parameters(neutral, {builder.getPtrTy(), id, id, id});
+  item->removeFnAttr(Attribute::Memory);
+  fold_calls(*item, "__spoke_items_share_thread", false);
+  fold_calls(*item, "__spoke_sub_group_width", warp);
+  if (facts.scratch_slot_bytes) run_passes(*item, "instsimplify,simplifycfg");
+  const std::uint64_t scratch_bytes = separate_scratch(*item, facts);
+  for (CallInst *call : all<CallInst>(*item)) {
+    StringRef name = callee_name(call);
+    if (!name.consume_front("__spoke_") || call->getType()->isFloatingPointTy()) continue;
+    builder.SetInsertPoint(call);
+    SmallVector<Value *> arguments{item->getArg(1)};
+    append_range(arguments, call->args());
+    if (name == "local_memory")
+      replace(call, shared_array(module, "spoke_local_memory", 0));
+    else if (name == "group_scratch")
+      replace(call, shared_array(module, facts.symbol + "_scratch", scratch_bytes));
+    else if (name == "global_id" && facts.kind == image::kernel_kind::range)
+      replace(call, item->getArg(2 + literal_argument(*call, 0)));
+    else
+      replace(call, call_named(builder, "__spoke_cuda_" + name, call->getType(), arguments));
+  }
+  item->setName(facts.symbol + "_item");
+  item->setLinkage(GlobalValue::InternalLinkage);
+  force_inline(*item);
+  return item;
+}
+
+/// Whether it is short, and has only plain accesses and arithmetic.
+bool suits_coarsening(Function &item) {
+  constexpr unsigned longest = 120;
+  const auto is_plain = [](const Instruction &instruction) {
+    if (isa<AllocaInst>(instruction) || instruction.isAtomic() || instruction.isVolatile())
+      return false;
+    return !isa<CallInst>(instruction) || !instruction.mayReadOrWriteMemory();
+  };
+  return item.getInstructionCount() <= longest && all_of(instructions(item), is_plain);
+}
+
+class entry_writer {
+public:
+  entry_writer(Function &item, const image::kernel_facts &facts, const Twine &name)
+      : item_(item), facts_(facts), builder_(item.getContext()) {
+    LLVMContext &context = item.getContext();
+    Function *entry = Function::Create(
+        FunctionType::get(builder_.getVoidTy(), {builder_.getPtrTy(), builder_.getPtrTy()}, false),
+        GlobalValue::ExternalLinkage, name, item.getParent());
+    entry->setCallingConv(CallingConv::PTX_Kernel);
+    entry->setConvergent();
+    entry->setDoesNotThrow();
+    const auto pass_by_value = [&](unsigned index, std::uint64_t bytes, std::uint64_t alignment) {
+      entry->addParamAttr(
+          index, Attribute::getWithByValType(context, ArrayType::get(builder_.getInt8Ty(), bytes)));
+      entry->addParamAttr(index, Attribute::getWithAlignment(context, Align(alignment)));
+    };
+    if (facts.argument_bytes <= cuda_abi::most_direct_bytes)
+      pass_by_value(0, facts.argument_bytes, std::max(facts.argument_alignment, 8U));
+    pass_by_value(1, sizeof(cuda_abi::geometry), alignof(cuda_abi::geometry));
+    if (const auto &size = facts.required_work_group_size; size[0])
+      entry->addFnAttr("nvvm.maxntid",
+                       std::to_string(std::min(1024U, size[0] * size[1] * size[2])));
+
+    builder_.SetInsertPoint(BasicBlock::Create(context, "", entry));
+    describe_like(*entry, item, builder_);
+    builder_.SetInsertPoint(builder_.CreateRetVoid());
+    Value *zero = builder_.getInt64(0);
+    arguments_ = {entry->getArg(0), entry->getArg(1), zero, zero, zero};
+  }
+
+  void write_plain() {
+    if (facts_.kind == image::kernel_kind::range) {
+      enter_rows(1);
+      enter_if(is_inside(0, arguments_[2]));
+    }
+    builder_.CreateCall(&item_, arguments_);
+  }
+
+  void write_coarse() {
+    enter_rows(cuda_abi::coarse_items);
+    Value *step = ask("local_size", {builder_.getInt32(0)});
+    SmallVector<Value *> ids{arguments_[2]};
+    while (ids.size() < cuda_abi::coarse_items)
+      ids.push_back(builder_.CreateNUWAdd(ids.back(), step));
+    Instruction *whole = nullptr, *partial = nullptr;
+    SplitBlockAndInsertIfThenElse(is_inside(0, ids.back()), builder_.GetInsertPoint(), &whole,
+                                  &partial);
+    builder_.SetInsertPoint(partial);
+    for (Value *id : drop_end(ids)) {
+      arguments_[2] = id;
+      enter_if(is_inside(0, id));
+      builder_.CreateCall(&item_, arguments_);
+    }
+    builder_.SetInsertPoint(whole);
+    run_in_step(ids);
+  }
+
+private:
+  Value *ask(const Twine &name, SmallVector<Value *> arguments) {
+    arguments.insert(arguments.begin(), arguments_[1]);
+    return call_named(builder_, "__spoke_cuda_" + name, builder_.getInt64Ty(), arguments);
+  }
+
+  Value *is_inside(unsigned axis, Value *id) {
+    return builder_.CreateICmpULT(id, ask("global_size", {builder_.getInt32(axis)}));
+  }
+
+  void enter_if(Value *condition) {
+    builder_.SetInsertPoint(SplitBlockAndInsertIfThen(condition, builder_.GetInsertPoint(), false));
+  }
+
+  void enter_rows(unsigned items) {
+    for (unsigned axis = 0; axis < facts_.dimensions; ++axis) {
+      arguments_[2 + axis] =
+          ask("range_id", {builder_.getInt32(axis), builder_.getInt32(axis ? 1 : items)});
+      if (axis) enter_if(is_inside(axis, arguments_[2 + axis]));
+    }
+  }
+
+  void run_in_step(ArrayRef<Value *> ids) {
+    std::vector<DenseMap<Value *, Value *>> copies(ids.size());
+    for (const auto &[values, id] : zip(copies, ids)) {
+      arguments_[2] = id;
+      for (Argument &parameter : item_.args())
+        values[&parameter] = arguments_[parameter.getArgNo()];
+    }
+    DenseMap<const MDNode *, MDNode *> inlined_places;
+    for (Instruction &instruction : drop_end(item_.front()))
+      for (DenseMap<Value *, Value *> &values : copies) {
+        Instruction *copy = instruction.clone();
+        for (Use &operand : copy->operands())
+          if (Value *own = values.lookup(operand)) operand = own;
+        values[&instruction] = builder_.Insert(copy);
+        if (const DebugLoc &place = instruction.getDebugLoc())
+          copy->setDebugLoc(
+              DILocation::get(item_.getContext(), place.getLine(), place.getCol(), place.getScope(),
+                              DebugLoc::appendInlinedAt(place, builder_.getCurrentDebugLocation(),
+                                                        item_.getContext(), inlined_places)));
+      }
+  }
+
+  Function &item_;
+  const image::kernel_facts &facts_;
+  IRBuilder<> builder_;
+  SmallVector<Value *> arguments_;
+};
+
+/// `specialise` changes a copy of the item, and returns the words for it; with none it is dropped.
+std::string add_variant(Function &item, const image::kernel_facts &facts, StringRef suffix,
+                        std::string (&specialise)(Function &, const image::kernel_facts &)) {
+  Function *copy = copy_of(item);
+  std::string words = specialise(*copy, facts);
+  if (words.empty())
+    copy->eraseFromParent();
+  else
+    entry_writer(*copy, facts, facts.symbol + suffix).write_plain();
+  return words;
+}
+
+} // namespace
+
+std::string make_entry_points(Function &neutral, const image::kernel_facts &facts) {
+  // A trap would end the whole context, and lose what was printed.
+  count_traps_as_failures(neutral, facts);
+  mark_global_addresses(neutral);
+  assume_aligned_arrays(neutral, facts);
+  Function *in_step = nullptr;
+  if (facts.kind == image::kernel_kind::range && suits_coarsening(neutral)) {
+    in_step = copy_of(neutral);
+    if (!flatten(*in_step)) std::exchange(in_step, nullptr)->eraseFromParent();
+  }
+  Function *item = bind_intrinsics(neutral, facts);
+  entry_writer(*item, facts, facts.symbol).write_plain();
+  if (facts.kind == image::kernel_kind::nd_range)
+    return add_variant(*item, facts, "_aligned", assume_aligned_rows) +
+           add_variant(*item, facts, "_square", assume_square_tiles);
+  if (!in_step) return "";
+  entry_writer(*bind_intrinsics(*in_step, facts), facts, facts.symbol + "_x4").write_coarse();
+  return "x4";
+}
+
+} // namespace spoke::compiler::cuda

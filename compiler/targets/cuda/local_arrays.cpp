@@ -1,0 +1,121 @@
+// A local accessor's strides are arguments, where CUDA's shared arrays have constants. Variants of
+// a kernel assume what is likely of them, and the plugin checks that at each launch.
+//
+//   tile[y * stride + x]    ->    tile[y * (stride & -16) + x]    or    tile[y * 64 + x]
+#include "targets/cuda/passes.hpp"
+
+#include <spoke/cuda_abi.hpp>
+#include <sycl/detail/argument_slots.hpp>
+
+#include <llvm/IR/PatternMatch.h>
+
+using namespace llvm;
+using sycl::detail::local_slot;
+
+namespace spoke::compiler::cuda {
+namespace {
+
+std::vector<std::uint64_t> offsets_of(const image::kernel_facts &facts, std::size_t member) {
+  std::vector<std::uint64_t> offsets;
+  for (const image::field &field : facts.fields)
+    if (field.what == image::field::kind::local_accessor) offsets.push_back(field.offset + member);
+  return offsets;
+}
+
+std::vector<LoadInst *> reads_of(Function &item, std::uint64_t offset) {
+  std::vector<LoadInst *> loads = all<LoadInst>(item);
+  erase_if(loads, [&](LoadInst *load) {
+    APInt at(64, 0);
+    const Value *base = load->getPointerOperand()->stripAndAccumulateConstantOffsets(
+        item.getDataLayout(), at, true);
+    return base != item.getArg(0) || at != offset || !load->getType()->isIntegerTy();
+  });
+  return loads;
+}
+
+/// False if the item never reads the value.
+bool assume_aligned(Function &item, std::uint64_t offset) {
+  const std::vector<LoadInst *> loads = reads_of(item, offset);
+  for (LoadInst *load : loads) {
+    Value *aligned = IRBuilder<>(load->getNextNode())
+                         .CreateAnd(load, ConstantInt::getSigned(load->getType(),
+                                                                 -int{cuda_abi::row_alignment}));
+    load->replaceUsesWithIf(aligned, [&](Use &use) { return use.getUser() != aligned; });
+  }
+  return !loads.empty();
+}
+
+/// The bytes of a load whose address `part` goes into, or 0.
+std::uint64_t bytes_loaded_through(Value &part, unsigned depth = 4) {
+  for (User *user : part.users()) {
+    if (auto *load = dyn_cast<LoadInst>(user))
+      return load->getDataLayout().getTypeStoreSize(load->getType());
+    if (depth > 0 && isa<GetElementPtrInst>(user))
+      if (const std::uint64_t bytes = bytes_loaded_through(*user, depth - 1)) return bytes;
+  }
+  return 0;
+}
+
+/// How many values a row's index takes, if it is the last of an unrolled loop or counts to a
+/// constant.
+std::uint64_t rows_up_to(const Value &index) {
+  using namespace PatternMatch;
+  if (const auto *last = dyn_cast<ConstantInt>(&index)) return last->getLimitedValue() + 1;
+  if (const auto *widened = dyn_cast<CastInst>(&index)) return rows_up_to(*widened->getOperand(0));
+  if (isa<PHINode>(index))
+    for (const User *user : index.users())
+      if (std::uint64_t end = 0; match(user, m_ICmp(m_Specific(&index), m_ConstantInt(end))))
+        return end;
+  return 0;
+}
+
+/// A walk down a column shows how many rows there are. This is the stride if there are as many
+/// columns, or 0 if the kernel has no such walk.
+std::uint64_t square_stride(Value &stride) {
+  constexpr std::uint64_t fewest_rows = 8, most_rows = 1024;
+  std::uint64_t guess = 0;
+  for (const Use &use : stride.uses()) {
+    auto *user = cast<Instruction>(use.getUser());
+    if (isa<ZExtInst>(user)) guess = std::max(guess, square_stride(*user));
+    if (user->getOpcode() != Instruction::Mul) continue;
+    if (const std::uint64_t rows = rows_up_to(*user->getOperand(!use.getOperandNo()));
+        rows >= fewest_rows && rows <= most_rows)
+      guess = std::max(guess, rows * bytes_loaded_through(*user));
+  }
+  return guess;
+}
+
+} // namespace
+
+void assume_aligned_arrays(Function &item, const image::kernel_facts &facts) {
+  for (const std::uint64_t offset : offsets_of(facts, offsetof(local_slot, offset)))
+    assume_aligned(item, offset);
+}
+
+/// A thread then reads several neighbours in one instruction.
+std::string assume_aligned_rows(Function &item, const image::kernel_facts &facts) {
+  std::string words;
+  for (const std::size_t member :
+       {offsetof(local_slot, row_bytes), offsetof(local_slot, slice_bytes)})
+    for (const std::uint64_t offset : offsets_of(facts, member))
+      if (assume_aligned(item, offset)) words += " aligned@" + std::to_string(offset);
+  return words;
+}
+
+/// The address of each row then needs no register of its own.
+std::string assume_square_tiles(Function &item, const image::kernel_facts &facts) {
+  std::string words;
+  for (const std::uint64_t offset : offsets_of(facts, offsetof(local_slot, row_bytes))) {
+    const std::vector<LoadInst *> loads = reads_of(item, offset);
+    std::uint64_t stride = 0;
+    for (LoadInst *load : loads) stride = std::max(stride, square_stride(*load));
+    if (!stride || !all_of(loads, [](LoadInst *load) { return load->getType()->isIntegerTy(32); }))
+      continue;
+    for (LoadInst *load : loads) replace(load, ConstantInt::get(load->getType(), stride));
+    words += " square@" + std::to_string(offset) + "=" + std::to_string(stride);
+  }
+  if (!words.empty()) assume_aligned_rows(item, facts);
+  return words;
+}
+
+} // namespace spoke::compiler::cuda

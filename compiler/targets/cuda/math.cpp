@@ -1,0 +1,73 @@
+// Chooses the math library: NVIDIA's libdevice where a toolkit is present, and libclc where not.
+//
+//   @__spoke_pow_f32    ->    @__nv_powf   or   @_Z3powff
+#include "targets/cuda/passes.hpp"
+
+using namespace llvm;
+
+namespace spoke::compiler::cuda {
+namespace {
+
+/// The row of spoke/math.def that an undefined function is, or nothing.
+StringRef row_of(const Function &function) {
+  StringRef name = function.getName();
+  return function.isDeclaration() && name.consume_front("__spoke_") &&
+                 (name.consume_back("_f32") || name.consume_back("_f64"))
+             ? name
+             : StringRef();
+}
+
+void redirect(Function &function, const Twine &name) {
+  function.replaceAllUsesWith(function.getParent()
+                                  ->getOrInsertFunction(name.str(), function.getFunctionType())
+                                  .getCallee());
+  function.eraseFromParent();
+}
+
+bool calls_math(const Module &module) {
+  return any_of(module, [](const Function &function) { return !row_of(function).empty(); });
+}
+
+void use_native_forms(Module &module) {
+  for (Function &function : make_early_inc_range(module))
+    if (const StringRef row = row_of(function);
+        function.getReturnType()->isFloatTy() &&
+        is_contained({"cos", "exp", "exp2", "exp10", "log", "log2", "log10", "rsqrt", "sin", "tan"},
+                     row))
+      redirect(function, "__spoke_native_" + row + "_f32");
+}
+
+Error link_library(Module &module, StringRef path, bool is_libdevice) {
+  for (Function &function : make_early_inc_range(module)) {
+    const StringRef row = row_of(function);
+    if (row.empty() || row.starts_with("native_")) continue;
+    const bool is_float = function.getReturnType()->isFloatTy();
+    if (is_libdevice)
+      redirect(function, "__nv_" + row + (is_float ? "f" : ""));
+    else
+      redirect(function, "_Z" + Twine(row.size()) + row +
+                             std::string(function.arg_size(), is_float ? 'f' : 'd'));
+  }
+  auto library = load_bitcode(path, module.getContext());
+  if (!library) return library.takeError();
+  return link_needed(module, std::move(*library));
+}
+
+} // namespace
+
+Error link_math(Module &module, const lowering_options &options) {
+  Expected<std::string> libdevice = find_libdevice(options);
+  if (!libdevice) return libdevice.takeError();
+  if (options.fast_math) use_native_forms(module);
+  if (!libdevice->empty() && calls_math(module)) SPOKE_TRY(link_library(module, *libdevice, true));
+  // Ours and libclc call each other.
+  while (calls_math(module)) {
+    SPOKE_TRY(link_device_library(module, options.resource_folder, "cuda_math"));
+    if (!calls_math(module)) break;
+    SPOKE_TRY(link_library(module, SPOKE_LIBCLC, false));
+    SPOKE_TRY(link_device_library(module, options.resource_folder, "cuda_math"));
+  }
+  return Error::success();
+}
+
+} // namespace spoke::compiler::cuda

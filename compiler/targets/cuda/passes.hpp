@@ -1,0 +1,47 @@
+// The passes of the CUDA target.
+#pragma once
+
+#include "lowering.hpp"
+#include "support/ir.hpp"
+#include "targets/cuda/architectures.hpp"
+
+namespace spoke::compiler::cuda {
+
+inline constexpr unsigned global_space = 1, shared_space = 3;
+
+/// Replaces the function for one work-item with PTX entry points. Returns their variants, as
+/// spoke/cuda_abi.hpp lists them.
+std::string make_entry_points(llvm::Function &item, const image::kernel_facts &facts);
+
+/// Defines the rows of spoke/math.def that the module calls.
+llvm::Error link_math(llvm::Module &module, const lowering_options &options);
+
+/// Empty when there is no toolkit.
+llvm::Expected<std::string> find_libdevice(const lowering_options &options);
+
+/// A cubin; empty when there is no ptxas that knows the target.
+llvm::Expected<std::string> assemble(llvm::StringRef ptx, const architecture &target,
+                                     const lowering_options &options);
+
+void keep_users_lines(llvm::Module &module);
+
+/// False, with the function as it was, if it has a loop or something that must stay in its branch.
+bool flatten(llvm::Function &item);
+
+// What a kernel may take for granted of its local accessors. The first holds for every launch; the
+// others return the words of spoke/cuda_abi.hpp that say when they do.
+void assume_aligned_arrays(llvm::Function &item, const image::kernel_facts &facts);
+std::string assume_aligned_rows(llvm::Function &item, const image::kernel_facts &facts);
+std::string assume_square_tiles(llvm::Function &item, const image::kernel_facts &facts);
+
+/// Returns the bytes of __spoke_group_scratch that the item then needs.
+std::uint64_t separate_scratch(llvm::Function &item, const image::kernel_facts &facts);
+
+void look_ahead_in_loops(llvm::Function &function);
+
+void ask_for_unrolling(llvm::Function &function);
+
+/// Gives atomics the order and scope that LLVM's NVPTX backend would drop or refuse.
+void lower_atomics(llvm::Module &module, const architecture &target);
+
+} // namespace spoke::compiler::cuda

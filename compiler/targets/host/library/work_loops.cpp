@@ -1,0 +1,186 @@
+// The loops that run a kernel's packs, and the intrinsics as those loops answer them: a call of
+// __spoke_NAME(...) becomes one of __spoke_host_NAME(pack, ...). All of it is inlined.
+#include "targets/host/pack_abi.hpp"
+
+#include <spoke/divide_up.hpp>
+#include <spoke/host_abi.hpp>
+
+#include <algorithm>
+#include <cstddef>
+
+using namespace spoke::compiler::host;
+using spoke::divide_up;
+using spoke::host_abi::launch;
+using u32 = std::uint32_t;
+using u64 = std::uint64_t;
+
+/// Ids are those of its first lane.
+struct pack {
+  const launch *shape;
+  std::byte *local_memory, *scratch, *private_memory;
+  loop_plan plan;
+  std::byte *frame = private_memory;
+  u64 group[3] = {}, local[3] = {}, global[3] = {};
+  u32 active_lanes = 1, stopped_at = finished, outcome = 0;
+};
+
+using pack_function = void (*)(const void *arguments, pack *, u32 resume_at);
+/// Calls __spoke_run_round with `resume_at` as a constant, so that each region has a loop of its
+/// own.
+using round_function = u32 (*)(const void *arguments, pack *, u32 resume_at);
+
+namespace {
+
+u64 group_size(const pack &p) { return p.shape->local[0] * p.shape->local[1] * p.shape->local[2]; }
+u64 local_index(const pack &p) {
+  return (p.local[2] * p.shape->local[1] + p.local[1]) * p.shape->local[0] + p.local[0];
+}
+frame_header &header(std::byte *frame) { return *reinterpret_cast<frame_header *>(frame); }
+bool is_within(const void *address, const void *begin, u64 bytes) {
+  return reinterpret_cast<u64>(address) - reinterpret_cast<u64>(begin) < bytes;
+}
+
+/// The packs at a sub-group's barrier go on before those at the work-group's.
+u32 urgency(u32 point) { return point >= first_barrier && point % 2 ? point | 1U << 31 : point; }
+
+template <bool FullPacks>
+u32 run_round(const void *arguments, pack &p, pack_function body, u32 resume_at) {
+  const u64 size[3] = {p.shape->local[0], p.shape->local[1], p.shape->local[2]};
+  __builtin_assume(size[0] > 0 && size[1] > 0 && size[2] > 0);
+  u32 most_urgent = finished, least_urgent = ~0U;
+  p.frame = p.private_memory;
+  for (p.local[2] = 0; p.local[2] < size[2]; ++p.local[2])
+    for (p.local[1] = 0; p.local[1] < size[1]; ++p.local[1])
+#pragma clang loop unroll(disable) vectorize(disable)
+      for (p.local[0] = 0; p.local[0] < size[0]; p.local[0] += p.plan.lanes) {
+        p.global[0] = p.group[0] * size[0] + p.local[0];
+        p.global[1] = p.group[1] * size[1] + p.local[1];
+        p.global[2] = p.group[2] * size[2] + p.local[2];
+        p.active_lanes = FullPacks ? p.plan.lanes : std::min(p.plan.lanes, size[0] - p.local[0]);
+        u32 point = resume_at == start ? start : header(p.frame).resume_at;
+        if (point == resume_at) {
+          p.stopped_at = finished;
+          body(arguments, &p, resume_at);
+          point = p.stopped_at;
+          if (p.plan.has_barriers) header(p.frame).resume_at = point;
+        }
+        // A sub-group that is one pack has no barriers.
+        if (p.plan.lanes == 1) point = urgency(point);
+        most_urgent = std::max(most_urgent, point);
+        least_urgent = std::min(least_urgent, point);
+        p.frame += p.plan.pack_bytes;
+      }
+  if (p.plan.lanes == 1 && most_urgent != least_urgent && most_urgent >> 31 == 0)
+    p.outcome |= spoke::host_abi::partial_barrier;
+  return most_urgent & ~(1U << 31);
+}
+
+} // namespace
+
+extern "C" {
+
+/// Runs the work-group's packs that stand at `resume_at`, and returns the point to resume at next.
+u32 __spoke_run_round(const void *arguments, pack *p, u32 resume_at, pack_function body) {
+  if (p->plan.copies_for_full_packs && p->shape->local[0] % p->plan.lanes == 0)
+    return run_round<true>(arguments, *p, body, resume_at);
+  return run_round<false>(arguments, *p, body, resume_at);
+}
+
+u32 __spoke_run_groups(const void *arguments, const launch *shape, std::byte *local_memory,
+                       std::byte *scratch, std::byte *private_memory, u64 begin, u64 end,
+                       round_function round, const loop_plan *plan) {
+  pack p{shape, local_memory, scratch, private_memory, *plan};
+  spoke::host_abi::group_order order(*shape, p.plan.has_barriers, begin);
+  for (u64 index = begin; index < end; ++index, order.advance()) {
+    p.group[0] = order.id[0], p.group[1] = order.id[1], p.group[2] = order.id[2];
+    for (u32 point = start; point != finished;) point = round(arguments, &p, point);
+  }
+  return p.outcome;
+}
+
+u32 __spoke_run_range(const void *arguments, const launch *shape, std::byte *local_memory,
+                      std::byte *scratch, std::byte *private_memory, u64 begin, u64 end,
+                      pack_function body, const loop_plan *plan) {
+  pack p{shape, local_memory, scratch, private_memory, *plan};
+  const u64 lanes = p.plan.lanes, length = shape->global[0], row_packs = divide_up(length, lanes);
+  const u64 row = begin / row_packs;
+  u64 &x = p.global[0] = begin % row_packs * lanes;
+  p.global[1] = row % shape->global[1];
+  p.global[2] = row / shape->global[1];
+  for (u64 left = end - begin; left > 0; x = 0) {
+    const u64 packs = std::min(left, row_packs - x / lanes);
+    const u64 stop = std::min(x + packs * lanes, length);
+    left -= packs;
+    if (p.plan.copies_for_full_packs)
+      for (p.active_lanes = lanes; x + lanes <= stop; x += lanes) body(arguments, &p, start);
+#pragma clang loop unroll(disable) vectorize(disable)
+    for (; x < stop; x += lanes) {
+      p.active_lanes = std::min(lanes, stop - x);
+      body(arguments, &p, start);
+    }
+    if (++p.global[1] < shape->global[1]) continue;
+    p.global[1] = 0;
+    ++p.global[2];
+  }
+  return p.outcome;
+}
+
+u32 __spoke_run_task(const void *arguments, const launch *shape, std::byte *local_memory,
+                     std::byte *scratch, std::byte *private_memory, u64, u64, pack_function body,
+                     const loop_plan *plan) {
+  pack p{shape, local_memory, scratch, private_memory, *plan};
+  body(arguments, &p, start);
+  return p.outcome;
+}
+
+u64 __spoke_host_global_id(pack *p, int axis) { return p->global[axis]; }
+u64 __spoke_host_global_size(pack *p, int axis) { return p->shape->global[axis]; }
+u64 __spoke_host_global_offset(pack *p, int axis) { return p->shape->offset[axis]; }
+u64 __spoke_host_local_id(pack *p, int axis) { return p->local[axis]; }
+u64 __spoke_host_local_size(pack *p, int axis) { return p->shape->local[axis]; }
+u64 __spoke_host_group_id(pack *p, int axis) { return p->group[axis]; }
+u64 __spoke_host_group_count(pack *p, int axis) { return p->shape->groups[axis]; }
+
+u32 __spoke_host_lane_id(pack *p) { return local_index(*p) % p->plan.sub_group_width; }
+u32 __spoke_host_sub_group_id(pack *p) { return local_index(*p) / p->plan.sub_group_width; }
+u32 __spoke_host_sub_group_count(pack *p) {
+  return divide_up(group_size(*p), p->plan.sub_group_width);
+}
+u32 __spoke_host_sub_group_size(pack *p) {
+  const u64 width = p->plan.sub_group_width;
+  return std::min(width, group_size(*p) - __spoke_host_sub_group_id(p) * width);
+}
+
+void *__spoke_host_local_memory(pack *p) { return p->local_memory; }
+void *__spoke_host_group_scratch(pack *p, u64) { return p->scratch; }
+bool __spoke_host_is_local(pack *p, const void *address) {
+  return is_within(address, p->local_memory, p->shape->local_bytes);
+}
+bool __spoke_host_is_private(pack *p, const void *address) {
+  // The lowering keeps far less than this on the stack.
+  constexpr u64 stack_bytes = 256 * 1024;
+  const u64 top = reinterpret_cast<u64>(__builtin_frame_address(0));
+  return top - reinterpret_cast<u64>(address) < stack_bytes ||
+         is_within(address, p->private_memory, p->shape->private_bytes);
+}
+
+// The lowering's own intrinsics.
+
+u32 __spoke_host_active_lanes(pack *p) { return p->active_lanes; }
+void *__spoke_host_frame(pack *p) { return p->frame; }
+void __spoke_host_suspend(pack *p, u32 point) { p->stopped_at = point; }
+void __spoke_host_trap(pack *p) { p->outcome |= spoke::host_abi::trapped; }
+
+void __spoke_host_offer(pack *p, u32 value) { header(p->frame).offered = value; }
+u32 __spoke_host_offered_by(pack *p, u32 lane) {
+  if (lane >= __spoke_host_sub_group_size(p)) return 0;
+  const std::ptrdiff_t distance = std::ptrdiff_t{lane} - __spoke_host_lane_id(p);
+  return header(p->frame + distance * std::ptrdiff_t(p->plan.pack_bytes)).offered;
+}
+u64 __spoke_host_offered_bits(pack *p) {
+  u64 bits = 0;
+  for (u32 lane = 0; lane < __spoke_host_sub_group_size(p); ++lane)
+    bits |= u64{__spoke_host_offered_by(p, lane)} << lane;
+  return bits;
+}
+}

@@ -1,0 +1,65 @@
+// How each value of a kernel differs between the lanes of a pack.
+#pragma once
+
+#include "targets/host/structure.hpp"
+
+namespace spoke::compiler::host {
+
+struct shape {
+  enum kind_type : std::uint8_t {
+    unknown, ///< not yet reached, or undefined
+    linear,  ///< lane n has the first lane's value plus n * stride
+    likely,  ///< linear unless it wraps within the pack, which is tested at run time
+    varying
+  } kind = unknown;
+  std::int64_t stride = 0;
+
+  bool is_uniform() const { return kind <= linear && stride == 0; }
+  bool operator==(const shape &) const = default;
+};
+
+class shapes {
+public:
+  /// The `agreed` tests are taken to be uniform.
+  shapes(const structure &flow, unsigned lanes, llvm::ArrayRef<llvm::ICmpInst *> agreed = {});
+
+  shape of(const llvm::Value *value) const;
+  bool diverges(const construct &part) const {
+    return !of(part.branch->getCondition()).is_uniform();
+  }
+
+  /// The construct whose lanes `phi` must blend, if they come to it by different ways or at
+  /// different times.
+  const construct *blends(const llvm::PHINode &phi) const;
+
+  /// Whether it keeps a linear operand linear only as long as that does not wrap.
+  static bool may_wrap(const llvm::Instruction &instruction);
+  /// Whether a call gives the work-item's place along a pack.
+  static bool counts_lanes(const llvm::Instruction &instruction);
+  /// The distance between the lanes' copies of a variable.
+  static std::uint64_t lane_bytes(const llvm::AllocaInst &variable);
+
+private:
+  shape compute(const llvm::Instruction &instruction) const;
+  shape of_call(const llvm::CallInst &call) const;
+  shape of_address(const llvm::GetElementPtrInst &address) const;
+  shape of_arithmetic(const llvm::Instruction &instruction) const;
+  shape of_wrapping(const llvm::Instruction &instruction) const;
+
+  const structure &flow_;
+  unsigned lanes_;
+  llvm::DenseMap<const llvm::Value *, shape> known_;
+};
+
+/// Elements up to so far apart are read as one wider block.
+inline constexpr std::int64_t widest_spacing = 4;
+
+/// Whether it asks for a work-item's or a work-group's id, or for a range.
+bool is_id_query(llvm::StringRef callee);
+/// Whether it makes work-items wait for one another, or exchange values.
+bool cooperates(const llvm::Instruction &instruction);
+
+/// False for a kernel whose loops do little but gather.
+bool gains_from_packs(llvm::Function &function, const shapes &shapes);
+
+} // namespace spoke::compiler::host

@@ -1,0 +1,445 @@
+// Control flow and arithmetic for a pack.
+//
+//   if (x > 0) y = x * s;    ->    m = mask & (X > 0); if (any(m)) Y = select(m, X * splat(s), Y);
+//
+// A structure or short vector of the scalar function becomes an aggregate with a vector for each
+// of its members.
+#include "targets/host/passes.hpp"
+#include "targets/host/widener.hpp"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/MDBuilder.h>
+
+using namespace llvm;
+
+namespace spoke::compiler::host {
+namespace {
+
+bool is_scalar(const Type *type) { return type->isIntOrPtrTy() || type->isFloatingPointTy(); }
+
+unsigned member_count(const Type *type) {
+  if (const auto *vector = dyn_cast<FixedVectorType>(type)) return vector->getNumElements();
+  return type->isArrayTy() ? type->getArrayNumElements() : type->getStructNumElements();
+}
+
+Type *member_type(Type *type, unsigned index) {
+  return type->getContainedType(type->isStructTy() ? index : 0);
+}
+
+Value *get_member(IRBuilder<> &builder, Value *whole, unsigned index) {
+  return whole->getType()->isVectorTy() ? builder.CreateExtractElement(whole, index)
+                                        : builder.CreateExtractValue(whole, index);
+}
+
+Value *build(IRBuilder<> &builder, Type *type, function_ref<Value *(unsigned)> member) {
+  Value *whole = PoisonValue::get(type);
+  for (unsigned index = 0; index < member_count(type); ++index)
+    whole = type->isVectorTy() ? builder.CreateInsertElement(whole, member(index), index)
+                               : builder.CreateInsertValue(whole, member(index), index);
+  return whole;
+}
+
+} // namespace
+
+widener::widener(Function &scalar, Function &wide, const structure &flow, unsigned lanes,
+                 ArrayRef<ICmpInst *> agreed)
+    : scalar_(scalar), wide_(wide), flow_(flow), lanes_(lanes), is_full_(!agreed.empty()),
+      shapes_(flow, lanes, agreed), builder_(scalar.getContext()) {}
+
+Type *widener::wide_type(Type *type) const {
+  if (is_scalar(type)) return FixedVectorType::get(type, lanes_);
+  if (!type->isStructTy())
+    return ArrayType::get(wide_type(member_type(type, 0)), member_count(type));
+  SmallVector<Type *> members;
+  for (Type *member : type->subtypes()) members.push_back(wide_type(member));
+  return StructType::get(type->getContext(), members);
+}
+
+Value *widener::first(Value *value) const {
+  return isa<Instruction, Argument>(value) ? forms_.at(value).first : value;
+}
+
+Value *widener::is_linear(Value *value) {
+  return shapes_.of(value).kind == shape::likely ? forms_.at(value).is_linear : builder_.getTrue();
+}
+
+Value *widener::vector(Value *value) {
+  const shape form = shapes_.of(value);
+  return form.kind >= shape::likely ? forms_.at(value).vector : spread(first(value), form.stride);
+}
+
+Value *widener::splat(Value *scalar) {
+  if (is_scalar(scalar->getType())) return builder_.CreateVectorSplat(lanes_, scalar);
+  return build(builder_, wide_type(scalar->getType()),
+               [&](unsigned index) { return splat(get_member(builder_, scalar, index)); });
+}
+
+Value *widener::spread(Value *first, std::int64_t stride) {
+  if (stride == 0) return splat(first);
+  const bool is_address = first->getType()->isPointerTy();
+  SmallVector<Constant *> steps;
+  for (std::uint64_t lane = 0; lane < lanes_; ++lane)
+    steps.push_back(ConstantInt::get(is_address ? builder_.getInt64Ty() : first->getType(),
+                                     lane * stride, true, /*ImplicitTrunc=*/true));
+  return is_address ? builder_.CreatePtrAdd(first, ConstantVector::get(steps))
+                    : builder_.CreateAdd(splat(first), ConstantVector::get(steps));
+}
+
+Value *widener::blend(Value *mask, Value *chosen, Value *other) {
+  if (chosen->getType()->isVectorTy()) return builder_.CreateSelect(mask, chosen, other);
+  return build(builder_, chosen->getType(), [&](unsigned index) {
+    Value *member = get_member(builder_, chosen, index);
+    return blend(mask, member, get_member(builder_, other, index));
+  });
+}
+
+/// LLVM reads a lane that is not a constant through the stack, and would store the vector each
+/// time.
+Value *widener::spill(Value *wide) {
+  Type *type = wide->getType();
+  if (!type->isVectorTy() || !is_dense(type->getScalarType())) return wide;
+  BasicBlock &entry = wide_.getEntryBlock();
+  AllocaInst *memory = IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
+  memory->setAlignment(Align(64));
+  builder_.CreateAlignedStore(wide, memory, memory->getAlign());
+  return memory;
+}
+
+Value *widener::extract_lane(Value *wide, Value *lane, Type *type) {
+  if (isa<AllocaInst>(wide))
+    return builder_.CreateLoad(
+        type, builder_.CreateGEP(type, wide, builder_.CreateZExt(lane, builder_.getInt64Ty())));
+  if (is_scalar(type)) return builder_.CreateExtractElement(wide, lane);
+  return build(builder_, type, [&](unsigned index) {
+    return extract_lane(get_member(builder_, wide, index), lane, member_type(type, index));
+  });
+}
+
+Value *widener::insert_lane(Value *wide, Value *scalar, Value *lane) {
+  if (is_scalar(scalar->getType())) return builder_.CreateInsertElement(wide, scalar, lane);
+  return build(builder_, wide->getType(), [&](unsigned index) {
+    Value *member = get_member(builder_, wide, index);
+    return insert_lane(member, get_member(builder_, scalar, index), lane);
+  });
+}
+
+Value *widener::mask_bits(Value *mask) {
+  return builder_.CreateBitCast(mask, builder_.getIntNTy(lanes_));
+}
+
+Value *widener::choose(Value *condition, function_ref<Value *()> usual,
+                       function_ref<Value *()> rare) {
+  if (condition == builder_.getTrue()) return usual();
+  LLVMContext &context = builder_.getContext();
+  BasicBlock *ways[] = {BasicBlock::Create(context, "", &wide_),
+                        BasicBlock::Create(context, "", &wide_)};
+  BasicBlock *join = BasicBlock::Create(context, "", &wide_);
+  builder_.CreateCondBr(builder_.CreateFreeze(condition), ways[0], ways[1],
+                        MDBuilder(context).createLikelyBranchWeights());
+  Value *results[2];
+  for (const int way : {0, 1}) {
+    builder_.SetInsertPoint(ways[way]);
+    results[way] = way ? rare() : usual();
+    ways[way] = builder_.CreateBr(join)->getParent();
+  }
+  builder_.SetInsertPoint(join);
+  if (!results[0]) return nullptr;
+  PHINode *phi = builder_.CreatePHI(results[0]->getType(), 2);
+  for (const int way : {0, 1}) phi->addIncoming(results[way], ways[way]);
+  return phi;
+}
+
+BasicBlock *widener::run() {
+  forms_[scalar_.getArg(0)].first = wide_.getArg(0);
+  for (const BasicBlock *block : flow_.order)
+    heads_[block] = BasicBlock::Create(builder_.getContext(), "", &wide_);
+  const DominatorTree dominators(scalar_);
+  const LoopInfo loops(dominators);
+  for (BasicBlock *block : flow_.order) {
+    begin_block(*block, dominators);
+    in_loop_ = loops.getLoopFor(block) != nullptr;
+    for (Instruction &instruction : *block) {
+      builder_.SetCurrentDebugLocation(instruction.getDebugLoc());
+      if (!isa<PHINode>(instruction) && !instruction.isTerminator()) widen_instruction(instruction);
+    }
+    end_block(*block);
+  }
+  for (PHINode *phi : all<PHINode>(scalar_)) complete_phi(*phi);
+  return heads_[&scalar_.getEntryBlock()];
+}
+
+void widener::begin_block(BasicBlock &block, const DominatorTree &dominators) {
+  builder_.SetInsertPoint(heads_[&block]);
+  for (PHINode &phi : block.phis()) {
+    const shape::kind_type kind = shapes_.of(&phi).kind;
+    forms &made = forms_[&phi];
+    if (kind != shape::varying) made.first = builder_.CreatePHI(phi.getType(), 2);
+    if (kind == shape::likely) made.is_linear = builder_.CreatePHI(builder_.getInt1Ty(), 2);
+    if (kind >= shape::likely) made.vector = builder_.CreatePHI(wide_type(phi.getType()), 2);
+  }
+  const auto construct_in = [&](const auto &table) {
+    const auto found = table.find(&block);
+    return found == table.end() ? nullptr : &flow_.constructs[found->second];
+  };
+  if (block.isEntryBlock() && is_full_) {
+    mask_ = splat(builder_.getTrue());
+  } else if (block.isEntryBlock()) {
+    Value *count = call_pure(builder_, "__spoke_active_lanes", builder_.getInt32Ty());
+    Value *lane = spread(builder_.getInt32(0), 1);
+    mask_ = builder_.CreateICmpULT(lane, splat(count));
+  } else if (const construct *left = construct_in(flow_.left_at)) {
+    mask_ = masks_[left->before];
+  } else if (const construct *part = construct_in(flow_.entered_at);
+             !part || !shapes_.diverges(*part)) {
+    mask_ = masks_[dominators.getNode(&block)->getIDom()->getBlock()];
+  } else if (part->is_loop) {
+    PHINode *phi = builder_.CreatePHI(wide_type(builder_.getInt1Ty()), 2);
+    phi->addIncoming(masks_[part->before], tails_[part->before]);
+    mask_ = phi;
+  } else {
+    mask_ = masks_[&block]; // the branch has set it
+  }
+  masks_[&block] = mask_;
+}
+
+void widener::end_block(BasicBlock &block) {
+  tails_[&block] = builder_.GetInsertBlock();
+  auto *branch = dyn_cast<BranchInst>(block.getTerminator());
+  if (!branch) {
+    builder_.CreateRetVoid();
+  } else if (branch->isUnconditional()) {
+    builder_.CreateBr(heads_[branch->getSuccessor(0)]);
+  } else if (shapes_.of(branch->getCondition()).is_uniform()) {
+    builder_
+        .CreateCondBr(first(branch->getCondition()), heads_[branch->getSuccessor(0)],
+                      heads_[branch->getSuccessor(1)])
+        ->copyMetadata(*branch);
+  } else {
+    const auto left = flow_.left_at.find(branch->getSuccessor(1));
+    const bool enters_if_true = left != flow_.left_at.end();
+    const construct &part =
+        flow_.constructs[enters_if_true ? left->second : flow_.left_at.at(branch->getSuccessor(0))];
+    // A lane that is off may hold poison.
+    Value *condition = builder_.CreateFreeze(vector(branch->getCondition()));
+    Value *entering =
+        builder_.CreateAnd(mask_, enters_if_true ? condition : builder_.CreateNot(condition));
+    if (part.is_loop)
+      cast<PHINode>(masks_[part.first])->addIncoming(entering, tails_[&block]);
+    else
+      masks_[part.first] = entering;
+    builder_.CreateCondBr(builder_.CreateIsNotNull(mask_bits(entering)), heads_[part.first],
+                          heads_[part.after]);
+  }
+}
+
+void widener::complete_phi(PHINode &phi) {
+  const forms made = forms_[&phi];
+  const construct *part = shapes_.blends(phi);
+  for (BasicBlock *source : phi.blocks()) {
+    Value *value = phi.getIncomingValueForBlock(source);
+    BasicBlock *tail = tails_[source];
+    builder_.SetInsertPoint(tail->getTerminator());
+    if (made.first) cast<PHINode>(made.first)->addIncoming(first(value), tail);
+    if (made.is_linear) cast<PHINode>(made.is_linear)->addIncoming(is_linear(value), tail);
+    if (!made.vector) continue;
+    Value *wide = vector(value);
+    if (part && part->is_loop) {
+      // Each lane keeps the value of its own last iteration.
+      PHINode *earlier = PHINode::Create(wide->getType(), 2, "", heads_[part->first]->begin());
+      wide = blend(masks_[part->first], wide, earlier);
+      earlier->addIncoming(PoisonValue::get(wide->getType()), tails_[part->before]);
+      earlier->addIncoming(wide, tail);
+    } else if (part && source == part->last) {
+      wide = blend(masks_[part->first], wide, vector(phi.getIncomingValueForBlock(part->before)));
+    }
+    cast<PHINode>(made.vector)->addIncoming(wide, tail);
+  }
+}
+
+void widener::widen_instruction(Instruction &instruction) {
+  if (instruction.isLifetimeStartOrEnd() ||
+      callee_name(&instruction) == "__spoke_sub_group_barrier")
+    return;
+  const shape form = shapes_.of(&instruction);
+  forms made;
+  if (form.kind != shape::varying) made.first = for_first_lane(instruction);
+  if (form.kind == shape::likely) {
+    made.is_linear = builder_.getTrue();
+    for (Value *operand : instruction.operands())
+      made.is_linear = builder_.CreateLogicalAnd(is_linear(operand), made.is_linear);
+    if (shapes::may_wrap(instruction)) {
+      const std::int64_t last = lanes_ - 1;
+      Value *span = builder_.CreateSub(for_first_lane(instruction, last), made.first);
+      made.is_linear = builder_.CreateLogicalAnd(
+          made.is_linear,
+          builder_.CreateICmpEQ(span,
+                                ConstantInt::get(span->getType(), last * form.stride, true, true)));
+    }
+  }
+  if (form.kind == shape::likely && instruction.isIntDivRem())
+    made.vector = choose(
+        made.is_linear, [&] { return spread(made.first, form.stride); },
+        [&] { return for_all_lanes(instruction); });
+  else if (form.kind >= shape::likely)
+    made.vector = for_all_lanes(instruction);
+  forms_[&instruction] = made;
+}
+
+Instruction *widener::copy(Instruction &instruction, function_ref<Value *(Value *)> map) {
+  Instruction *made = instruction.clone();
+  for (Use &operand : made->operands()) operand = map(operand);
+  return builder_.Insert(made);
+}
+
+Value *widener::for_first_lane(Instruction &instruction, std::int64_t lane) {
+  const StringRef callee = callee_name(&instruction);
+  if (callee == "__spoke_lane_id" || callee == "__spoke_lane_in_pack")
+    return Constant::getNullValue(instruction.getType());
+  if (callee == "__spoke_ballot") {
+    Value *votes = builder_.CreateFreeze(vector(instruction.getOperand(0)));
+    return builder_.CreateZExt(mask_bits(builder_.CreateAnd(mask_, votes)), instruction.getType());
+  }
+  if (callee == "__spoke_shuffle") {
+    Value *source = builder_.CreateAnd(first(instruction.getOperand(1)), lanes_ - 1);
+    return builder_.CreateExtractElement(builder_.CreateFreeze(vector(instruction.getOperand(0))),
+                                         source);
+  }
+  const bool is_uniform = shapes_.of(&instruction).is_uniform();
+  if (auto *variable = dyn_cast<AllocaInst>(&instruction); variable && !is_uniform) {
+    AllocaInst *copies = builder_.CreateAlloca(
+        ArrayType::get(builder_.getInt8Ty(), shapes::lane_bytes(*variable) * lanes_));
+    copies->setAlignment(variable->getAlign());
+    return copies;
+  }
+  // The first lane may be off, and then no promise about its values holds.
+  if (!is_uniform && instruction.getOpcode() == Instruction::Or)
+    return builder_.CreateAdd(first(instruction.getOperand(0)), first(instruction.getOperand(1)));
+  Instruction *made = copy(instruction, [&](Value *operand) {
+    const std::uint64_t step = lane * shapes_.of(operand).stride;
+    return step ? builder_.CreateAdd(first(operand),
+                                     ConstantInt::get(operand->getType(), step, true, true))
+                : first(operand);
+  });
+  if (!is_uniform) made->dropPoisonGeneratingFlags();
+  return made;
+}
+
+Value *widener::for_all_lanes(Instruction &instruction) {
+  if (auto *call = dyn_cast<CallInst>(&instruction)) return call_for_all_lanes(*call);
+  if (auto *atomic = dyn_cast<AtomicRMWInst>(&instruction)) return update(*atomic);
+  if (isa<LoadInst>(instruction) && is_plain_access(instruction))
+    return load(cast<LoadInst>(instruction));
+  if (isa<StoreInst>(instruction) && is_plain_access(instruction))
+    return store(cast<StoreInst>(instruction));
+
+  const auto operand = [&](unsigned index) { return vector(instruction.getOperand(index)); };
+  if (auto *get = dyn_cast<ExtractValueInst>(&instruction))
+    return builder_.CreateExtractValue(operand(0), get->getIndices());
+  if (auto *set = dyn_cast<InsertValueInst>(&instruction))
+    return builder_.CreateInsertValue(operand(0), operand(1), set->getIndices());
+  if (isa<ExtractElementInst, InsertElementInst>(instruction))
+    if (auto *index = dyn_cast<ConstantInt>(std::prev(instruction.op_end()));
+        index && !index->uge(member_count(instruction.getOperand(0)->getType())))
+      return isa<ExtractElementInst>(instruction)
+                 ? builder_.CreateExtractValue(operand(0), index->getZExtValue())
+                 : builder_.CreateInsertValue(operand(0), operand(1), index->getZExtValue());
+  if (isa<SelectInst>(instruction) && is_scalar(instruction.getOperand(0)->getType()))
+    return blend(operand(0), operand(1), operand(2));
+
+  if (instruction.mayReadOrWriteMemory() || !is_scalar(instruction.getType()) ||
+      !all_of(instruction.operands(), [](Value *value) { return is_scalar(value->getType()); }))
+    return lane_by_lane(instruction);
+  if (instruction.isIntDivRem()) return divide(cast<BinaryOperator>(instruction));
+  const bool is_address = isa<GetElementPtrInst>(instruction);
+  Instruction *made = instruction.clone();
+  for (Use &use : made->operands())
+    use = is_address && shapes_.of(use).is_uniform() ? first(use) : vector(use);
+  made->mutateType(wide_type(instruction.getType()));
+  return builder_.Insert(made);
+}
+
+Value *widener::call_for_all_lanes(CallInst &call) {
+  const StringRef name = callee_name(&call);
+  const Intrinsic::ID id = call.getIntrinsicID();
+  if (id == Intrinsic::assume || id == Intrinsic::prefetch) return nullptr;
+  if (name == "__spoke_shuffle") {
+    Value *values = builder_.CreateFreeze(vector(call.getArgOperand(0)));
+    Value *sources = builder_.CreateAnd(vector(call.getArgOperand(1)), lanes_ - 1);
+    return build(builder_, values->getType(), [&](unsigned lane) {
+      return builder_.CreateExtractElement(values, builder_.CreateExtractElement(sources, lane));
+    });
+  }
+  SmallVector<Value *> arguments;
+  if (name.starts_with("__spoke_") && call.getType()->isFloatingPointTy()) {
+    // Math libraries are slow on odd values, which a lane that is off may hold.
+    for (Value *argument : call.args())
+      arguments.push_back(
+          blend(mask_, vector(argument), splat(ConstantFP::get(call.getType(), 0.5))));
+    return call_pure(builder_, name + "." + Twine(lanes_), wide_type(call.getType()), arguments);
+  }
+  if (!isTriviallyVectorizable(id) || !is_scalar(call.getType())) return lane_by_lane(call);
+  for (const Use &argument : call.args()) {
+    const bool stays_scalar =
+        isVectorIntrinsicWithScalarOpAtArg(id, argument.getOperandNo(), nullptr);
+    if (!is_scalar(argument->getType()) || (stays_scalar && !shapes_.of(argument).is_uniform()))
+      return lane_by_lane(call);
+    arguments.push_back(stays_scalar ? first(argument) : vector(argument));
+  }
+  CallInst *made = builder_.CreateIntrinsic(wide_type(call.getType()), id, arguments);
+  made->copyIRFlags(&call);
+  return made;
+}
+
+Value *widener::lane_by_lane(Instruction &instruction) {
+  SmallDenseMap<Value *, Value *> operands;
+  for (Value *operand : instruction.operands())
+    if (!shapes_.of(operand).is_uniform()) operands[operand] = spill(vector(operand));
+  Value *all_bits = mask_bits(mask_);
+  BasicBlock *before = builder_.GetInsertBlock();
+  BasicBlock *loop = BasicBlock::Create(builder_.getContext(), "", &wide_);
+  BasicBlock *after = BasicBlock::Create(builder_.getContext(), "", &wide_);
+  builder_.CreateBr(loop);
+
+  builder_.SetInsertPoint(loop);
+  PHINode *bits = builder_.CreatePHI(all_bits->getType(), 2);
+  PHINode *earlier =
+      instruction.use_empty() ? nullptr : builder_.CreatePHI(wide_type(instruction.getType()), 2);
+  Value *lane = builder_.CreateBinaryIntrinsic(Intrinsic::cttz, bits, builder_.getTrue());
+  Value *result = copy(instruction, [&](Value *operand) {
+    Value *wide = operands.lookup(operand);
+    return wide ? extract_lane(wide, lane, operand->getType()) : first(operand);
+  });
+  if (earlier) {
+    result = insert_lane(earlier, result, lane);
+    earlier->addIncoming(PoisonValue::get(result->getType()), before);
+    earlier->addIncoming(result, loop);
+  }
+  Value *rest = builder_.CreateAnd(bits, builder_.CreateSub(bits, builder_.getIntN(lanes_, 1)));
+  bits->addIncoming(all_bits, before);
+  bits->addIncoming(rest, loop);
+  builder_.CreateCondBr(builder_.CreateIsNull(rest), after, loop);
+  builder_.SetInsertPoint(after);
+  return result;
+}
+
+Function *widen(Function &scalar, unsigned lanes) {
+  run_passes(scalar, "scalarizer<load-store>,instsimplify,adce");
+  interleave_private_arrays(scalar, lanes);
+  Function *wide = nullptr;
+  const std::optional<structure> flow = make_structured(scalar);
+  if (flow && gains_from_packs(scalar, shapes(*flow, lanes))) {
+    wide = Function::Create(scalar.getFunctionType(), scalar.getLinkage(), "", scalar.getParent());
+    wide->copyAttributesFrom(&scalar);
+    wide->copyMetadata(&scalar, 0);
+    wide->takeName(&scalar);
+    widener general(scalar, *wide, *flow, lanes);
+    general.run();
+    if (scalar.getInstructionCount() <= largest_copied) general.add_interior();
+  }
+  scalar.eraseFromParent();
+  if (wide) run_passes(*wide, "early-cse,adce,instcombine<no-verify-fixpoint>,simplifycfg");
+  return wide;
+}
+
+} // namespace spoke::compiler::host

@@ -1,0 +1,296 @@
+// Expands what OpenCL has no word for.
+//
+//   llvm.ctpop(x)  ->  popcount(x)          llvm.smax(a, b)  ->  a > b ? a : b
+//   memcpy         ->  a loop               atomicrmw fadd   ->  a loop of compare-and-swap
+#include "support/atomics.hpp"
+#include "targets/opencl/passes.hpp"
+
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/Transforms/Utils/LowerMemIntrinsics.h>
+
+using namespace llvm;
+
+namespace spoke::compiler::opencl {
+namespace {
+
+StringRef real_builtin(StringRef intrinsic) {
+  return StringSwitch<StringRef>(intrinsic)
+      .Cases({"fabs", "sqrt", "fma", "floor", "ceil", "trunc", "rint", "round", "copysign"},
+             intrinsic)
+      .Cases({"nearbyint", "roundeven"}, "rint")
+      .Cases({"minnum", "minimumnum"}, "fmin")
+      .Cases({"maxnum", "maximumnum"}, "fmax")
+      .Default("");
+}
+
+class intrinsic_expander : IRBuilder<> {
+public:
+  explicit intrinsic_expander(IntrinsicInst &call)
+      : IRBuilder(&call), call_(call), x_(call.getArgOperand(0)),
+        y_(call.getArgOperand(std::min(1U, call.arg_size() - 1))),
+        bits_(x_->getType()->getScalarSizeInBits()) {}
+
+  /// Null when there is no rule.
+  Value *expand() {
+    const StringRef name = callee_name(&call_).split('.').second.split('.').first;
+    if (const StringRef builtin = real_builtin(name); !builtin.empty())
+      return call_builtin(*this, builtin, call_.getType(), SmallVector<Value *>(call_.args()));
+    if (auto *extreme = dyn_cast<MinMaxIntrinsic>(&call_))
+      return CreateSelect(CreateICmp(extreme->getPredicate(), x_, y_), x_, y_);
+    if (auto *order = dyn_cast<CmpIntrinsic>(&call_))
+      return CreateSub(CreateZExt(CreateICmp(order->getGTPredicate(), x_, y_), call_.getType()),
+                       CreateZExt(CreateICmp(order->getLTPredicate(), x_, y_), call_.getType()));
+    if (auto *checked = dyn_cast<BinaryOpIntrinsic>(&call_)) return with_overflow(*checked);
+    switch (call_.getIntrinsicID()) {
+    case Intrinsic::abs: return CreateSelect(CreateIsNeg(x_), CreateNeg(x_), x_);
+    case Intrinsic::ctpop: return count("popcount", x_, 0);
+    case Intrinsic::cttz:
+      return count("popcount", CreateAnd(CreateNot(x_), CreateSub(x_, constant(1))), 0);
+    case Intrinsic::ctlz: return count("clz", x_, (bits_ > 32 ? 64 : 32) - bits_);
+    case Intrinsic::bswap: return reverse(8);
+    case Intrinsic::bitreverse: return reverse(1);
+    case Intrinsic::fshl:
+    case Intrinsic::fshr: return funnel(call_.getIntrinsicID() == Intrinsic::fshl);
+    case Intrinsic::is_fpclass:
+      return classify(static_cast<FPClassTest>(literal_argument(call_, 1)));
+    case Intrinsic::ptrmask:
+      return CreateIntToPtr(CreateAnd(CreatePtrToInt(x_, y_->getType()), y_), x_->getType());
+    case Intrinsic::canonicalize:
+    case Intrinsic::arithmetic_fence:
+    case Intrinsic::ptr_annotation: return x_;
+    default: return nullptr;
+    }
+  }
+
+private:
+  Value *constant(std::uint64_t value) { return ConstantInt::get(x_->getType(), value); }
+
+  Value *count(StringRef builtin, Value *value, unsigned excess) {
+    if (bits_ > 64) return nullptr;
+    Type *word = getIntNTy(bits_ > 32 ? 64 : 32);
+    Value *counted = call_builtin(*this, builtin, word, CreateZExt(value, word));
+    return CreateTrunc(CreateSub(counted, ConstantInt::get(word, excess)), value->getType());
+  }
+
+  Value *reverse(unsigned step) {
+    Value *result = constant(0);
+    for (unsigned at = 0; at < bits_; at += step)
+      result = CreateOr(
+          result, CreateShl(CreateAnd(CreateLShr(x_, at), (1U << step) - 1), bits_ - step - at));
+    return result;
+  }
+
+  Value *funnel(bool is_left) {
+    Value *by = CreateURem(call_.getArgOperand(2), constant(bits_)),
+          *rest = CreateSub(constant(bits_ - 1), by);
+    return is_left ? CreateOr(CreateShl(x_, by), CreateLShr(CreateLShr(y_, 1), rest))
+                   : CreateOr(CreateShl(CreateShl(x_, 1), rest), CreateLShr(y_, by));
+  }
+
+  /// Each class is a range of the magnitude's bits.
+  Value *classify(FPClassTest wanted) {
+    const fltSemantics &format = x_->getType()->getFltSemantics();
+    Value *raw = CreateBitCast(x_, getIntNTy(bits_)), *result = getFalse();
+    Value *size = CreateAnd(raw, APInt::getSignedMaxValue(bits_));
+    const APInt infinity = APFloat::getInf(format).bitcastToAPInt();
+    const APInt starts[] = {APInt(bits_, 0),
+                            APInt(bits_, 1),
+                            APFloat::getSmallestNormalized(format).bitcastToAPInt(),
+                            infinity,
+                            infinity + 1,
+                            APFloat::getQNaN(format).bitcastToAPInt(),
+                            APInt::getSignMask(bits_)};
+    const FPClassTest classes[] = {fcZero, fcSubnormal, fcNormal, fcInf, fcSNan, fcQNan};
+    for (const auto &[index, each] : enumerate(classes)) {
+      if (!(wanted & each)) continue;
+      Value *is_in = CreateICmpULT(CreateSub(size, getInt(starts[index])),
+                                   getInt(starts[index + 1] - starts[index]));
+      if ((wanted & each) != each)
+        is_in =
+            CreateAnd(is_in, wanted & each & fcNegative ? CreateIsNeg(raw) : CreateIsNotNeg(raw));
+      result = CreateOr(is_in, result);
+    }
+    return result;
+  }
+
+  Value *with_overflow(BinaryOpIntrinsic &checked) {
+    const bool is_signed = checked.isSigned();
+    Type *wide = getIntNTy(2 * bits_);
+    Value *exact = CreateBinOp(checked.getBinaryOp(), CreateIntCast(x_, wide, is_signed),
+                               CreateIntCast(y_, wide, is_signed));
+    Value *result = CreateTrunc(exact, x_->getType());
+    Value *overflows = CreateICmpNE(exact, CreateIntCast(result, wide, is_signed));
+    if (isa<WithOverflowInst>(checked))
+      return CreateInsertValue(CreateInsertValue(PoisonValue::get(call_.getType()), result, 0),
+                               overflows, 1);
+    Value *limit = CreateSelect(
+        CreateIsNeg(exact), getInt(is_signed ? APInt::getSignedMinValue(bits_) : APInt(bits_, 0)),
+        getInt(is_signed ? APInt::getSignedMaxValue(bits_) : APInt::getMaxValue(bits_)));
+    return CreateSelect(overflows, limit, result);
+  }
+
+  IntrinsicInst &call_;
+  Value *x_, *y_;
+  unsigned bits_;
+};
+
+/// Moves whole words, where the length and the alignment allow.
+void expand_block(MemIntrinsic &block) {
+  auto *copy = dyn_cast<MemTransferInst>(&block);
+  const auto *length = dyn_cast<ConstantInt>(block.getLength());
+  if (!length || isa<MemMoveInst>(block)) {
+    const TargetTransformInfo costs(block.getDataLayout());
+    if (auto *move = dyn_cast<MemMoveInst>(&block))
+      expandMemMoveAsLoop(move, costs);
+    else if (copy)
+      expandMemCpyAsLoop(cast<MemCpyInst>(copy), costs);
+    else
+      expandMemSetAsLoop(cast<MemSetInst>(&block));
+    return;
+  }
+  Align word = std::min(commonAlignment(block.getDestAlign().valueOrOne(), length->getZExtValue()),
+                        Align(8));
+  if (copy) word = std::min(word, copy->getSourceAlign().valueOrOne());
+  const std::uint64_t count = length->getZExtValue() / word.value();
+  IRBuilder<> builder(&block);
+  Type *type = builder.getIntNTy(word.value() * 8);
+  const auto move_word = [&](Value *index) {
+    Value *value =
+        copy ? builder.CreateAlignedLoad(type, builder.CreateGEP(type, copy->getRawSource(), index),
+                                         word)
+             : builder.CreateMul(builder.CreateZExt(cast<MemSetInst>(block).getValue(), type),
+                                 builder.getInt(APInt::getSplat(word.value() * 8, APInt(8, 1))));
+    builder.CreateAlignedStore(value, builder.CreateGEP(type, block.getRawDest(), index), word);
+  };
+  constexpr std::uint64_t most_unrolled = 16;
+  for (std::uint64_t index = 0; index < count && count <= most_unrolled; ++index)
+    move_word(builder.getInt64(index));
+  if (count <= most_unrolled) return;
+  const auto [body, index] =
+      SplitBlockAndInsertSimpleForLoop(builder.getInt64(count), block.getIterator());
+  builder.SetInsertPoint(body);
+  move_word(index);
+}
+
+/// Goes through an integer, and so leaves the scalariser only elements to see.
+void expand_vector_cast(BitCastInst &cast) {
+  IRBuilder<> builder(&cast);
+  Type *whole = builder.getIntNTy(cast.getType()->getPrimitiveSizeInBits());
+  Value *bits = Constant::getNullValue(whole), *source = cast.getOperand(0);
+  if (auto *from = dyn_cast<FixedVectorType>(source->getType())) {
+    const unsigned step = from->getScalarSizeInBits();
+    for (unsigned index = 0; index < from->getNumElements(); ++index) {
+      Value *part = builder.CreateBitCast(builder.CreateExtractElement(source, index),
+                                          builder.getIntNTy(step));
+      bits =
+          builder.CreateOr(builder.CreateShl(builder.CreateZExt(part, whole), index * step), bits);
+    }
+  } else {
+    bits = builder.CreateBitCast(source, whole);
+  }
+  auto *to = dyn_cast<FixedVectorType>(cast.getType());
+  Value *result = to ? PoisonValue::get(to) : builder.CreateBitCast(bits, cast.getType());
+  for (unsigned index = 0; to && index < to->getNumElements(); ++index) {
+    const unsigned step = to->getScalarSizeInBits();
+    Value *part =
+        builder.CreateTrunc(builder.CreateLShr(bits, index * step), builder.getIntNTy(step));
+    result = builder.CreateInsertElement(result, builder.CreateBitCast(part, to->getElementType()),
+                                         index);
+  }
+  replace(&cast, result);
+}
+
+/// Leaves relaxed atomics on integers, between fences.
+void expand_atomic(Instruction &atomic) {
+  if (isa<FenceInst>(atomic)) return;
+  IRBuilder<> builder(&atomic);
+  const SyncScope::ID scope = *getAtomicSyncScopeID(&atomic);
+  const AtomicOrdering order = relax(atomic);
+  if (isReleaseOrStronger(order)) builder.CreateFence(AtomicOrdering::AcquireRelease, scope);
+  builder.SetInsertPoint(atomic.getNextNode());
+  if (isAcquireOrStronger(order)) builder.CreateFence(AtomicOrdering::AcquireRelease, scope);
+  if (auto *load = dyn_cast<LoadInst>(&atomic)) {
+    load->setAtomic(AtomicOrdering::NotAtomic);
+    load->setVolatile(true);
+  } else if (auto *store = dyn_cast<StoreInst>(&atomic)) {
+    store->setAtomic(AtomicOrdering::NotAtomic);
+    store->setVolatile(true);
+  } else if (auto *update = dyn_cast<AtomicRMWInst>(&atomic)) {
+    if (!update->getType()->isIntegerTy() || update->getOperation() == AtomicRMWInst::Nand ||
+        update->getOperation() > AtomicRMWInst::UMin)
+      expand_to_swaps(*update);
+  }
+}
+
+/// OpenCL C fuses only within an expression.
+void fuse(Instruction &sum) {
+  for (const unsigned side : {0, 1}) {
+    auto *product = dyn_cast<BinaryOperator>(sum.getOperand(side));
+    if (!product || product->getOpcode() != Instruction::FMul || !product->hasAllowContract() ||
+        !product->hasOneUse())
+      continue;
+    IRBuilder<> builder(&sum);
+    Value *factor = product->getOperand(0), *other = sum.getOperand(1 - side);
+    if (Value *&negated = side ? factor : other; sum.getOpcode() == Instruction::FSub)
+      negated = builder.CreateFNeg(negated);
+    return replace(&sum, builder.CreateIntrinsic(sum.getType(), Intrinsic::fmuladd,
+                                                 {factor, product->getOperand(1), other}));
+  }
+}
+
+} // namespace
+
+CallInst *call_builtin(IRBuilderBase &builder, StringRef name, Type *result,
+                       ArrayRef<Value *> arguments) {
+  std::string symbol = "_Z" + std::to_string(name.size()) + name.str();
+  for (const Value *argument : arguments) {
+    const Type *type = argument->getType();
+    symbol += type->isHalfTy()        ? "Dh"
+              : type->isFloatTy()     ? "f"
+              : type->isDoubleTy()    ? "d"
+              : type->isIntegerTy(32) ? "j"
+                                      : "m";
+  }
+  CallInst *call = result->isVoidTy() ? call_named(builder, symbol, result, arguments)
+                                      : call_pure(builder, symbol, result, arguments);
+  if (result->isVoidTy()) call->getCalledFunction()->setConvergent();
+  call->getCalledFunction()->setCallingConv(CallingConv::SPIR_FUNC);
+  call->setCallingConv(CallingConv::SPIR_FUNC);
+  return call;
+}
+
+Error cannot_express(const Instruction &instruction) {
+  std::string text;
+  raw_string_ostream(text) << instruction;
+  return failure("OpenCL has no form of '" + StringRef(text).trim() + "'");
+}
+
+Error expand_operations(Function &kernel) {
+  for (BitCastInst *cast : all<BitCastInst>(kernel))
+    if (cast->getSrcTy()->isVectorTy() || cast->getDestTy()->isVectorTy())
+      expand_vector_cast(*cast);
+  run_passes(kernel, "scalarizer<load-store;variable-insert-extract>,dce");
+  for (IntrinsicInst *call : all<IntrinsicInst>(kernel)) {
+    if (call->getIntrinsicID() == Intrinsic::fmuladd) continue;
+    Value *result = nullptr;
+    if (auto *block = dyn_cast<MemIntrinsic>(call))
+      expand_block(*block);
+    else if (!call->getType()->isVoidTy() && !call->arg_empty())
+      result = intrinsic_expander(*call).expand();
+    if (!result && !call->getType()->isVoidTy()) return cannot_express(*call);
+    replace(call, result);
+  }
+  for (Instruction *instruction : all(kernel)) {
+    if (instruction->isAtomic())
+      expand_atomic(*instruction);
+    else if (is_contained({Instruction::FAdd, Instruction::FSub}, instruction->getOpcode()) &&
+             instruction->hasAllowContract())
+      fuse(*instruction);
+  }
+  run_passes(kernel, "sroa,instsimplify,lower-switch,fix-irreducible,dce");
+  removeUnreachableBlocks(kernel);
+  return Error::success();
+}
+
+} // namespace spoke::compiler::opencl

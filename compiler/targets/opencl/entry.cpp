@@ -1,0 +1,206 @@
+// Makes a work-item an OpenCL kernel.
+//
+//   void item(ptr args) { load args + 8 }    ->    kernel void item(ulong w8) { w8 }
+#include "targets/opencl/passes.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/PatternMatch.h>
+#include <spoke/opencl_abi.hpp>
+
+#include <map>
+
+using namespace llvm;
+
+namespace spoke::compiler::opencl {
+namespace {
+
+using opencl_abi::word_bytes;
+
+/// The loads from the argument block with their offsets, if it has no other use.
+bool find_loads(Value &address, std::uint64_t offset,
+                std::vector<std::pair<LoadInst *, std::uint64_t>> &loads) {
+  return all_of(address.users(), [&](User *user) {
+    if (auto *load = dyn_cast<LoadInst>(user)) {
+      loads.emplace_back(load, offset);
+      return load->getType()->isSingleValueType();
+    }
+    auto *step = dyn_cast<GetElementPtrInst>(user);
+    APInt distance(64, 0);
+    return step && step->accumulateConstantOffset(step->getDataLayout(), distance) &&
+           find_loads(*step, offset + distance.getSExtValue(), loads);
+  });
+}
+
+/// `int i = local_id` leaves shifts that hide from a driver's vectoriser that neighbours are
+/// adjacent.
+void drop_narrowing_of_local_ids(Function &item) {
+  using namespace PatternMatch;
+  for (Instruction *instruction : all(item)) {
+    Value *id = nullptr;
+    if (match(instruction, m_AShr(m_Shl(m_Value(id), m_SpecificInt(32)), m_SpecificInt(32))) &&
+        callee_name(id) == "__spoke_local_id")
+      replace(instruction, id);
+  }
+}
+
+class entry_builder {
+public:
+  entry_builder(Function &item, const image::kernel_facts &facts)
+      : item_(item), facts_(facts), builder_(item.getContext()) {}
+
+  Function *run(std::string &names) {
+    if (facts_.kind == image::kernel_kind::range) skip_extra_items();
+    drop_narrowing_of_local_ids(item_);
+    pass_arguments();
+    for (CallInst *call : all<CallInst>(item_)) answer(*call);
+
+    SmallVector<Type *> types;
+    for (const auto &[name, stand_in] : parameters_) types.push_back(stand_in->getType());
+    Function *kernel = Function::Create(FunctionType::get(builder_.getVoidTy(), types, false),
+                                        GlobalValue::ExternalLinkage, "", item_.getParent());
+    kernel->setCallingConv(CallingConv::SPIR_KERNEL);
+    kernel->setConvergent();
+    kernel->takeName(&item_);
+    kernel->splice(kernel->begin(), &item_);
+    for (const auto &[parameter, argument] : zip(parameters_, kernel->args())) {
+      names += parameter.first + " ";
+      parameter.second->replaceAllUsesWith(&argument);
+    }
+    item_.getArg(0)->replaceAllUsesWith(PoisonValue::get(builder_.getPtrTy()));
+    item_.eraseFromParent();
+    return kernel;
+  }
+
+private:
+  Value *parameter(const Twine &name, Type *type) {
+    std::unique_ptr<Argument> &stand_in = parameters_[name.str()];
+    if (!stand_in) stand_in = std::make_unique<Argument>(type);
+    return stand_in.get();
+  }
+
+  Value *flat_parameter(const Twine &name, address_space space) {
+    return builder_.CreateAddrSpaceCast(parameter(name, builder_.getPtrTy(space)),
+                                        builder_.getPtrTy());
+  }
+
+  void skip_extra_items() {
+    builder_.SetInsertPoint(item_.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    for (unsigned axis = 0; axis < facts_.dimensions; ++axis) {
+      const auto ask = [&](StringRef name) {
+        return call_pure(builder_, name, builder_.getInt64Ty(), builder_.getInt32(axis));
+      };
+      Value *id = ask("__spoke_global_id");
+      Instruction *next = &*builder_.GetInsertPoint();
+      ReplaceInstWithInst(SplitBlockAndInsertIfThen(
+                              builder_.CreateICmpUGE(id, ask("__spoke_global_size")), next, true),
+                          ReturnInst::Create(item_.getContext()));
+      builder_.SetInsertPoint(next);
+    }
+  }
+
+  void pass_arguments() {
+    const DataLayout &layout = item_.getDataLayout();
+    std::vector<std::pair<LoadInst *, std::uint64_t>> loads;
+    if (!find_loads(*item_.getArg(0), 0, loads) ||
+        facts_.argument_bytes > opencl_abi::most_words * word_bytes) {
+      builder_.SetInsertPoint(item_.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+      return item_.getArg(0)->replaceAllUsesWith(flat_parameter("block", global_space));
+    }
+    for (const auto &[load, offset] : loads) {
+      builder_.SetInsertPoint(load);
+      const std::uint64_t bytes = layout.getTypeStoreSize(load->getType()),
+                          first = alignDown(offset, word_bytes);
+      Type *joined_type = builder_.getIntNTy((alignTo(offset + bytes, word_bytes) - first) * 8);
+      Value *joined = nullptr;
+      for (std::uint64_t word = first; word < offset + bytes; word += word_bytes) {
+        Value *part =
+            builder_.CreateZExt(parameter("w" + Twine(word), builder_.getInt64Ty()), joined_type);
+        joined =
+            joined ? builder_.CreateOr(joined, builder_.CreateShl(part, (word - first) * 8)) : part;
+      }
+      if (offset != first) joined = builder_.CreateLShr(joined, (offset - first) * 8);
+      Value *bits = builder_.CreateTrunc(
+          joined, builder_.getIntNTy(layout.getTypeSizeInBits(load->getType())));
+      replace(load, load->getType()->isPointerTy()
+                        ? builder_.CreateAddrSpaceCast(
+                              builder_.CreateIntToPtr(bits, builder_.getPtrTy(global_space)),
+                              load->getType())
+                        : builder_.CreateBitCast(bits, load->getType()));
+    }
+  }
+
+  Value *query(StringRef name, Value *axis) {
+    return call_builtin(builder_, name, builder_.getInt64Ty(), axis);
+  }
+
+  /// With `ids`, the work-item's place in its group; without, the group's size.
+  Value *flatten(bool ids) {
+    Value *result = builder_.getInt64(ids ? 0 : 1);
+    for (unsigned axis = 3; axis-- > 0;) {
+      result = builder_.CreateMul(result, query("get_local_size", builder_.getInt32(axis)));
+      if (ids) result = builder_.CreateAdd(result, query("get_local_id", builder_.getInt32(axis)));
+    }
+    return builder_.CreateTrunc(result, builder_.getInt32Ty());
+  }
+
+  /// The printer's prologue defines them.
+  Value *call_sub_group_function(StringRef name, CallInst &call) {
+    SmallVector<Value *> arguments;
+    for (Value *argument : call.args())
+      arguments.push_back(builder_.CreateZExt(argument, builder_.getInt32Ty()));
+    CallInst *answer = call_builtin(builder_, "spoke_" + name.str(), call.getType(), arguments);
+    if (!arguments.empty()) {
+      answer->getCalledFunction()->setAttributes({});
+      answer->getCalledFunction()->setConvergent();
+    }
+    return answer;
+  }
+
+  Value *answer_to(StringRef name, CallInst &call) {
+    constexpr unsigned local_and_global_fence = 3;
+    if (name == "global_id" || name == "local_id" || name == "local_size" || name == "group_id")
+      return query("get_" + name.str(), call.getArgOperand(0));
+    if (name == "group_count") return query("get_num_groups", call.getArgOperand(0));
+    if (name == "global_size" || name == "global_offset")
+      return parameter(name.drop_front(StringRef("global_").size()) +
+                           Twine(literal_argument(call, 0)),
+                       call.getType());
+    if (name == "local_memory") return flat_parameter("local", local_space);
+    if (name == "group_scratch") return flat_parameter("scratch", local_space);
+    if (name == "work_group_barrier")
+      return call_builtin(builder_, "barrier", call.getType(),
+                          builder_.getInt32(local_and_global_fence));
+    if (facts_.required_sub_group_size > 1 &&
+        (name.starts_with("sub_group_") || is_contained({"lane_id", "shuffle", "ballot"}, name)))
+      return call_sub_group_function(name, call);
+    if (name == "sub_group_id" || name == "sub_group_count") return flatten(name == "sub_group_id");
+    if (name == "sub_group_size" || name == "sub_group_width") return builder_.getInt32(1);
+    if (name == "lane_id" || name == "sub_group_barrier") return builder_.getInt32(0);
+    if (name == "shuffle" || name == "ballot")
+      return builder_.CreateZExt(call.getArgOperand(0), call.getType());
+    if (name.consume_back("_f32") || name.consume_back("_f64"))
+      return call_builtin(builder_, name, call.getType(), SmallVector<Value *>(call.args()));
+    return nullptr;
+  }
+
+  void answer(CallInst &call) {
+    StringRef name = callee_name(&call);
+    builder_.SetInsertPoint(&call);
+    if (name.consume_front("__spoke_"))
+      if (Value *result = answer_to(name, call)) replace(&call, result);
+  }
+
+  Function &item_;
+  const image::kernel_facts &facts_;
+  IRBuilder<> builder_;
+  std::map<std::string, std::unique_ptr<Argument>> parameters_;
+};
+
+} // namespace
+
+Function *make_entry_point(Function &item, const image::kernel_facts &facts,
+                           std::string &parameters) {
+  return entry_builder(item, facts).run(parameters);
+}
+
+} // namespace spoke::compiler::opencl

@@ -1,0 +1,352 @@
+// Prints a kernel as OpenCL C 1.2: a variable for each value and a label for each block. Integers
+// are unsigned, and pointers are to bytes.
+#include "targets/opencl/passes.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FormatVariadic.h>
+
+using namespace llvm;
+
+namespace spoke::compiler::opencl {
+namespace {
+
+// NVIDIA's mem_fence orders only within a work-group. The plugin defines SPOKE_NVIDIA there.
+constexpr StringRef prologue = R"(#pragma OPENCL FP_CONTRACT ON
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+typedef double __attribute__((may_alias)) any_double;
+#endif
+#ifdef cl_khr_fp16
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+typedef half __attribute__((may_alias)) any_half;
+#endif
+#ifdef cl_khr_int64_extended_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+#endif
+typedef uchar any_uchar;
+typedef ushort __attribute__((may_alias)) any_ushort;
+typedef uint __attribute__((may_alias)) any_uint;
+typedef ulong __attribute__((may_alias)) any_ulong;
+typedef float __attribute__((may_alias)) any_float;
+#define GROUP_FENCE() mem_fence(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE)
+#ifdef SPOKE_NVIDIA
+#define DEVICE_FENCE() asm volatile("membar.gl;" ::: "memory")
+#else
+#define DEVICE_FENCE() GROUP_FENCE()
+#endif
+)";
+
+// For a kernel that requires a size of sub-group. OpenCL itself has no way to ask for one, and
+// NVIDIA's driver has warps only through PTX.
+constexpr StringRef sub_group_prologue = R"(#ifdef SPOKE_NVIDIA
+#define SUB_GROUPS_OF(size)
+#define GROUP_ITEMS (uint)(get_local_size(0) * get_local_size(1) * get_local_size(2))
+#define ITEM (uint)((get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0))
+#define spoke_lane_id() (ITEM % 32)
+#define spoke_sub_group_id() (ITEM / 32)
+#define spoke_sub_group_count() ((GROUP_ITEMS + 31) / 32)
+#define spoke_sub_group_size() min(32u, GROUP_ITEMS - ITEM / 32 * 32)
+#define spoke_sub_group_barrier() asm volatile("bar.warp.sync -1;" ::: "memory")
+uint spoke_shuffle(uint value, uint lane) {
+  asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(value) : "r"(lane));
+  return value;
+}
+ulong spoke_ballot(uint vote) {
+  asm volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; vote.sync.ballot.b32 %0, p, -1; }" : "+r"(vote));
+  return vote;
+}
+#else
+#define SUB_GROUPS_OF(size) __attribute__((intel_reqd_sub_group_size(size)))
+#define spoke_lane_id get_sub_group_local_id
+#define spoke_sub_group_id get_sub_group_id
+#define spoke_sub_group_count get_num_sub_groups
+#define spoke_sub_group_size get_sub_group_size
+#define spoke_sub_group_barrier() sub_group_barrier(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE)
+#define spoke_shuffle(value, lane) intel_sub_group_shuffle((uint)(value), (uint)(lane) % get_max_sub_group_size())
+#define spoke_ballot(vote) sub_group_reduce_add((ulong)(vote) << get_sub_group_local_id())
+#endif
+)";
+
+std::string space_of(const Value *pointer) {
+  static constexpr const char *names[] = {"private", "global", "constant", "local"};
+  return names[pointer->getType()->getPointerAddressSpace()];
+}
+
+/// Empty for a type that has no name. A compare-and-swap's pair is kept in two variables.
+std::string type_of(const Value *value) {
+  const Type *type = value->getType();
+  if (isa<AtomicCmpXchgInst>(value)) type = type->getStructElementType(0);
+  if (type->isPointerTy()) return space_of(value) + " uchar *";
+  if (!type->isIntegerTy())
+    return type->isHalfTy()     ? "half"
+           : type->isFloatTy()  ? "float"
+           : type->isDoubleTy() ? "double"
+                                : "";
+  static constexpr const char *names[] = {"bool", "", "", "uchar", "ushort", "uint", "ulong"};
+  return names[Log2_32(type->getIntegerBitWidth())];
+}
+
+const char *operator_of(unsigned opcode) {
+  switch (opcode) {
+  case Instruction::Add:
+  case Instruction::FAdd: return "+";
+  case Instruction::Sub:
+  case Instruction::FSub: return "-";
+  case Instruction::Mul:
+  case Instruction::FMul: return "*";
+  case Instruction::URem:
+  case Instruction::SRem: return "%";
+  case Instruction::Shl: return "<<";
+  case Instruction::LShr:
+  case Instruction::AShr: return ">>";
+  case Instruction::And: return "&";
+  case Instruction::Or: return "|";
+  case Instruction::Xor: return "^";
+  default: return "/";
+  }
+}
+
+class printer {
+public:
+  explicit printer(Function &kernel) : kernel_(kernel) {}
+
+  Expected<std::string> run(unsigned sub_group_size) {
+    out_ << prologue;
+    for (const GlobalVariable &table : kernel_.getParent()->globals()) print_table(table);
+    if (sub_group_size > 1)
+      out_ << sub_group_prologue << "SUB_GROUPS_OF(" << sub_group_size << ") ";
+    out_ << "kernel void " << kernel_.getName() << '(';
+    // The type of a local parameter sets its alignment.
+    interleaveComma(kernel_.args(), out_, [&](const Argument &parameter) {
+      out_ << (parameter.getType()->isPointerTy() ? space_of(&parameter) + " ulong16 *" : "ulong ")
+           << name(&parameter);
+    });
+    out_ << ") {\n";
+    for (const Instruction &instruction : instructions(kernel_))
+      if (!declare(instruction)) return cannot_express(instruction);
+    for (const BasicBlock &block : kernel_) {
+      out_ << name(&block) << ":;\n";
+      for (const Instruction &instruction : block)
+        if (!print(instruction)) return cannot_express(instruction);
+    }
+    out_ << "}\n";
+    return text_;
+  }
+
+private:
+  std::string name(const Value *value) {
+    return "v" + std::to_string(numbers_.try_emplace(value, numbers_.size()).first->second);
+  }
+
+  std::string text(const Value *value) {
+    if (const auto *real = dyn_cast<ConstantFP>(value)) {
+      const APInt bits = real->getValue().bitcastToAPInt();
+      return formatv("as_{0}({1})", type_of(value),
+                     text(ConstantInt::get(value->getContext(), bits)));
+    }
+    if (const auto *number = dyn_cast<ConstantInt>(value))
+      return formatv("({0}){1}UL", type_of(value), number->getZExtValue());
+    if (isa<ConstantData>(value)) return "(" + type_of(value) + ")0";
+    if (const auto *folded = dyn_cast<ConstantExpr>(value)) {
+      const std::unique_ptr<Instruction, ValueDeleter> unfolded(folded->getAsInstruction());
+      return "(" + expression(*unfolded) + ")";
+    }
+    if (value->getType()->isPointerTy() && isa<Argument, GlobalVariable, AllocaInst>(value))
+      return formatv("(({0}){1})", type_of(value), name(value));
+    return name(value);
+  }
+
+  std::string signed_text(const Value *value) {
+    return value->getType()->isIntegerTy(1) ? "(-(int)" + text(value) + ")"
+                                            : "(" + type_of(value).substr(1) + ")" + text(value);
+  }
+
+  void print_table(const GlobalVariable &table) {
+    const std::uint64_t size = table.getValueType()->getArrayNumElements();
+    const auto *bytes = dyn_cast<ConstantDataArray>(table.getInitializer());
+    out_ << formatv("constant uchar {0}[{1}] __attribute__((aligned({2}))) = ", name(&table), size,
+                    table.getAlign().valueOrOne().value())
+         << '{';
+    for (std::uint64_t at = 0; at < (bytes ? size : 1); ++at)
+      out_ << (bytes ? bytes->getElementAsInteger(at) : 0) << (at % 32 == 31 ? ",\n" : ",");
+    out_ << "};\n";
+  }
+
+  bool declare(const Instruction &instruction) {
+    if (const auto *variable = dyn_cast<AllocaInst>(&instruction)) {
+      out_ << formatv("  ulong {0}[{1}] __attribute__((aligned({2})));\n", name(variable),
+                      variable->getAllocatedType()->getArrayNumElements(),
+                      variable->getAlign().value());
+    } else if (!instruction.getType()->isVoidTy()) {
+      if (type_of(&instruction).empty()) return false;
+      out_ << formatv("  {0} {1};\n", type_of(&instruction), name(&instruction));
+      if (isa<PHINode>(instruction))
+        out_ << formatv("  {0} {1}_next;\n", type_of(&instruction), name(&instruction));
+      if (isa<AtomicCmpXchgInst>(instruction))
+        out_ << formatv("  bool {0}_swapped;\n", name(&instruction));
+    }
+    return true;
+  }
+
+  std::string jump(const BasicBlock *from, const BasicBlock *to) {
+    std::string moves;
+    for (const PHINode &phi : to->phis())
+      moves += name(&phi) + "_next = " + text(phi.getIncomingValueForBlock(from)) + "; ";
+    return "{ " + moves + "goto " + name(to) + "; }";
+  }
+
+  bool print(const Instruction &instruction) {
+    if (isa<AllocaInst>(instruction)) return true;
+    if (const auto *branch = dyn_cast<BranchInst>(&instruction)) {
+      out_ << "  ";
+      if (branch->isConditional())
+        out_ << "if (" << text(branch->getCondition()) << ") "
+             << jump(branch->getParent(), branch->getSuccessor(0)) << " else ";
+      out_ << jump(branch->getParent(), branch->getSuccessor(branch->getNumSuccessors() - 1))
+           << '\n';
+      return true;
+    }
+    const std::string computed = expression(instruction);
+    out_ << "  " << (instruction.getType()->isVoidTy() ? "" : name(&instruction) + " = ")
+         << computed << ";\n";
+    if (isa<AtomicCmpXchgInst>(instruction))
+      out_ << formatv("  {0}_swapped = {0} == {1};\n", name(&instruction),
+                      text(instruction.getOperand(1)));
+    return !computed.empty();
+  }
+
+  std::string place(const Value *address, const std::string &type, bool is_volatile) {
+    return formatv("({0}{1} {2} *){3}", is_volatile ? "volatile " : "", space_of(address), type,
+                   text(address));
+  }
+
+  std::string arithmetic(const Instruction &operation) {
+    const Value *a = operation.getOperand(0), *b = operation.getOperand(1);
+    const unsigned opcode = operation.getOpcode(),
+                   bits = operation.getType()->getScalarSizeInBits();
+    // Signed arithmetic tells the driver that an index does not wrap.
+    const bool cannot_wrap =
+        isa<OverflowingBinaryOperator>(operation) && operation.hasNoSignedWrap() && bits >= 32;
+    if (const auto *by = dyn_cast<ConstantInt>(b);
+        by && cannot_wrap && opcode == Instruction::Shl && by->getZExtValue() < 31)
+      return formatv("{0} * {1}", signed_text(a), 1 << by->getZExtValue());
+    if (is_contained({Instruction::SDiv, Instruction::SRem, Instruction::AShr}, opcode) ||
+        (cannot_wrap && opcode != Instruction::Shl))
+      return formatv("{0} {1} {2}", signed_text(a), operator_of(opcode), signed_text(b));
+    const bool is_narrow = operation.getType()->isIntegerTy() && bits < 32;
+    return formatv("({0}{1} {2} {3}){4}", is_narrow ? "(uint)" : "", text(a), operator_of(opcode),
+                   text(b), bits == 1 ? " & 1" : "");
+  }
+
+  std::string comparison(const CmpInst &test) {
+    const auto side = [&](unsigned index) {
+      return test.isSigned() ? signed_text(test.getOperand(index)) : text(test.getOperand(index));
+    };
+    // A floating-point predicate has a bit for each outcome; an unordered one is another's
+    // negation.
+    const bool is_negated = test.isFPPredicate() && test.getPredicate() & CmpInst::FCMP_UNO;
+    const CmpInst::Predicate predicate =
+        is_negated ? test.getInversePredicate() : test.getPredicate();
+    static constexpr const char *real_forms[] = {"0",
+                                                 "{0} == {1}",
+                                                 "{0} > {1}",
+                                                 "{0} >= {1}",
+                                                 "{0} < {1}",
+                                                 "{0} <= {1}",
+                                                 "({0} < {1}) | ({0} > {1})",
+                                                 "({0} == {0}) & ({1} == {1})"};
+    static constexpr const char *integer_forms[] = {"==", "!=", ">",  ">=", "<",
+                                                    "<=", ">",  ">=", "<",  "<="};
+    if (test.isIntPredicate())
+      return side(0) + " " + integer_forms[predicate - CmpInst::ICMP_EQ] + " " + side(1);
+    return (is_negated ? "!(" : "(") +
+           formatv(false, real_forms[predicate], side(0), side(1)).str() + ")";
+  }
+
+  std::string conversion(const CastInst &cast) {
+    const Value *source = cast.getOperand(0);
+    const std::string type = type_of(&cast);
+    switch (cast.getOpcode()) {
+    case Instruction::BitCast: return "as_" + type + "(" + text(source) + ")";
+    case Instruction::SExt:
+    case Instruction::SIToFP: return "(" + type + ")" + signed_text(source);
+    case Instruction::FPToSI:
+      return type == "bool" ? "" : "(" + type.substr(1) + ")" + text(source);
+    case Instruction::Trunc: return text(source) + (type == "bool" ? " & 1" : "");
+    default: return "(" + type + ")" + text(source);
+    }
+  }
+
+  std::string atomic(const Instruction &operation) {
+    const auto *update = dyn_cast<AtomicRMWInst>(&operation);
+    std::string type = type_of(&operation);
+    if (type != "uint" && type != "ulong") return "";
+    StringRef action = update ? AtomicRMWInst::getOperationName(update->getOperation()) : "cmpxchg";
+    const char *prefix = type == "uint" ? "atomic_" : "atom_";
+    if (action == "min" || action == "max") type.erase(0, 1);
+    action.consume_front("u");
+    std::string call = prefix + action.str() + "(" + place(operation.getOperand(0), type, true);
+    for (const Value *operand : drop_begin(operation.operands()))
+      call += ", (" + type + ")" + text(operand);
+    return call + ")";
+  }
+
+  std::string call(const CallInst &site) {
+    std::vector<std::string> arguments;
+    for (const Value *argument : site.args()) arguments.push_back(text(argument));
+    StringRef callee = callee_name(&site);
+    if (site.getIntrinsicID() == Intrinsic::fmuladd)
+      return arguments[0] + " * " + arguments[1] + " + " + arguments[2];
+    unsigned length = 0;
+    if (!callee.consume_front("_Z") || callee.consumeInteger(10, length)) return "";
+    return callee.take_front(length).str() + "(" + join(arguments, ", ") + ")";
+  }
+
+  /// Empty when there is no rule.
+  std::string expression(const Instruction &instruction) {
+    const auto operand = [&](unsigned index) { return text(instruction.getOperand(index)); };
+    if (instruction.isBinaryOp()) return arithmetic(instruction);
+    if (const auto *test = dyn_cast<CmpInst>(&instruction)) return comparison(*test);
+    if (const auto *cast = dyn_cast<CastInst>(&instruction)) return conversion(*cast);
+    switch (instruction.getOpcode()) {
+    case Instruction::PHI: return name(&instruction) + "_next";
+    case Instruction::Ret:
+    case Instruction::Unreachable: return "return";
+    case Instruction::Freeze: return operand(0);
+    case Instruction::FNeg: return "-" + operand(0);
+    case Instruction::Select: return operand(0) + " ? " + operand(1) + " : " + operand(2);
+    case Instruction::GetElementPtr:
+      return operand(0) + " + " + signed_text(instruction.getOperand(1));
+    case Instruction::Load:
+      return "*" + place(instruction.getOperand(0), "any_" + type_of(&instruction),
+                         instruction.isVolatile());
+    case Instruction::Store:
+      return "*" +
+             place(instruction.getOperand(1), "any_" + type_of(instruction.getOperand(0)),
+                   instruction.isVolatile()) +
+             " = " + operand(0);
+    case Instruction::Fence:
+      return is_within_work_group(instruction) ? "GROUP_FENCE()" : "DEVICE_FENCE()";
+    case Instruction::AtomicRMW:
+    case Instruction::AtomicCmpXchg: return atomic(instruction);
+    case Instruction::ExtractValue:
+      return operand(0) + (cast<ExtractValueInst>(instruction).getIndices()[0] ? "_swapped" : "");
+    case Instruction::Call: return call(cast<CallInst>(instruction));
+    default: return "";
+    }
+  }
+
+  Function &kernel_;
+  std::string text_;
+  raw_string_ostream out_{text_};
+  DenseMap<const Value *, std::size_t> numbers_;
+};
+
+} // namespace
+
+Expected<std::string> write_source(Function &kernel, unsigned sub_group_size) {
+  return printer(kernel).run(sub_group_size);
+}
+
+} // namespace spoke::compiler::opencl
