@@ -10,7 +10,7 @@ from steps import run, say
 BUILD = """
     cmake ninja-build g++ clang-22 llvm-22-dev libclang-22-dev libclang-cpp22-dev libclc-22
     libomp-22-dev libboost-dev libboost-filesystem-dev nlohmann-json3-dev libxxhash-dev
-    ocl-icd-opencl-dev libgtest-dev libgmock-dev
+    ocl-icd-opencl-dev libgtest-dev libgmock-dev libboost-context-dev
 """.split()
 TEST = BUILD + """
     pocl-opencl-icd spirv-tools libclang-rt-22-dev gdb graphviz pkgconf libopenmpi-dev openmpi-bin

@@ -1,0 +1,160 @@
+#!/usr/bin/env python3
+"""Compares random kernels with the same text as plain C++. See docs/testing.md."""
+
+import argparse
+import itertools
+import os
+import random
+import shutil
+import sys
+import tempfile
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import configurations
+import runner
+import sources
+from campaign import Work, run_campaign
+from generator.kernel import FEATURES, Kernel, choose_features, generate
+from shrinker import Shrinker
+
+HERE = Path(__file__).resolve().parent
+
+
+def seeds_of(options: argparse.Namespace) -> list[int]:
+    def suits(seed: int) -> bool:
+        features = choose_features(random.Random(seed))
+        return features.issuperset(options.having) and features.isdisjoint(options.without)
+
+    return list(filter(suits, range(options.first, options.first + options.count)))
+
+
+def campaign(options: argparse.Namespace, work: Work, names: list[str]) -> bool:
+    return run_campaign(work, names, seeds_of(options), options.batch, options.jobs, options.log)
+
+
+def run(options: argparse.Namespace, tools: runner.Toolchain) -> bool:
+    """compare kernels on this machine's devices"""
+    chosen = configurations.choose(options.on, dict(options.driver))
+    work = partial(runner.compare, tools, tools.build_harness("check_device"), chosen)
+    return campaign(options, work, [each.name for each in chosen])
+
+
+def sanitize(options: argparse.Namespace, tools: runner.Toolchain) -> bool:
+    """check the kernels themselves for undefined behaviour and races"""
+    harness = tools.build_harness("check_generator", *runner.SANITIZERS)
+    return campaign(options, partial(runner.sanitize, tools, harness), ["sanitizers"])
+
+
+def build(options: argparse.Namespace, tools: runner.Toolchain) -> bool:
+    """fill a folder with CUDA programs that check themselves, for a machine with no compiler"""
+    libraries = options.folder / "lib"
+    shutil.copytree(tools.compiler.resolve().parent.parent / "lib", libraries, symlinks=True,
+                    dirs_exist_ok=True, ignore=only_cuda_runtime)
+    shutil.copy(HERE / "run-programs.sh", options.folder)
+    work = partial(runner.build_program, tools, tools.build_harness("check_device"),
+                   configurations.ALL["cuda"], options.folder)
+    return campaign(options, work, ["cuda"])
+
+
+def only_cuda_runtime(folder: str, names: list[str]) -> list[str]:
+    return [name for name in names if not (Path(folder, name).is_dir()
+                                           or name.startswith(("libspoke.so", "libpi_cuda.so")))]
+
+
+def shrink(options: argparse.Namespace, tools: runner.Toolchain) -> bool:
+    """write a small stand-alone program for each seed that fails"""
+    chosen = configurations.choose(options.on, dict(options.driver))
+    harness = tools.build_harness("check_device")
+
+    def judge(on: configurations.Configuration, kernels: Sequence[Kernel]) -> list[runner.Outcome]:
+        report = runner.compare(tools, harness, [on], kernels)
+        return [report.outcomes[kernel.name][on.name] for kernel in kernels]
+
+    def shrink_seed(seed: int) -> bool:
+        kernel = generate(seed)
+        for on in chosen:
+            outcome, = judge(on, [kernel])
+            if outcome.is_finding:
+                break
+        else:
+            print(f"seed {seed} does not fail")
+            return False
+        # A kernel that stops the compiler or hangs makes a batch dearer than single tries.
+        width = 2 if outcome.verdict in ("compiler", "hang") else 16
+        shrinker = Shrinker(kernel, outcome, partial(judge, on), width)
+        path = options.folder / f"{kernel.name}.cpp"
+        for _ in itertools.chain([None], itertools.islice(shrinker.rounds(), options.rounds)):
+            heading = f"On {on.describe()}: {': '.join(shrinker.outcome)}"
+            path.write_text(sources.stand_alone(shrinker.kernel, heading, shrinker.outcome.detail))
+        print(f"wrote {path}", flush=True)
+        return True
+
+    options.folder.mkdir(parents=True, exist_ok=True)
+    return all([shrink_seed(seed) for seed in options.seeds])
+
+
+def write(options: argparse.Namespace, _: runner.Toolchain) -> bool:
+    """write the two C++ files of some kernels, for another build system or to read"""
+    kernels = [generate(seed) for seed in seeds_of(options)]
+    options.device_file.write_text(sources.device_source(kernels))
+    options.reference_file.write_text(sources.reference_source(kernels))
+    return True
+
+
+def make_parser() -> argparse.ArgumentParser:
+    def words(text: str) -> list[str]:
+        return text.split(",")
+
+    tools, seeds, batches, devices = (argparse.ArgumentParser(add_help=False) for _ in range(4))
+    tools.add_argument("--compiler", type=Path, default=HERE.parents[1] / "build/bin/spoke++")
+    tools.add_argument("--clang", default="clang++-22", help="compiles the plain C++")
+    tools.add_argument("--cuda-arch", default="70", help="as for spoke++ (default: %(default)s)")
+    tools.add_argument("--option", action="append", default=[], help="another one for spoke++")
+    seeds.add_argument("--first", type=int, default=0, help="the first seed")
+    seeds.add_argument("--count", type=int, default=200, help="how many seeds")
+    for name, verb in (("--having", "take only"), ("--without", "pass over")):
+        seeds.add_argument(name, action="append", default=[], choices=FEATURES, metavar="FEATURE",
+                           help=f"{verb} the seeds with this feature, one of: %(choices)s")
+    batches.add_argument("--batch", type=int, default=50, help="kernels in a file")
+    batches.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
+    batches.add_argument("--log", type=Path, help="gets each result; seeds in it do not run again")
+    devices.add_argument("--on", type=words, default="host,opencl-source", metavar="LIST",
+                         help=f"targets, or any of {', '.join(configurations.ALL)}; each may end "
+                         "in @DRIVER (default: %(default)s)")
+    devices.add_argument("--driver", type=configurations.parse_driver, action="append", default=[],
+                         metavar="NAME=VENDORS[:LIBRARIES]",
+                         help="an OpenCL driver: the folder of its .icd file, and of its libraries")
+
+    parser = argparse.ArgumentParser(description=__doc__)
+    commands = parser.add_subparsers(required=True)
+    made = {}
+    for command, parents in ((run, [seeds, batches, devices]), (sanitize, [seeds, batches]),
+                             (build, [seeds, batches]), (shrink, [devices]), (write, [seeds])):
+        made[command] = commands.add_parser(command.__name__, help=command.__doc__,
+                                            parents=[tools, *parents])
+        made[command].set_defaults(command=command)
+    made[build].add_argument("folder", type=Path)
+    made[shrink].add_argument("seeds", type=int, nargs="+")
+    made[shrink].add_argument("--folder", type=Path, default=Path(), help="gets seed_N.cpp")
+    made[shrink].add_argument("--rounds", type=int, default=100, help="the most to spend on each")
+    made[write].add_argument("device_file", type=Path)
+    made[write].add_argument("reference_file", type=Path)
+    return parser
+
+
+def main() -> None:
+    options = make_parser().parse_args()
+    with tempfile.TemporaryDirectory(prefix="spoke-fuzz-") as folder:
+        tools = runner.Toolchain(options.compiler, options.clang, Path(folder),
+                                 (f"--cuda-arch={options.cuda_arch}", *options.option))
+        try:
+            sys.exit(0 if options.command(options, tools) else 1)
+        except (runner.SetupError, ValueError, OSError) as error:
+            print(f"error: {error}", file=sys.stderr)
+            sys.exit(2)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Turns a seed into a kernel that has neither undefined behaviour nor races."""

@@ -1,0 +1,71 @@
+"""What work-item `i` of `n` may do to the outputs without a race."""
+
+from .forms import Writer
+from .scope import Scope
+
+# Each counter sees one commutative operation, and nobody asks what it held.
+ATOMICS = (
+    "atomic(out->counters[?{0 1}]).?{fetch_add fetch_sub}(@u32);",
+    "atomic(out->counters[@index % 8]).fetch_add(@u32);",
+    "atomic(out->counters[8 + @index % 8]).fetch_max(@u32);",
+    "atomic(out->counters[16 + @uniform % 8]).fetch_xor(@u32);",
+    "atomic(out->counters[24 + @u32 % 8]).fetch_or(1u << @u32 % 32);",
+    "atomic(out->long_counters[@?{uniform index} % 4]).fetch_add(@u64);",
+    "atomic(out->real_counters[@?{uniform index} % 4]).fetch_add(float(@u32 % 3));")
+
+OWN_ATOMICS = (
+    "@variable = atomic(out->words[i]).?{exchange fetch_add fetch_min fetch_and}(@u32);",
+    "{\nu32 expected = @u32 % 2;\n"
+    "total += atomic(out->words[i]).compare_exchange_strong(expected, @u32);\n"
+    "total += expected;\n}")
+
+# The loops that CUDA runs several rounds of at once, some with loads that an earlier round feeds.
+STREAMS = (
+    "for (?{u32 i32 u64} k = i, end = n * (@uniform % 20); k < end; k += n)\n"
+    "  total += in->words[k % 8192];",
+    "for (?{u32 i32 u64} k = @id % 64, end = @uniform % 300, step = 1 + @uniform % 40; "
+    "k ?{< <=} end; k += step)\n  total = total * 3 + in->?{words bytes}[k];",
+    "for (i32 k = @index % 200, step = 5 + @uniform % 9; k ?{> >=} 0; k -= step)\n"
+    "  total += in->halves[k];",
+    "for (?{u32 i32 u64} k = i, end = n * (@uniform % 20); k < end; k += n)\n"
+    "  out->columns[k] ?{+= ^= =} in->words[k % 8192];",
+    "for (?{u32 i32 u64} k = i, end = n * (@uniform % 17), to = n * (@uniform % 4), "
+    "from = n * (@uniform % 4); k < end; k += n)\n"
+    "  out->columns[k + to] = out->columns[k + from] * 3 + u32(k);",
+    "for (u32 k = 0, end = @u32 % 10, *row = out->rows + i * 12, *to = row + @u32 % 3; "
+    "k < end; ++k)\n  to[k] = row[k + ?{0 1}] + k + 1;",
+    "for (u64 k = 0, end = @u32 % 50; k < end; ++k) total += k * k;")
+
+
+def retry_lock(while_waiting: str) -> str:
+    """Nobody waits while holding the lock, so this ends on a device that runs lanes in step."""
+    return (f"for (bool done = false; {while_waiting};)\n"
+            "if (!done && lock_of(out->lock[0]).exchange(1) == 0) {\nout->lock[1] += u32(i) + 1;\n"
+            "lock_of(out->lock[0]).store(0);\ndone = true;\n}")
+
+
+def own_elements(writer: Writer) -> list[str]:
+    """To be called once for a kernel, since the layouts that it chooses decide who owns what."""
+    stride = writer.pick([2, 3, 4, 5, 8])
+    permutation = writer.pick(["n - 1 - i", "(i + p0 % n) % n", "(i ^ 1) < n ? i ^ 1 : i"])
+    elements = ["out->words[i]", f"out->permuted[{permutation}]", "out->bytes[i * 3 + ?{0 1 2}]",
+                f"out->strided[i * {stride} + ?{{0 1 {stride - 1}}}]", "out->halves[i * 2 + 1]",
+                f"out->strided[i * {stride} + @u32 % {stride}]",
+                "out->columns[@?{uniform u32} % 20 * n + i]"]
+    return writer.dice.sample(elements, 3 if writer.has("stores") else 1)
+
+
+def with_atomics(writer: Writer, scope: Scope) -> Scope:
+    return scope.plus(actions=writer.dice.sample(ATOMICS, 3) * writer.has("atomics"))
+
+
+def with_own_elements(writer: Writer, scope: Scope, elements: list[str]) -> Scope:
+    actions = [f"{element} ?{{= = += ^=}} @u32;" for element in elements]
+    actions += OWN_ATOMICS * writer.has("atomics")
+    actions += writer.dice.sample(STREAMS, 4) * writer.has("streams")
+    return with_atomics(writer, scope).plus(values=elements[:1], actions=actions)
+
+
+def with_own_row(scope: Scope) -> Scope:
+    row = ["(out->rows + i * 12 + ?{0 3 8})"]
+    return scope.plus(views=row, spans=row)
