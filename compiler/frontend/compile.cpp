@@ -155,6 +155,8 @@ Error compile_extracted(std::unique_ptr<Module> module, std::vector<image::kerne
     Expected<lowered_code> lowered =
         lower({std::move(own), neutral->code.kernels}, chosen.lowering);
     if (!lowered) return lowered.takeError();
+    for (image::device_image &image : lowered->images)
+      for (image::entry &entry : image.entries) entry.facts = neutral->code.kernels[entry.kernel];
     append_range(code.container.images, lowered->images);
     if (lowered->host_module) code.host_target = std::move(lowered->host_module);
   }

@@ -3,6 +3,8 @@
 
 #include "support/ir.hpp"
 
+#include <spoke/object.hpp>
+
 #include <llvm/Linker/Linker.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
@@ -96,11 +98,11 @@ Expected<GlobalVariable *> add_object(Module &host, const device_code &code, con
   if (!variables) return variables.takeError();
   Constant *host_code =
       code.host_target ? host.getOrInsertGlobal(host_code_symbol, types.getInt8Ty()) : null;
-  GlobalVariable *object =
-      add_variable(host,
-                   ConstantStruct::getAnon(
-                       {container, types.getInt64(bytes.size()), host_code, *variables, null}),
-                   false, "__spoke_object");
+  GlobalVariable *object = add_variable(
+      host,
+      ConstantStruct::getAnon({types.getInt64(sizeof(spoke_object)), container,
+                               types.getInt64(bytes.size()), host_code, *variables, null}),
+      false, "__spoke_object");
   if (!code.object_symbol.empty()) {
     object->setName(code.object_symbol);
     object->setLinkage(is_stand_in ? GlobalValue::WeakAnyLinkage : GlobalValue::ExternalLinkage);
@@ -114,9 +116,8 @@ Error embed(Module &host, const source_kernels &found, const device_code *code,
   Constant *object = ConstantPointerNull::get(PointerType::getUnqual(host.getContext()));
   if (code) {
     SPOKE_TRY(add_object(host, *code, device).moveInto(object));
-    appendToGlobalCtors(host, add_caller(host, "spoke_register_object", object),
-                        registration_priority);
-    appendToGlobalDtors(host, add_caller(host, "spoke_unregister_object", object),
+    appendToGlobalCtors(host, add_caller(host, "spoke_add_object", object), registration_priority);
+    appendToGlobalDtors(host, add_caller(host, "spoke_remove_object", object),
                         registration_priority);
   }
   fill_references(host, found, object);

@@ -87,8 +87,8 @@ private:
       if (!variable) return;
       const std::uint32_t index = index_of(*variable), bytes = literal_argument(call, 1);
       if (name == "device_global")
-        replace(&call,
-                load_address(hidden_field(builder, hidden_kind::device_global, index, bytes, 8)));
+        replace(&call, load_address(hidden_field(builder, hidden_kind::device_global, index, bytes,
+                                                 variable->getAlign().valueOrOne().value())));
       else
         replace(&call, hidden_field(builder, hidden_kind::specialization_constant, index, bytes,
                                     variable->getAlign().valueOrOne().value()));
@@ -107,10 +107,12 @@ private:
       return existing.what == what && existing.variable == variable;
     });
     if (field == facts_.hidden_fields.end()) {
-      const std::uint32_t offset = alignTo(facts_.argument_bytes, alignment);
-      facts_.argument_bytes = offset + (what == hidden_kind::specialization_constant ? bytes : 8);
-      facts_.argument_alignment = std::max(facts_.argument_alignment, alignment);
-      field = facts_.hidden_fields.insert(field, {what, offset, bytes, variable});
+      const bool is_address = what != hidden_kind::specialization_constant;
+      const std::uint32_t field_alignment = is_address ? 8 : alignment;
+      const std::uint32_t offset = alignTo(facts_.argument_bytes, field_alignment);
+      facts_.argument_bytes = offset + (is_address ? 8 : bytes);
+      facts_.argument_alignment = std::max(facts_.argument_alignment, field_alignment);
+      field = facts_.hidden_fields.insert(field, {what, offset, bytes, variable, alignment});
     }
     return builder.CreateConstInBoundsGEP1_32(builder.getInt8Ty(), kernel_.getArg(0),
                                               field->offset);

@@ -13,7 +13,10 @@
 
 namespace spoke::image {
 
-inline constexpr std::uint32_t format_version = 1;
+inline constexpr std::uint32_t format_version = 2;
+/// What a container may ask of its runtime beyond the format. A fact that an earlier runtime can
+/// safely ignore is just a new member; one that it must not ignore also gets a name here.
+inline constexpr std::array<std::string_view, 0> known_features{};
 inline constexpr std::string_view section_name = "spoke_images";
 /// Containers start at, and are padded to, a multiple of this, so a linked section has no gaps.
 inline constexpr std::size_t container_alignment = 16;
@@ -42,15 +45,21 @@ struct hidden_field {
   };
   kind what = kind::print_buffer;
   std::uint32_t offset = 0, bytes = 0;
-  std::uint32_t variable = 0; ///< index into spoke_object::variables
+  std::uint32_t variable = 0;  ///< index into spoke_object::variables
+  std::uint32_t alignment = 1; ///< of the variable
 };
 
-struct kernel_facts {
+/// What finds a kernel. It is the same in all of its images.
+struct kernel_names {
   std::string name;         ///< the mangled name of the entry point's type
   std::string user_name;    ///< that of the type by which get_kernel_id knows it
   std::string display_name; ///< for people
   std::string symbol;       ///< an identifier that is valid in every image
   bool external = false;    ///< whether the name means the same in every object file
+};
+
+/// What it takes to launch a kernel. Its images may differ in all of this.
+struct kernel_facts : kernel_names {
   kernel_kind kind = kernel_kind::single_task;
   std::uint32_t dimensions = 1;
 
@@ -76,6 +85,7 @@ struct entry {
   std::uint32_t kernel = 0; ///< index into container::kernels
   std::string variants;     ///< from the lowering to its plugin; the runtime only passes it on
   std::string error;        ///< when not empty, why the image lacks the kernel
+  kernel_facts facts = {};
 };
 
 struct device_image {
@@ -87,12 +97,15 @@ struct device_image {
 
 struct container {
   std::string source; ///< the name of the source file, for messages
+  /// The runtime reads only their names, and takes the rest from the entry that it chose. The
+  /// compiler keeps here the facts of kernels that it has yet to make images of.
   std::vector<kernel_facts> kernels;
   std::vector<device_image> images;
-  std::string fault = {}; ///< when not empty, why its kernels cannot run anywhere
+  std::string fault = {};                 ///< when not empty, why its kernels cannot run anywhere
+  std::vector<std::string> features = {}; ///< those of known_features that its runtime must have
 };
 
-/// A container is cut off, damaged, or of a later format.
+/// A container is cut off, damaged, of another format, or needs an unknown feature.
 struct format_error : std::runtime_error {
   using std::runtime_error::runtime_error;
 };

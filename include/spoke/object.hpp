@@ -1,5 +1,5 @@
 // What spoke++ leaves in an object file, and how compiled code names a kernel to the runtime.
-// Users keep binaries, so these layouts never change: a new need gets a new format version.
+// Users keep binaries, so these layouts only grow at the end.
 #pragma once
 
 #include <cstddef>
@@ -8,6 +8,7 @@ extern "C" {
 
 /// One for each object file that holds kernels.
 struct spoke_object {
+  std::size_t size;      ///< of this structure, as its compiler knew it
   const void *container; ///< see spoke/image.hpp
   std::size_t container_bytes;
   const void *host_code; ///< the host target's entry points, or null; see spoke/host_abi.hpp
@@ -26,6 +27,6 @@ struct spoke_kernel_ref {
 };
 
 /// Called before an object's static constructors and after its destructors; no driver is touched.
-__attribute__((visibility("default"))) void spoke_register_object(spoke_object *object);
-__attribute__((visibility("default"))) void spoke_unregister_object(spoke_object *object);
+__attribute__((visibility("default"))) void spoke_add_object(spoke_object *object);
+__attribute__((visibility("default"))) void spoke_remove_object(spoke_object *object);
 }

@@ -34,13 +34,20 @@ void drop_repeats(std::vector<image_pointer> &images) {
 
 /// Whether `test` holds for a specialization constant that one of the bundle's kernels reads.
 template <typename Test> bool any_constant(const kernel_bundle_impl &bundle, Test test) {
+  using spoke::image::hidden_field;
+  const auto reads_one = [&](const kernel_record &record, const device_impl &device) {
+    const spoke::image::kernel_facts *facts = record.facts_on(*bundle.context, device);
+    return facts && std::ranges::any_of(facts->hidden_fields, [&](const hidden_field &field) {
+             return field.what == hidden_field::kind::specialization_constant &&
+                    test(record.object.source.variables[field.variable]);
+           });
+  };
   for (const image_pointer &image : bundle.images)
     for (const auto &id : image->kernels)
       for (const kernel_record *record : records_of(*id))
-        for (const auto &field : record->facts.hidden_fields)
-          if (field.what == spoke::image::hidden_field::kind::specialization_constant &&
-              test(record->object.source.variables[field.variable]))
-            return true;
+        if (std::ranges::any_of(bundle.devices,
+                                [&](const device_impl *each) { return reads_one(*record, *each); }))
+          return true;
   return false;
 }
 

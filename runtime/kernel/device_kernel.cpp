@@ -114,6 +114,7 @@ void device_kernel::write_variables(std::byte *arguments,
 std::unique_ptr<device_kernel> kernel_record::create(const image_candidate &form,
                                                      context_impl &context, device_impl &device) {
   const plugin &owner = device.get_plugin();
+  const spoke::image::kernel_facts &facts = form.entry->facts;
   const pi_module module = module_for(object, *form.image, context, device);
   const std::vector<std::uint32_t> pointers = pointer_offsets(facts);
   const pi_kernel_desc description{.symbol = facts.symbol.c_str(),
@@ -144,9 +145,9 @@ const device_kernel &kernel_record::load(context_impl &context, device_impl &dev
   const std::lock_guard lock(object.mutex);
   if (const device_kernel *loaded = find(context, device)) return *loaded;
   if (object.unloaded)
-    throw_error(errc::invalid, "the library that held " + facts.display_name + " was unloaded");
+    throw_error(errc::invalid, "the library that held " + names.display_name + " was unloaded");
 
-  const image_choice choice = choose_images(facts, images_, object.source.host_code, device);
+  const image_choice choice = choose_images(names, images_, object.source.host_code, device);
   if (choice.candidates.empty()) throw_error(errc::kernel_not_supported, choice.refusal);
 
   std::unique_ptr<device_kernel> kernel;
@@ -164,7 +165,7 @@ const device_kernel &kernel_record::load(context_impl &context, device_impl &dev
   drain_first_at_exit();
   if (!kernel) std::rethrow_exception(first_failure);
 
-  for (const hidden_field &each : facts.hidden_fields) {
+  for (const hidden_field &each : kernel->facts.hidden_fields) {
     if (each.what == hidden_field::kind::print_buffer) continue;
     const void *host_address = object.source.variables[each.variable];
     const bool on_device = each.what == hidden_field::kind::device_global;
@@ -185,10 +186,22 @@ const device_kernel &kernel_record::load(context_impl &context, device_impl &dev
   return *place->kernel;
 }
 
-bool kernel_record::runs_on(const device_impl &device) const {
+const spoke::image::kernel_facts *
+kernel_record::facts_of_best_image(const device_impl &device) const {
   const std::lock_guard lock(object.mutex);
-  return !object.unloaded &&
-         !choose_images(facts, images_, object.source.host_code, device).candidates.empty();
+  if (object.unloaded) return nullptr;
+  const image_choice choice = choose_images(names, images_, object.source.host_code, device);
+  return choice.candidates.empty() ? nullptr : &choice.candidates.front().entry->facts;
+}
+
+bool kernel_record::runs_on(const device_impl &device) const {
+  return facts_of_best_image(device) != nullptr;
+}
+
+const spoke::image::kernel_facts *kernel_record::facts_on(const context_impl &context,
+                                                          const device_impl &device) const {
+  const device_kernel *loaded = find(context, device);
+  return loaded ? &loaded->facts : facts_of_best_image(device);
 }
 
 void kernel_record::unload(const context_impl *context) noexcept {

@@ -38,7 +38,7 @@ private:
 /// library that holds the kernel is unloaded first, which drains the commands.
 struct device_kernel {
   const kernel_record &record;
-  const spoke::image::kernel_facts &facts;
+  const spoke::image::kernel_facts &facts; ///< of the image that was loaded
   owned<pi_kernel> handle;
   pi_module module;
   pi_kernel_info info{};

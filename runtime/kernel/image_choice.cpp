@@ -55,32 +55,36 @@ images_by_kernel(const spoke::image::container &contents) {
   return lists;
 }
 
-image_choice choose_images(const spoke::image::kernel_facts &kernel,
+image_choice choose_images(const spoke::image::kernel_names &kernel,
                            const std::vector<image_candidate> &images, const void *host_code,
                            const device_impl &device) {
   image_choice choice;
-  if (const std::string need = unmet_requirement(kernel, device); !need.empty()) {
-    choice.refusal = "the kernel " + kernel.display_name + " needs " + need + ", which " +
-                     device.description() + " does not have";
-    return choice;
-  }
-
   const plugin &owner = device.get_plugin();
-  std::vector<std::string> reasons;
+  std::vector<std::string> needs, reasons;
   for (image_candidate each : images) {
     const pi_image image = describe_image(*each.image, host_code);
     if (const pi_result error =
-            owner.try_call<&pi_plugin::image_rank>(device.handle(), &image, &each.rank))
+            owner.try_call<&pi_plugin::image_rank>(device.handle(), &image, &each.rank)) {
       add_once(reasons, error->message);
-    else if (each.rank != 0 && !each.entry->error.empty())
+      continue;
+    }
+    if (each.rank == 0) continue;
+    if (std::string need = unmet_requirement(each.entry->facts, device); !need.empty())
+      add_once(needs, std::move(need));
+    else if (!each.entry->error.empty())
       reasons.insert(reasons.begin(),
                      "it has no " + each.image->format + " form: " + each.entry->error);
-    else if (each.rank != 0)
+    else
       choice.candidates.push_back(each);
   }
   std::ranges::sort(choice.candidates, std::greater(), &image_candidate::rank);
   if (!choice.candidates.empty()) return choice;
 
+  if (!needs.empty()) {
+    choice.refusal = "the kernel " + kernel.display_name + " needs " + join_list(needs, " or ") +
+                     ", which " + device.description() + " does not have";
+    return choice;
+  }
   if (reasons.empty()) {
     const std::string name = name_of(owner.get_backend());
     reasons.push_back("it was built without code for the " + name + " backend. Rebuild with " +

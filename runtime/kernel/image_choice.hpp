@@ -26,8 +26,8 @@ pi_image describe_image(const spoke::image::device_image &image, const void *hos
 SPOKE_API std::vector<std::vector<image_candidate>>
 images_by_kernel(const spoke::image::container &contents);
 
-/// Ranks a kernel's images, if the device has the aspects and sizes that the kernel requires.
-SPOKE_API image_choice choose_images(const spoke::image::kernel_facts &kernel,
+/// Ranks those of a kernel's images whose required aspects and sizes the device has.
+SPOKE_API image_choice choose_images(const spoke::image::kernel_names &kernel,
                                      const std::vector<image_candidate> &images,
                                      const void *host_code, const device_impl &device);
 

@@ -38,6 +38,14 @@ std::string size_attribute(const char *name, const std::array<std::uint32_t, 3> 
   return text;
 }
 
+std::string attributes_of(const spoke::image::kernel_facts &facts) {
+  std::string text =
+      size_attribute("reqd_work_group_size", facts.required_work_group_size, facts.dimensions) +
+      size_attribute("work_group_size_hint", facts.work_group_size_hint, facts.dimensions) +
+      size_attribute("reqd_sub_group_size", {facts.required_sub_group_size}, 1);
+  return text.erase(0, 1);
+}
+
 } // namespace
 
 bool kernel_id_impl::runs_on(const device_impl &device) const {
@@ -97,14 +105,12 @@ std::string kernel::function_name::query(const sycl::kernel &object) {
 }
 
 std::string kernel::attributes::query(const sycl::kernel &object) {
-  const std::vector<kernel_record *> records = records_of(*impl_of(object)->id);
-  if (records.empty()) return {};
-  const spoke::image::kernel_facts &facts = records.front()->facts;
-  std::string text =
-      size_attribute("reqd_work_group_size", facts.required_work_group_size, facts.dimensions) +
-      size_attribute("work_group_size_hint", facts.work_group_size_hint, facts.dimensions) +
-      size_attribute("reqd_sub_group_size", {facts.required_sub_group_size}, 1);
-  return text.erase(0, 1);
+  const kernel_impl &self = *impl_of(object);
+  for (const kernel_record *record : records_of(*self.id))
+    for (const device_impl *each : self.bundle->devices)
+      if (const auto *facts = record->facts_on(*self.bundle->context, *each))
+        return attributes_of(*facts);
+  return {};
 }
 
 range<3> kernel_device_specific::global_work_size::query(const sycl::kernel &,

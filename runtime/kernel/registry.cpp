@@ -7,7 +7,7 @@
 namespace sycl::detail {
 namespace {
 
-using spoke::image::kernel_facts;
+using spoke::image::kernel_names;
 using id_table = std::unordered_map<std::string_view, kernel_id_impl *>;
 
 struct registry {
@@ -45,9 +45,9 @@ kernel_record &search(registry &state, const spoke_kernel_ref &kernel) {
   std::string damage;
   const auto search_in = [&](registered_object &object) -> kernel_record * {
     if (!decoded(object).damage.empty()) damage = object.damage;
-    for (const auto name : {&kernel_facts::name, &kernel_facts::user_name})
+    for (const auto name : {&kernel_names::name, &kernel_names::user_name})
       for (kernel_record &record : object.records)
-        if (record.facts.*name == kernel.name) return &record;
+        if (record.names.*name == kernel.name) return &record;
     return nullptr;
   };
 
@@ -70,17 +70,17 @@ void assign_ids(registry &state) {
     if (std::exchange(object->has_ids, true)) continue;
     id_table own;
     for (kernel_record &record : decoded(*object).records) {
-      const kernel_facts &facts = record.facts;
-      kernel_id_impl *&id = own[facts.user_name];
-      if (!id && facts.external) id = state.external_ids[facts.user_name];
+      const kernel_names &names = record.names;
+      kernel_id_impl *&id = own[names.user_name];
+      if (!id && names.external) id = state.external_ids[names.user_name];
       if (!id) {
         const auto &made = state.ids.emplace_back(std::make_shared<kernel_id_impl>());
-        made->name = facts.display_name;
+        made->name = names.display_name;
         made->image = std::make_shared<device_image_impl>();
         made->image->kernels = {made};
         id = made.get();
       }
-      if (facts.external) state.external_ids[facts.user_name] = id;
+      if (names.external) state.external_ids[names.user_name] = id;
       id->records.push_back(&record);
       record.id = id;
     }
@@ -156,14 +156,14 @@ void unload_kernels(const context_impl &context) noexcept {
 
 using namespace sycl::detail;
 
-void spoke_register_object(spoke_object *object) {
+void spoke_add_object(spoke_object *object) {
   if (forked()) return;
   auto &state = immortal<registry>();
   const std::lock_guard lock(state.mutex);
   object->runtime_state = state.live.emplace_back(&state.all.emplace_back(*object));
 }
 
-void spoke_unregister_object(spoke_object *object) {
+void spoke_remove_object(spoke_object *object) {
   if (forked() || !object->runtime_state) return;
   auto &self = *static_cast<registered_object *>(object->runtime_state);
   auto &state = immortal<registry>();

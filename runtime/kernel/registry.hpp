@@ -22,9 +22,9 @@ struct registered_object;
 /// One entry point of one object file.
 class kernel_record {
 public:
-  kernel_record(registered_object &owner, const spoke::image::kernel_facts &kernel,
+  kernel_record(registered_object &owner, const spoke::image::kernel_names &kernel,
                 std::vector<image_candidate> images)
-      : object(owner), facts(kernel), images_(std::move(images)) {}
+      : object(owner), names(kernel), images_(std::move(images)) {}
 
   /// The kernel if it is loaded there. Takes no lock.
   const device_kernel *find(const context_impl &context, const device_impl &device) const noexcept {
@@ -39,11 +39,16 @@ public:
 
   bool runs_on(const device_impl &device) const;
 
+  /// Those of the image that is loaded there, or else of the one that would be tried first. Null if
+  /// the device can run none.
+  const spoke::image::kernel_facts *facts_on(const context_impl &context,
+                                             const device_impl &device) const;
+
   /// Releases it from one context, or with null from all. The caller holds the object's lock.
   void unload(const context_impl *context) noexcept;
 
   registered_object &object;
-  const spoke::image::kernel_facts &facts;
+  const spoke::image::kernel_names &names;
   std::atomic<const kernel_id_impl *> id = nullptr; ///< set by application_kernels
 
 private:
@@ -54,6 +59,8 @@ private:
     std::unique_ptr<device_kernel> kernel;
     slot *next = nullptr;
   };
+
+  const spoke::image::kernel_facts *facts_of_best_image(const device_impl &device) const;
 
   std::unique_ptr<device_kernel> create(const image_candidate &form, context_impl &context,
                                         device_impl &device);

@@ -40,7 +40,7 @@ class Programs(Workspace):
 
         program = self.folder / "main"
         whole = program.read_bytes()
-        start = whole.index(b"SPOKEIMG\x01\x00\x00\x00")
+        start = whole.index(b"SPOKEIMG\x02\x00\x00\x00")
         for offset, message in ((40, "checksum is wrong"), (20, "cut off"), (8, "format version")):
             at = start + offset
             program.write_bytes(whole[:at] + b"\x7f" + whole[at + 1:])

@@ -163,7 +163,6 @@ TEST_F(contract, a_kernel_runs_each_item_once_on_its_own_copy_of_the_arguments) 
       *load<spoke_object *()>("libcontract_kernels.so", "contract_object")();
   std::string_view bytes(static_cast<const char *>(object.container), object.container_bytes);
   const spoke::image::container contents = spoke::image::decode(bytes);
-  const spoke::image::kernel_facts &facts = contents.kernels.at(0);
   unsigned launches = 0;
   fill(0);
   for (const spoke::image::device_image &each : contents.images) {
@@ -171,6 +170,7 @@ TEST_F(contract, a_kernel_runs_each_item_once_on_its_own_copy_of_the_arguments) 
                          each.code.size(), object.host_code};
     std::uint32_t rank = 0;
     if (pi.image_rank(device, &image, &rank) || rank == 0) continue;
+    const spoke::image::kernel_facts &facts = each.entries.at(0).facts;
     const std::uint32_t pointer_offset = 0;
     const pi_kernel_desc description{facts.symbol.c_str(),
                                      "add_ids",

@@ -1,7 +1,8 @@
 // What tests can ask of the mock plugin, beyond spoke/pi.h.
 //
 // It has three devices with memory of their own, which complete their queues' work in a shuffled
-// order. A kernel is the function that the image's `host_code` points to.
+// order. A kernel is the function that the image's `host_code` points to. An image of the format
+// "mock" fits every device, or with a target, the device of that number alone, which prefers it.
 #pragma once
 
 #include <atomic>

@@ -169,6 +169,7 @@ void devices_get(const pi_device **devices, uint32_t *count) {
     info.compute_units = info.max_work_group_size = info.sub_group_sizes[0] = 1;
     std::fill_n(info.max_work_item_sizes, 3, 1);
     info.base_alignment_bytes = 16;
+    info.local_memory_bytes = 1024;
   }
   *devices = handles;
   *count = std::size(handles);
@@ -203,8 +204,13 @@ void memory_query(pi_context, const void *, pi_allocation_info *info) {
   *info = {PI_MEMORY_PAGEABLE, nullptr, nullptr, 0};
 }
 
-void image_rank(pi_device, const pi_image *image, uint32_t *rank) {
-  *rank = !std::strcmp(image->format, "mock");
+void image_rank(pi_device device, const pi_image *image, uint32_t *rank) {
+  if (std::strcmp(image->format, "mock") != 0)
+    *rank = 0;
+  else if (*image->target == '\0')
+    *rank = 1;
+  else
+    *rank = std::to_string(device->info.platform_index) == image->target ? 2 : 0;
 }
 void module_create(pi_context, pi_device, const pi_image *image, pi_module *module) {
   may_fail(PI_ERROR_BUILD);

@@ -41,12 +41,13 @@ spoke_kernel_ref &kernel() {
     facts.object_bytes = facts.argument_bytes = sizeof(arguments);
     facts.fields = {{image::field::kind::accessor, offsetof(arguments, source)},
                     {image::field::kind::accessor, offsetof(arguments, target)}};
-    static const std::string &bytes =
-        *new std::string(image::encode({"mock", {facts}, {{"mock", "", {image::entry()}, ""}}}));
+    static const std::string &bytes = *new std::string(
+        image::encode({"mock", {facts}, {{"mock", "", {{0, "", "", facts}}, ""}}}));
     static const mock::kernel_function function = run;
-    static spoke_object object{bytes.data(), bytes.size(), static_cast<const void *>(&function),
-                               nullptr, nullptr};
-    spoke_register_object(&object);
+    static spoke_object object{sizeof object, bytes.data(),
+                               bytes.size(),  static_cast<const void *>(&function),
+                               nullptr,       nullptr};
+    spoke_add_object(&object);
     return spoke_kernel_ref{"mix", &object, nullptr};
   }();
   return reference;

@@ -66,12 +66,12 @@ std::string name_of(const image::device_image &image) {
   return image.target.empty() ? image.format : image.format + ' ' + image.target;
 }
 
-json describe(const image::kernel_facts &facts,
+json describe(const image::kernel_names &names,
               const std::vector<sycl::detail::image_candidate> &images) {
   // The host's code is not loaded, and ranking asks only for its version.
   static constexpr host_abi::table host_code{host_abi::version, 0, nullptr};
-  json kernel{{"name", facts.display_name},
-              {"symbol", facts.symbol},
+  json kernel{{"name", names.display_name},
+              {"symbol", names.symbol},
               {"images", json::array()},
               {"runs_on", json::object()},
               {"refused_by", json::object()}};
@@ -79,7 +79,7 @@ json describe(const image::kernel_facts &facts,
     if (each.entry->error.empty()) kernel["images"].push_back(name_of(*each.image));
   for (const sycl::backend which : sycl::detail::all_backends)
     for (const sycl::detail::device_impl &device : sycl::detail::discover(which).devices) {
-      const sycl::detail::image_choice choice = choose_images(facts, images, &host_code, device);
+      const sycl::detail::image_choice choice = choose_images(names, images, &host_code, device);
       if (choice.candidates.empty())
         kernel["refused_by"][selector_of(device.object())] = choice.refusal;
       else
