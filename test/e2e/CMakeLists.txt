@@ -17,7 +17,7 @@ endforeach()
 
 # The host's variants for lesser processors than this one.
 foreach(isa IN ITEMS avx2 baseline)
-  foreach(name IN ITEMS groups math random_kernels rewrites)
+  foreach(name IN ITEMS complex groups math math_accuracy random_kernels rewrites)
     add_test(NAME host-${isa}/${name} COMMAND ./${name}_test)
     set_tests_properties(host-${isa}/${name} PROPERTIES LABELS host
                          ENVIRONMENT "SYCL_BE=PI_HOST;SPOKE_HOST_ISA=${isa}")
@@ -25,7 +25,7 @@ foreach(isa IN ITEMS avx2 baseline)
 endforeach()
 
 # Where a CUDA toolkit is installed, the tests above have its math library. This one has libclc.
-spoke_add_sycl_program(e2e_libclc_math_test OUTPUT libclc_math_test SOURCES math_test.cpp
+spoke_add_sycl_program(e2e_libclc_math_test OUTPUT libclc_math_test SOURCES math_accuracy_test.cpp
   OPTIONS -std=c++20 "-I${PROJECT_SOURCE_DIR}/test" -fsycl-targets=cuda --cuda-path=none
           "--save-device-code=${SPOKE_DEVICE_CODE_DIR}/libclc"
   LIBRARIES "$<TARGET_FILE:GTest::gtest_main>" "$<TARGET_FILE:GTest::gtest>")

@@ -95,11 +95,16 @@ template <typename T, int N> SPOKE_INLINE T distance(vec<T, N> p0, vec<T, N> p1)
 
 /// Zero stays zero, and infinite elements count as 1 and all others then as 0.
 template <typename P, typename T = detail::floating_t<P>> SPOKE_INLINE T normalize(P p) {
-  detail::scaled_point scaled(detail::to_point<T>(p));
+  const auto point = detail::to_point<T>(p);
+  detail::scaled_point scaled(point);
   using wide = decltype(scaled.squared_length);
-  if (__builtin_expect(std::isinf(scaled.squared_length), false)) {
+  if (__builtin_expect(scaled.scale_back > 1, false)) {
+    // Small elements would not survive being scaled down first.
+    if (!std::isinf(scaled.squared_length))
+      return detail::from_point<T>(point * detail::scalar::rsqrt(scaled.squared_length) *
+                                   (1 / scaled.scale_back));
     scaled.point = detail::map<detail::point_t<T>>(
-        [](wide x) { return std::copysign(std::isinf(x) ? wide{1} : wide{0}, x); }, scaled.point);
+        [](wide x) { return std::copysign(std::isinf(x) ? wide{1} : wide{0}, x); }, point);
     scaled.squared_length = detail::sum_of_products(scaled.point, scaled.point);
   }
   const wide inverse = detail::scalar::rsqrt(scaled.squared_length);

@@ -49,7 +49,13 @@ template <typename T> SPOKE_INLINE T acospi(T x) { return std::acos(x) / pi<T>; 
 template <typename T> SPOKE_INLINE T asinpi(T x) { return std::asin(x) / pi<T>; }
 template <typename T> SPOKE_INLINE T atanpi(T x) { return std::atan(x) / pi<T>; }
 template <typename T> SPOKE_INLINE T atan2pi(T y, T x) { return std::atan2(y, x) / pi<T>; }
-template <typename T> SPOKE_INLINE T tanpi(T x) { return scalar::sinpi(x) / scalar::cospi(x); }
+
+/// The signs of the zeros and poles come from x, since drivers get those of sinpi and cospi wrong.
+template <typename T> SPOKE_INLINE T tanpi(T x) {
+  const T rest = x - std::rint(x);
+  const T at_zero = std::rint(x / 2) * 2 == x ? x : -x;
+  return std::copysign(scalar::sinpi(rest) / scalar::cospi(rest), rest == 0 ? at_zero : rest);
+}
 
 template <typename T> SPOKE_INLINE T maxmag(T x, T y) {
   return std::fabs(x) > std::fabs(y) ? x : std::fabs(y) > std::fabs(x) ? y : std::fmax(x, y);
@@ -99,9 +105,10 @@ template <typename T> SPOKE_INLINE T pown(T x, int n) {
   } else {
     // A float holds 24 bits of n. With more, only an x next to 1 has a finite power other than 0,
     // and for such an x the power of n's last bits is linear.
-    const int rest = n > (1 << 24) || n < -(1 << 24) ? n & 127 : 0;
+    const int rest = n > (1 << 24) || n < -(1 << 24) ? n % 128 : 0;
     T power = std::pow(std::fabs(x), static_cast<T>(n - rest));
-    if (rest != 0 && std::isnormal(power)) power *= 1 + static_cast<T>(rest) * (std::fabs(x) - 1);
+    if (rest != 0 && power != 0 && std::isfinite(power))
+      power *= 1 + static_cast<T>(rest) * (std::fabs(x) - 1);
     return n & 1 ? std::copysign(power, x) : power;
   }
 }

@@ -1,5 +1,6 @@
-// The rows of spoke/math.def that the C library lacks, and the commonest ones for float. Those are
-// inlined and widened with the kernel, which spares a call; glibc's vector logf is also too rough.
+// The rows of spoke/math.def that the C library lacks or computes too roughly, and the commonest
+// ones for float. These are inlined and widened with the kernel, which spares a call.
+#include "library/exponential.hpp"
 #include "library/half_turns.hpp"
 #include "library/logarithm.hpp"
 
@@ -41,6 +42,17 @@ float __spoke_exp_f32(float x) noexcept {
   return series * two_to(power >> 1) * two_to(power - (power >> 1));
 }
 
+// SYCL allows these 3 ulp. glibc's vector forms reach 3.05, 2.94, 3.75 and 3.49 in samples.
+double __spoke_exp_f64(double x) noexcept { return spoke::library::exp(x); }
+double __spoke_expm1_f64(double x) noexcept { return spoke::library::expm1(x); }
+float __spoke_exp10_f32(float x) noexcept { return __spoke_exp10_f64(x); }
+float __spoke_log10_f32(float x) noexcept {
+  // log10(e) in two positive parts, so that infinities pass.
+  constexpr float high = 0x1.bcb7bp-2F, low = 0.43429448190325182765 - double{high};
+  const float natural = __spoke_log_f32(x);
+  return __builtin_fmaf(natural, high, natural * low);
+}
+
 /// glibc's cube roots can be off by more than SYCL allows, so one step of Newton's method follows.
 __attribute__((const)) double __spoke_libm_cbrt_f64(double) noexcept;
 double __spoke_cbrt_f64(double x) noexcept {
@@ -60,6 +72,13 @@ double __spoke_fmod_f64(double x, double y) noexcept {
   return __builtin_copysign(rest < 0 ? rest + period : rest, x);
 }
 float __spoke_fmod_f32(float x, float y) noexcept { return __spoke_fmod_f64(x, y); }
+
+/// glibc's can give a zero the wrong sign.
+__attribute__((const)) double __spoke_libm_remainder_f64(double, double) noexcept;
+double __spoke_remainder_f64(double x, double y) noexcept {
+  const double rest = __spoke_libm_remainder_f64(x, y);
+  return rest == 0 ? __builtin_copysign(0.0, x) : rest;
+}
 
 float __spoke_sinpi_f32(float x) noexcept { return spoke::library::sinpi(x); }
 double __spoke_sinpi_f64(double x) noexcept { return spoke::library::sinpi(x); }
