@@ -4,6 +4,7 @@
 
 #include "real_math.inc"
 
+#include "characters.inc"
 #include "complex_math.inc"
 #include "failures.inc"
 #include "strings.inc"

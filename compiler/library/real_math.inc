@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cinttypes>
 #include <climits>
 #include <cmath>
 #include <cstdlib>
@@ -60,6 +61,13 @@ template <typename T> T real_exponent(T x) {
   return std::isfinite(x) ? static_cast<T>(integer_exponent(x)) : std::fabs(x);
 }
 
+/// At a pole C gives the sign of gamma as 1, or as that of a zero, where SYCL gives 0.
+template <typename T> T log_gamma(T x, int &sign) {
+  const T logarithm = sycl::detail::scalar::lgamma_r(sign, x);
+  if (sign == 0) sign = x == 0 && std::signbit(x) ? -1 : 1;
+  return logarithm;
+}
+
 template <typename T> T integer_power(T x, int n) {
   T power = 1;
   for (int rest = n; rest != 0; rest /= 2, x *= x)
@@ -109,7 +117,7 @@ extern "C" {
   T nextafter##f(T x, T y) noexcept { return sycl::detail::scalar::nextafter(x, y); }              \
   T modf##f(T x, T *whole) noexcept { return sycl::detail::scalar::modf(*whole, x); }              \
   T remquo##f(T x, T y, int *bits) noexcept { return sycl::detail::scalar::remquo(*bits, x, y); }  \
-  T lgamma##f##_r(T x, int *sign) noexcept { return sycl::detail::scalar::lgamma_r(*sign, x); }    \
+  T lgamma##f##_r(T x, int *sign) noexcept { return spoke::library::log_gamma(x, *sign); } \
   void sincos##f(T x, T *sine, T *cosine) noexcept {                                               \
     *sine = sycl::detail::scalar::sincos(*cosine, x);                                              \
   }
@@ -126,5 +134,10 @@ double __powidf2(double x, int n) { return spoke::library::integer_power(x, n); 
 SPOKE_INTEGER_MATH(int, )
 SPOKE_INTEGER_MATH(long, l)
 SPOKE_INTEGER_MATH(long long, ll)
+SPOKE_INTEGER_MATH(std::intmax_t, imax)
 #undef SPOKE_INTEGER_MATH
+
+int ffs(int x) noexcept { return __builtin_ffs(x); }
+int ffsl(long x) noexcept { return __builtin_ffsl(x); }
+int ffsll(long long x) noexcept { return __builtin_ffsll(x); }
 }
