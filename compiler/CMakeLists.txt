@@ -14,6 +14,6 @@ function(spoke_add_passes name)
   target_precompile_headers(spoke_compiler_${name} REUSE_FROM spoke_compiler_support)
 endfunction()
 
-foreach(part IN ITEMS support neutral library targets/cuda targets/opencl targets/host frontend driver)
+foreach(part IN ITEMS support neutral library targets pipeline frontend driver)
   add_subdirectory(${part})
 endforeach()

@@ -6,6 +6,8 @@ add_executable(spoke-info info/devices.cpp info/doctor.cpp info/main.cpp info/pr
 target_include_directories(spoke-info PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(spoke-info PRIVATE spoke spoke_image nlohmann_json::nlohmann_json)
 get_property(device_libraries GLOBAL PROPERTY SPOKE_DEVICE_LIBRARIES)
-add_dependencies(spoke-info spoke++ spoke_frontend ${device_libraries})
+add_dependencies(spoke-info spoke++ spoke_frontend spoke_worker ${device_libraries})
 spoke_sanitize(spoke-info)
 spoke_ship(spoke-info runtime)
+
+add_subdirectory(spoke-opt)

@@ -1,5 +1,5 @@
 add_executable(spoke++ command_line.cpp main.cpp own_options.cpp)
-target_link_libraries(spoke++ PRIVATE spoke_llvm spoke_compiler_cuda "${SPOKE_CLANG_LIBRARY}")
+target_link_libraries(spoke++ PRIVATE spoke_llvm spoke_compiler_targets "${SPOKE_CLANG_LIBRARY}")
 string(REGEX REPLACE "[; \t]+" "," default_archs "${SYCL_CUDA_ARCHS}")
 list(JOIN SPOKE_USER_DEFINITIONS "," definitions)
 target_compile_definitions(spoke++ PRIVATE

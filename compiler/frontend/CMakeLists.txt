@@ -1,6 +1,5 @@
 spoke_add_passes(embedding compile.cpp embed.cpp externals.cpp)
-target_link_libraries(spoke_compiler_embedding PUBLIC
-  spoke_compiler_neutral spoke_compiler_cuda spoke_compiler_opencl spoke_compiler_host spoke_image)
+target_link_libraries(spoke_compiler_embedding PUBLIC spoke_compiler_pipeline)
 
 add_library(spoke_frontend MODULE attributes.cpp captures.cpp device_parse.cpp kernel_scan.cpp
             plugin.cpp)

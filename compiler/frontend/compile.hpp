@@ -19,23 +19,10 @@ struct parsed_file {
   const source_kernels &found;
 };
 
-struct device_code {
-  image::container container;
-  std::vector<std::string> variables;
-  std::unique_ptr<llvm::Module> host_target; ///< see lowered_code::host_module
-  /// Of a spoke_object that the link step defines; empty for one that is the file's own.
-  std::string object_symbol;
-  std::vector<violation> violations; ///< with any, the rest is of no use
-};
-
-/// `device` is `host` itself unless the file was parsed twice.
+/// Compiles those that anything can launch or name. `device` is `host` itself unless the file was
+/// parsed twice.
 llvm::Expected<device_code> compile_kernels(parsed_file host, parsed_file device,
                                             const settings &chosen);
-
-/// Fills in `code` from what extract_kernels gave.
-llvm::Error compile_extracted(std::unique_ptr<llvm::Module> module,
-                              std::vector<image::kernel_facts> kernels, const settings &chosen,
-                              device_code &code);
 
 /// Keeps the IR of the SYCL_EXTERNAL functions that `device` defines in the host's object.
 llvm::Error export_functions(llvm::Module &host, const llvm::Module &device,
@@ -65,8 +52,5 @@ llvm::Error embed(llvm::Module &host, const source_kernels &found, const device_
 
 /// Takes the host's side of every choice, and makes the other intrinsics fail when called.
 void adapt_to_host(llvm::Module &host);
-
-/// After the host's optimiser, which has nothing to add, and before its sanitizers.
-llvm::Error link_host_target(llvm::Module &host, std::unique_ptr<llvm::Module> target);
 
 } // namespace spoke::compiler

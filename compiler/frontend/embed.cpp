@@ -5,7 +5,6 @@
 
 #include <spoke/object.hpp>
 
-#include <llvm/Linker/Linker.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 using namespace llvm;
@@ -59,13 +58,21 @@ Expected<Constant *> add_variable_table(Module &host, const device_code &code,
   return add_variable(host, ConstantArray::get(type, addresses), true, "__spoke_variables");
 }
 
+Constant *add_host_code(Module &host, const device_code &code) {
+  host.appendModuleInlineAsm(code.assembly);
+  GlobalVariable *table =
+      host.getOrInsertGlobal(code.table_symbol, Type::getInt8Ty(host.getContext()));
+  table->setVisibility(GlobalValue::HiddenVisibility);
+  return table;
+}
+
 void fill_references(Module &host, const source_kernels &found, Constant *object) {
   for (GlobalVariable &variable : host.globals()) {
-    StringRef section = variable.getSection();
-    std::size_t number = 0;
-    if (!section.consume_front(reference_section) || section.getAsInteger(10, number)) continue;
+    const std::optional<std::size_t> number = section_number(variable, reference_section);
+    if (!number) continue;
     auto *type = cast<StructType>(variable.getValueType());
-    variable.setInitializer(ConstantStruct::get(type, constant_text(host, found.references[number]),
+    variable.setInitializer(ConstantStruct::get(type,
+                                                constant_text(host, found.references[*number]),
                                                 object, Constant::getNullValue(object->getType())));
     variable.setSection("");
     variable.setConstant(false); // clang takes a section that it does not know for read-only
@@ -96,8 +103,7 @@ Expected<GlobalVariable *> add_object(Module &host, const device_code &code, con
 
   Expected<Constant *> variables = add_variable_table(host, code, device);
   if (!variables) return variables.takeError();
-  Constant *host_code =
-      code.host_target ? host.getOrInsertGlobal(host_code_symbol, types.getInt8Ty()) : null;
+  Constant *host_code = code.assembly.empty() ? null : add_host_code(host, code);
   GlobalVariable *object = add_variable(
       host,
       ConstantStruct::getAnon({types.getInt64(sizeof(spoke_object)), container,
@@ -130,13 +136,14 @@ Error embed(Module &host, const source_kernels &found, const device_code *code,
 }
 
 void adapt_to_host(Module &host) {
-  if (Function *question = host.getFunction("__spoke_on_device")) {
+  if (Function *question = host.getFunction(row_of(intrinsic::on_device).symbol)) {
     for (User *user : make_early_inc_range(question->users()))
       if (auto *invoke = dyn_cast<InvokeInst>(user)) changeToCall(invoke);
-    fold_calls(host, question->getName(), false);
+    fold_calls(host, intrinsic::on_device, false);
   }
   for (Function &function : host) {
-    if (!function.isDeclaration() || !function.getName().starts_with("__spoke_")) continue;
+    if (!function.isDeclaration() || !(intrinsic_of(function) || math_function_of(function)))
+      continue;
     function.setLinkage(GlobalValue::InternalLinkage);
     function.setSubprogram(nullptr);
     function.setAttributes(function.getAttributes().removeFnAttributes(host.getContext()));
@@ -148,13 +155,6 @@ void adapt_to_host(Module &host) {
                constant_text(host, function.getName()));
     builder.CreateUnreachable();
   }
-}
-
-Error link_host_target(Module &host, std::unique_ptr<Module> target) {
-  if (Linker::linkModules(host, std::move(target)))
-    return failure("cannot link the host target's kernels");
-  host.getNamedGlobal(host_code_symbol)->setLinkage(GlobalValue::InternalLinkage);
-  return Error::success();
 }
 
 } // namespace spoke::compiler

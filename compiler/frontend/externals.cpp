@@ -66,7 +66,7 @@ Error export_functions(Module &host, const Module &device, StringRef file_id) {
       exported.push_back(&function);
   if (exported.empty()) return Error::success();
 
-  const std::unique_ptr<Module> part = extract_functions(device, exported);
+  const std::unique_ptr<Module> part = copy_reached(device, exported);
   for (const Function *function : exported) {
     part->getFunction(function->getName())->setLinkage(GlobalValue::WeakODRLinkage);
     auto *marker = cast<GlobalVariable>(marker_of(host, *function));

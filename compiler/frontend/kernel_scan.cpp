@@ -104,6 +104,7 @@ private:
     facts.display_name = user_name.getAsString(context_.getPrintingPolicy());
     facts.symbol = symbol_for(user_name, facts.name);
     facts.external = isExternallyVisible(user_name->getLinkage());
+    kernel.has_public_name = user_name->getLinkage() == Linkage::External;
     facts.kind = static_cast<image::kernel_kind>(arguments[1].getAsIntegral().getZExtValue());
     facts.dimensions = arguments[2].getAsIntegral().getZExtValue();
     facts.object_bytes = context_.getTypeSizeInChars(body).getQuantity();

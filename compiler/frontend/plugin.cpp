@@ -1,4 +1,4 @@
-// The clang plugin. It reads kernels from the syntax tree, and then, as the first and the last of
+// The clang plugin. It reads kernels from the syntax tree, and then, as the first of
 // clang's passes, compiles them and adds the result to the host module.
 #include "frontend/compile.hpp"
 #include "frontend/syntax.hpp"
@@ -8,6 +8,7 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -46,15 +47,11 @@ public:
     differs_on_device_ = needs_device_parse(clang_);
   }
 
-  void first_pass(llvm::Module &host) {
+  void compile(llvm::Module &host) {
     if (std::exchange(has_started_, true)) return;
     check(chosen_.linked_file.empty() ? compile_and_embed(host) : finish_link(host));
     adapt_to_host(host);
     if (added_positions_) llvm::StripDebugInfo(host);
-  }
-
-  void last_pass(llvm::Module &host) {
-    if (host_target_) check(link_host_target(host, std::move(host_target_)));
   }
 
 private:
@@ -81,9 +78,9 @@ private:
     if (!code) return code.takeError();
     for (const violation &fault : code->violations) report(fault);
     if (!code->violations.empty()) return llvm::Error::success();
-    if (llvm::Error error = embed(host, found_, &*code, device.ir)) return error;
-    host_target_ = std::move(code->host_target);
-    return llvm::Error::success();
+    for (const violation &loss : code->losses)
+      report(DiagnosticsEngine::Warning, locate(found_.kernels[loss.kernel].place), loss.message);
+    return embed(host, found_, &*code, device.ir);
   }
 
   llvm::Error finish_link(llvm::Module &host) {
@@ -98,9 +95,8 @@ private:
       report(DiagnosticsEngine::Error, {}, text);
     }
     if (!code->violations.empty()) return llvm::Error::success();
-    if (llvm::Error error = add_object(host, *code, host).takeError()) return error;
-    host_target_ = std::move(code->host_target);
-    return llvm::Error::success();
+    for (const violation &loss : code->losses) report(DiagnosticsEngine::Warning, {}, loss.message);
+    return add_object(host, *code, host).takeError();
   }
 
   /// One source may be compiled several times for a program, with other macros.
@@ -152,15 +148,13 @@ private:
   settings chosen_;
   source_kernels found_;
   bool added_positions_ = false, differs_on_device_ = false, has_started_ = false;
-  std::unique_ptr<llvm::Module> host_target_;
 };
 
 struct step : llvm::PassInfoMixin<step> {
   std::shared_ptr<compilation> state;
-  void (compilation::*action)(llvm::Module &);
 
   llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager &) const {
-    (*state.*action)(module);
+    state->compile(module);
     return llvm::PreservedAnalyses::none();
   }
   static bool isRequired() { return true; }
@@ -182,18 +176,14 @@ class action : public PluginASTAction {
                  const std::vector<std::string> &arguments) override {
     for (const StringRef argument : arguments) {
       const auto [key, value] = argument.split('=');
-      if (key == "targets") {
-        chosen_.cuda = value.contains("cuda");
-        chosen_.opencl = value.contains("opencl");
-        chosen_.host = value.contains("host");
-      }
+      if (key == "targets")
+        for (const target &row : all_targets())
+          if (llvm::is_contained(llvm::split(value, ','), row.name))
+            chosen_.targets.push_back(&row);
       if (key == "linked-file") chosen_.linked_file = value;
       if (key == "linked-object") chosen_.linked_object = value;
       if (key == "save") chosen_.save_folder = value;
-      if (key == "resources") chosen_.lowering.resource_folder = value;
-      if (key == "cuda-archs") chosen_.lowering.cuda_archs = value;
-      if (key == "cuda-path") chosen_.lowering.cuda_path = value;
-      if (key == "contraction") chosen_.lowering.contract_across_statements = false;
+      chosen_.lowering.set(argument);
     }
     // The second parse has no arguments, and does its own scan.
     return !arguments.empty() && clang.getLangOpts().CPlusPlus;
@@ -204,12 +194,8 @@ class action : public PluginASTAction {
     if (clang.getLangOpts().CompilingPCH) return std::make_unique<ASTConsumer>();
     auto state = std::make_shared<compilation>(clang, chosen_);
     clang.getCodeGenOpts().PassBuilderCallbacks.emplace_back([state](llvm::PassBuilder &builder) {
-      builder.registerPipelineStartEPCallback([state](llvm::ModulePassManager &passes, auto...) {
-        passes.addPass(step{{}, state, &compilation::first_pass});
-      });
-      builder.registerOptimizerLastEPCallback([state](llvm::ModulePassManager &passes, auto...) {
-        passes.addPass(step{{}, state, &compilation::last_pass});
-      });
+      builder.registerPipelineStartEPCallback(
+          [state](llvm::ModulePassManager &passes, auto...) { passes.addPass(step{{}, state}); });
     });
     return std::make_unique<consumer>(state);
   }

@@ -1,16 +1,12 @@
 // What spoke++ tells its clang plugin, as -fplugin-arg-spoke-KEY=VALUE.
 #pragma once
 
-#include "lowering.hpp"
+#include "pipeline/pipeline.hpp"
 
 namespace spoke::compiler {
 
-struct settings {
-  bool cuda = false, opencl = false, host = false; ///< "targets"
-  std::string save_folder;                         ///< "save"
-  /// "resources", "cuda-archs", "cuda-path" and "contraction"; the rest is from clang's options.
-  lowering_options lowering;
-
+/// "targets", "save", and the keys of lowering_options::set that clang's own options do not give.
+struct settings : pipeline_options {
   /// "linked-file" and "linked-object": in the link step, the linker's output, and which of its
   /// link records to compile.
   std::string linked_file, linked_object;

@@ -7,9 +7,20 @@
 
 #include "neutral/neutral.hpp"
 
+#include <llvm/IR/GlobalObject.h>
+
 namespace spoke::compiler {
 
 inline constexpr llvm::StringRef entry_section = "spoke.entry.", reference_section = "spoke.ref.";
+
+/// The number of a global's section of either kind, if it has one.
+inline std::optional<std::size_t> section_number(const llvm::GlobalObject &global,
+                                                 llvm::StringRef kind) {
+  llvm::StringRef section = global.getSection();
+  std::size_t number = 0;
+  if (!section.consume_front(kind) || section.getAsInteger(10, number)) return std::nullopt;
+  return number;
+}
 
 /// A scalar, union or array in a function object, at any depth.
 struct captured_value {
@@ -22,6 +33,7 @@ struct found_kernel {
   image::kernel_facts facts;
   std::vector<captured_value> captures;
   source_place place;
+  bool has_public_name = false; ///< whether another file could ask for it by name
 };
 
 struct source_kernels {

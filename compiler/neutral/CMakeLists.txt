@@ -1,2 +1,2 @@
-spoke_add_passes(neutral annotations.cpp checks.cpp extract.cpp facts.cpp hierarchical.cpp
-                 library_calls.cpp pipeline.cpp resolve.cpp unrolling.cpp)
+spoke_add_passes(neutral adapt.cpp annotations.cpp checks.cpp extract.cpp facts.cpp hierarchical.cpp
+                 inlining.cpp library_calls.cpp pipeline.cpp resolve.cpp strict_math.cpp unrolling.cpp)

@@ -52,8 +52,8 @@ void require_declared_aspects(Module &module) {
     IRBuilder<> builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
     for (unsigned aspect = 0; aspect < 64; ++aspect)
       if (aspects >> aspect & 1)
-        call_named(builder, "__spoke_requires_aspect", builder.getVoidTy(),
-                   builder.getInt32(aspect));
+        call_intrinsic(builder, intrinsic::requires_aspect, builder.getVoidTy(),
+                       builder.getInt32(aspect));
   }
 }
 

@@ -30,9 +30,12 @@ std::string check_call(CallInst &call) {
     const bool calls_back = is_contained(reached_functions(*callee), call.getFunction());
     return calls_back ? "a kernel cannot call " + quoted(*callee) + " recursively" : "";
   }
-  if (name == "__spoke_device_global" || name == "__spoke_specialization_constant")
+  if (is_call_of(&call, intrinsic::device_global) ||
+      is_call_of(&call, intrinsic::specialization_constant))
     return "a kernel must name a device_global or specialization constant directly";
-  if (callee->isIntrinsic() || name.starts_with("__spoke_") || name == keeping_call) return "";
+  if (callee->isIntrinsic() || intrinsic_of(*callee) || math_function_of(*callee) ||
+      name == keeping_call)
+    return "";
   if (name.starts_with("__cxa_guard"))
     return "a kernel cannot use a static variable that is initialised at run time";
   if (name.starts_with("__cxa_") && (name.contains("exception") || name.contains("throw")))
@@ -124,15 +127,14 @@ std::vector<Function *> reached_functions(Function &kernel) {
   return reached.takeVector();
 }
 
-std::vector<violation> check_kernels(const neutral_module &code) {
+std::vector<violation> check_kernels(const unit &code) {
   // One mistake, such as a std::string, often breaks many rules.
   constexpr unsigned most_for_a_kernel = 3;
   std::vector<violation> violations;
   for (const auto &[index, facts] : enumerate(code.kernels)) {
     StringSet<> reported;
     SmallPtrSet<const Constant *, 16> seen;
-    const std::vector<Function *> functions =
-        reached_functions(*code.ir->getFunction(facts.symbol));
+    const std::vector<Function *> functions = reached_functions(*code.ir.getFunction(facts.symbol));
     for (Function *function : functions)
       for (Instruction &instruction : instructions(function)) {
         const std::string fault = check_instruction(instruction, seen),

@@ -66,7 +66,7 @@ private:
     if (!element || element->getNumIndices() != 1 || access.isAtomic() ||
         facts_.kind != image::kernel_kind::range || facts_.dimensions != 1 ||
         !access.getParent()->isEntryBlock() || !offset_in_arguments(element->getPointerOperand()) ||
-        callee_name(element->getOperand(1)) != "__spoke_global_id")
+        !is_call_of(element->getOperand(1), intrinsic::global_id))
       return 0;
     const DataLayout &layout = kernel_.getDataLayout();
     const std::uint64_t bytes = layout.getTypeAllocSize(getLoadStoreType(&access));
@@ -77,8 +77,7 @@ private:
     SmallVector<const Value *> objects;
     getUnderlyingObjects(address, objects, nullptr, /*MaxLookup=*/0);
     for (const Value *object : objects) {
-      if (isa<AllocaInst, GlobalVariable, Argument, UndefValue>(object) ||
-          callee_name(object).starts_with("__spoke_"))
+      if (isa<AllocaInst, GlobalVariable, Argument, UndefValue>(object) || intrinsic_called(object))
         continue;
       const std::optional<uint64_t> offset = offset_in_arguments(object);
       const auto is_there = [&](const auto &field) { return field.offset == offset; };
@@ -110,13 +109,16 @@ private:
 
 } // namespace
 
-void find_facts(Function &kernel, image::kernel_facts &facts) {
-  for (Function *function : reached_functions(kernel))
-    for (const Instruction &instruction : instructions(function))
-      note_aspects(instruction, facts.aspects);
-  sort(facts.aspects);
-  facts.aspects.erase(unique(facts.aspects), facts.aspects.end());
-  access_tracer(kernel, facts).run();
+void find_facts(unit &code) {
+  for (image::kernel_facts &facts : code.kernels) {
+    Function &kernel = *code.ir.getFunction(facts.symbol);
+    for (Function *function : reached_functions(kernel))
+      for (const Instruction &instruction : instructions(function))
+        note_aspects(instruction, facts.aspects);
+    sort(facts.aspects);
+    facts.aspects.erase(unique(facts.aspects), facts.aspects.end());
+    access_tracer(kernel, facts).run();
+  }
 }
 
 } // namespace spoke::compiler

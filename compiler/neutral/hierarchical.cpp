@@ -6,7 +6,9 @@
 //   out[g[0]] = total;                         barrier; f(item); barrier
 //                                              barrier; if (first) out[g[0]] = total; barrier
 //
-// A variable that work-item scope only reads stays private: each work-item computes its own copy.
+// A variable of work-group scope stays private only if we see every use of it, and none changes it
+// in work-item scope. Each work-item then computes its own copy. So an address that work-group
+// scope cannot trace to such a variable is the same for the whole group.
 #include "neutral/neutral.hpp"
 #include "support/ir.hpp"
 
@@ -17,12 +19,6 @@ using namespace llvm;
 
 namespace spoke::compiler {
 namespace {
-
-constexpr StringRef group_scope = "__spoke_work_group_scope",
-                    item_scope = "__spoke_work_item_scope",
-                    item_scope_end = "__spoke_work_item_scope_end",
-                    private_variable = "__spoke_private_variable",
-                    group_variable = "__spoke_group_variable";
 
 /// Inlines every call, but not into itself: the checks report recursion.
 void flatten(Function &function, function_ref<bool(Function &)> wanted) {
@@ -41,91 +37,124 @@ void flatten(Function &function, function_ref<bool(Function &)> wanted) {
   }
 }
 
-bool calls(Function &function, StringRef callee) { return !calls_of(function, callee).empty(); }
-
-bool is_closure(const AllocaInst &variable) {
-  const auto *type = dyn_cast<StructType>(variable.getAllocatedType());
-  return type && type->hasName() && type->getName().starts_with("class.anon");
-}
+bool calls(Function &function, intrinsic callee) { return !calls_of(function, callee).empty(); }
 
 /// The variables of work-group scope are held in memory by a call that takes their address.
 void pin_group_variables(Function &kernel) {
-  flatten(kernel, [](Function &callee) {
-    return !calls(callee, item_scope) &&
-           any_of(reached_functions(callee), [](Function *f) { return calls(*f, item_scope); });
-  });
+  flatten(kernel, [](Function &callee) { return !calls(callee, intrinsic::work_item_scope); });
   for (AllocaInst *variable : all<AllocaInst>(kernel)) {
-    if (is_closure(*variable) || variable->getAllocatedType()->isPointerTy()) continue;
     IRBuilder<> builder(variable->getNextNode());
-    call_named(builder, group_variable, builder.getVoidTy(), variable);
+    call_intrinsic(builder, intrinsic::group_variable, builder.getVoidTy(), variable);
   }
   flatten(kernel, [](Function &) { return true; });
 }
 
+SmallVector<const Value *> objects_of(const Value *address) {
+  SmallVector<const Value *> objects;
+  getUnderlyingObjects(address, objects, nullptr, /*MaxLookup=*/0);
+  return objects;
+}
+
 class scope_lowering {
 public:
-  explicit scope_lowering(Function &kernel) : kernel_(kernel) { find_item_scope(); }
+  explicit scope_lowering(Function &kernel) : kernel_(kernel) {}
 
   void run() {
-    for (CallInst *mark : calls_of(kernel_, private_variable)) {
-      private_.insert(getUnderlyingObject(mark->getArgOperand(0)));
-      mark->eraseFromParent();
-    }
-    for (CallInst *pin : calls_of(kernel_, group_variable)) {
+    // What one variable held, once it is in registers, shows the uses of the next.
+    do {
+      run_passes(kernel_, "sroa,early-cse,instsimplify");
+      find_item_scope();
+    } while (release_private_variables());
+
+    for (CallInst *pin : calls_of(kernel_, intrinsic::group_variable)) {
       auto *variable = cast<AllocaInst>(pin->getArgOperand(0));
       pin->eraseFromParent();
-      if (!private_.contains(variable) && may_change_in_item_scope(variable)) share(*variable);
+      share(*variable);
     }
+    for (const intrinsic id : {intrinsic::private_variable, intrinsic::work_group_scope})
+      for (CallInst *mark : calls_of(kernel_, id)) mark->eraseFromParent();
+    find_item_scope();
     for (Instruction *instruction : all(kernel_))
       if (!in_item_scope_.contains(instruction) && has_shared_effect(*instruction))
         run_once(*instruction);
-    for (const StringRef name : {item_scope, item_scope_end})
-      for (CallInst *mark : calls_of(kernel_, name)) {
+    for (const intrinsic id : {intrinsic::work_item_scope, intrinsic::work_item_scope_end})
+      for (CallInst *mark : calls_of(kernel_, id)) {
         IRBuilder<> builder(mark);
         call_barrier(builder);
         mark->eraseFromParent();
       }
-    for (CallInst *mark : calls_of(kernel_, group_scope)) mark->eraseFromParent();
   }
 
 private:
   void find_item_scope() {
+    in_item_scope_.clear();
     DenseMap<BasicBlock *, bool> starts_inside;
     for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&kernel_)) {
       bool inside = starts_inside.lookup(block);
       for (Instruction &instruction : *block) {
-        if (callee_name(&instruction) == item_scope) inside = true;
+        if (is_call_of(&instruction, intrinsic::work_item_scope)) inside = true;
         if (inside) in_item_scope_.insert(&instruction);
-        if (callee_name(&instruction) == item_scope_end) inside = false;
+        if (is_call_of(&instruction, intrinsic::work_item_scope_end)) inside = false;
       }
       for (BasicBlock *next : successors(block)) starts_inside.try_emplace(next, inside);
     }
   }
 
-  bool may_change_in_item_scope(Value *address) const {
-    return any_of(address->uses(), [&](Use &use) {
-      auto *user = cast<Instruction>(use.getUser());
-      if (isa<GetElementPtrInst>(user)) return may_change_in_item_scope(user);
-      const bool is_copy = isa<MemTransferInst>(user) && use.getOperandNo() == 1;
-      if (isa<LoadInst>(user) || is_copy || user->isLifetimeStartOrEnd()) return false;
-      const bool is_written =
-          isa<MemIntrinsic>(user) || (isa<StoreInst>(user) && use.getOperandNo());
-      return !is_written || in_item_scope_.contains(user);
-    });
+  /// False if there was none.
+  bool release_private_variables() {
+    SmallPtrSet<const Value *, 4> declared_private;
+    for (CallInst *mark : calls_of(kernel_, intrinsic::private_variable))
+      declared_private.insert_range(objects_of(mark->getArgOperand(0)));
+    bool has_released = false;
+    for (CallInst *pin : calls_of(kernel_, intrinsic::group_variable)) {
+      auto *variable = cast<AllocaInst>(pin->getArgOperand(0));
+      if (!declared_private.contains(variable) && !can_be_private(*variable)) continue;
+      pin->eraseFromParent();
+      has_released = true;
+    }
+    return has_released;
+  }
+
+  bool can_be_private(AllocaInst &variable) const {
+    SmallSetVector<Instruction *, 16> addresses;
+    addresses.insert(&variable);
+    for (std::size_t next = 0; next < addresses.size(); ++next)
+      for (const Use &use : addresses[next]->uses()) {
+        auto *user = cast<Instruction>(use.getUser());
+        if (isa<GetElementPtrInst, PHINode, SelectInst>(user))
+          addresses.insert(user);
+        else if (!only_reads(use) && (!only_writes(use) || in_item_scope_.contains(user) ||
+                                      objects_of(use).size() != 1))
+          return false;
+      }
+    return true;
+  }
+
+  static bool only_reads(const Use &address) {
+    const auto *user = cast<Instruction>(address.getUser());
+    return (isa<LoadInst>(user) && !user->isAtomic()) || isa<ICmpInst>(user) ||
+           user->isLifetimeStartOrEnd() ||
+           (isa<MemTransferInst>(user) && address.getOperandNo() == 1) ||
+           is_call_of(user, intrinsic::group_variable);
+  }
+
+  static bool only_writes(const Use &address) {
+    return isa<MemIntrinsic>(address.getUser()) ||
+           (isa<StoreInst>(address.getUser()) && address.getOperandNo() == 1);
   }
 
   Value *allocate_local(uint64_t bytes, Align alignment) {
     IRBuilder<> builder(&*kernel_.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-    return call_named(builder, "__spoke_static_local", builder.getPtrTy(),
-                      {builder.getInt64(bytes), builder.getInt64(alignment.value())});
+    return call_intrinsic(builder, intrinsic::static_local, builder.getPtrTy(),
+                          {builder.getInt64(bytes), builder.getInt64(alignment.value())});
   }
 
   void share(AllocaInst &variable) {
+    // The checks refuse an array of variable length.
+    if (!variable.isStaticAlloca()) return;
     for (User *user : make_early_inc_range(variable.users()))
-      if (auto *mark = cast<Instruction>(user); mark->isLifetimeStartOrEnd()) {
-        in_item_scope_.erase(mark);
+      if (auto *mark = cast<Instruction>(user); mark->isLifetimeStartOrEnd())
         mark->eraseFromParent();
-      }
     replace(&variable, allocate_local(*variable.getAllocationSize(kernel_.getDataLayout()),
                                       variable.getAlign()));
   }
@@ -135,10 +164,11 @@ private:
     if (auto *store = dyn_cast<StoreInst>(&instruction)) target = store->getPointerOperand();
     if (isa<MemIntrinsic, AtomicRMWInst, AtomicCmpXchgInst>(instruction))
       target = instruction.getOperand(0);
-    if (!target) return instruction.isAtomic() && isa<LoadInst>(instruction);
-    SmallVector<const Value *> objects;
-    getUnderlyingObjects(target, objects, nullptr, /*MaxLookup=*/0);
-    return !all_of(objects, IsaPred<AllocaInst>);
+    // Work-items that each read what another group changes might disagree.
+    if (!target)
+      return isa<LoadInst>(instruction) && (instruction.isAtomic() || instruction.isVolatile()) &&
+             !all_of(objects_of(instruction.getOperand(0)), IsaPred<AllocaInst>);
+    return !all_of(objects_of(target), IsaPred<AllocaInst>);
   }
 
   void run_once(Instruction &effect) {
@@ -146,8 +176,9 @@ private:
     call_barrier(builder);
     Value *any_id = builder.getInt64(0);
     for (const int axis : {0, 1, 2})
-      any_id = builder.CreateOr(any_id, call_pure(builder, "__spoke_local_id", builder.getInt64Ty(),
-                                                  builder.getInt32(axis)));
+      any_id =
+          builder.CreateOr(any_id, call_intrinsic(builder, intrinsic::local_id,
+                                                  builder.getInt64Ty(), builder.getInt32(axis)));
     Instruction *once = SplitBlockAndInsertIfThen(builder.CreateIsNull(any_id), &effect, false);
     builder.SetInsertPoint(effect.getNextNode());
     call_barrier(builder);
@@ -162,28 +193,26 @@ private:
 
   Function &kernel_;
   SmallPtrSet<const Instruction *, 32> in_item_scope_;
-  SmallPtrSet<const Value *, 4> private_;
 };
 
 } // namespace
 
 std::vector<Function *> hierarchical_kernels(Module &module) {
   std::vector<Function *> kernels;
-  if (!module.getFunction(group_scope)) return kernels;
+  if (calls_of(module, intrinsic::work_group_scope).empty()) return kernels;
   for (Function &function : module)
     if (!function.isDeclaration() && function.hasExternalLinkage() &&
-        any_of(reached_functions(function), [](Function *f) { return calls(*f, group_scope); }))
+        any_of(reached_functions(function),
+               [](Function *each) { return calls(*each, intrinsic::work_group_scope); }))
       kernels.push_back(&function);
   return kernels;
 }
 
-Error lower_hierarchical_kernels(Module &module) {
-  const std::vector<Function *> kernels = hierarchical_kernels(module);
-  if (kernels.empty()) return Error::success();
-  for (Function *kernel : kernels) pin_group_variables(*kernel);
-  SPOKE_TRY(run_passes(module, "globaldce,function(sroa,early-cse,sroa,instsimplify,simplifycfg)"));
-  for (Function *kernel : kernels) scope_lowering(*kernel).run();
-  return Error::success();
+void lower_hierarchical_kernels(Module &module) {
+  for (Function *kernel : hierarchical_kernels(module)) {
+    pin_group_variables(*kernel);
+    scope_lowering(*kernel).run();
+  }
 }
 
 } // namespace spoke::compiler

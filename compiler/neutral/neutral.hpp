@@ -1,7 +1,7 @@
 // From the IR that clang makes for the host to device code that is fit for any target.
 #pragma once
 
-#include "lowering.hpp"
+#include "support/pass.hpp"
 
 #include <string>
 #include <vector>
@@ -42,52 +42,46 @@ struct violation {
   std::string external_callee = {};
 };
 
-struct neutral_result {
-  neutral_module code;
-  std::vector<std::string> variables; ///< the symbols that image::hidden_field::variable counts
-  std::vector<violation> violations;  ///< with any, the rest is of no use
-};
-
 /// Marks a function that is SYCL_EXTERNAL.
 inline constexpr llvm::StringRef external_attribute = "spoke-external";
 
 /// Gives functions the attributes that stand for SYCL_EXTERNAL and [[sycl::device_has]].
 void read_annotations(llvm::Module &module);
 
-/// Copies what the functions reach, and makes it internal. `source` is clang's output before any
-/// pass has run.
-std::unique_ptr<llvm::Module> extract_functions(const llvm::Module &source,
-                                                llvm::ArrayRef<const llvm::Function *> roots);
-
-/// The same for kernels, each of which gets an external function named by its symbol.
+/// Copies what the kernels reach, and gives each an external function named by its symbol. `source`
+/// is clang's output before any pass has run.
 std::unique_ptr<llvm::Module> extract_kernels(const llvm::Module &source,
                                               llvm::ArrayRef<kernel_source> kernels);
 
-/// `start` has what extract_kernels gave, and the kernels' facts so far. With `keeps_variables`,
-/// the user's variables stay in memory and the statements in their order, as a debugger needs.
-llvm::Expected<neutral_result> make_neutral(neutral_result start, const lowering_options &options,
-                                            bool keeps_variables);
+/// Makes of what extract_kernels gave the code that targets/targets.hpp describes, and completes
+/// the facts. With any violation, the code is of no use. With `keeps_variables`, the user's
+/// variables stay in memory and the statements in their order, as a debugger needs.
+llvm::Expected<std::vector<violation>> make_neutral(unit &code, bool keeps_variables);
 
-// The steps, in order.
+llvm::ArrayRef<pass> neutral_passes();
+
+// The passes, in order.
 
 /// Makes kernels need the aspects that the functions which they call declare.
 void require_declared_aspects(llvm::Module &module);
-
 /// Takes the device's side of every choice, and drops exceptions and the host's instrumentation.
-void adapt_to_device(llvm::Module &module, const lowering_options &options);
+void adapt_to_device(llvm::Module &module);
+/// Gives arithmetic the one floating-point environment that devices have.
+void drop_strict_math(llvm::Function &function);
 /// Turns what the standard library throws into traps, and LLVM's math into calls of libm.
 void prepare_library_calls(llvm::Module &module);
-std::vector<llvm::Function *> hierarchical_kernels(llvm::Module &module);
-
 /// Gives hierarchical kernels their meaning.
-llvm::Error lower_hierarchical_kernels(llvm::Module &module);
+void lower_hierarchical_kernels(llvm::Module &module);
+void choose_inlining(llvm::Module &module);
 /// Resolves the intrinsics that no target sees, and adds what they ask for to the facts.
-void resolve_intrinsics(neutral_result &result);
+void resolve_intrinsics(unit &code);
 /// Marks the loops whose rounds, written out, need less memory or fewer divisions.
 void ask_for_full_unrolling(llvm::Function &function);
-std::vector<violation> check_kernels(const neutral_module &code);
-/// Finds the aspects that a kernel uses, and what it does through its pointers.
-void find_facts(llvm::Function &kernel, image::kernel_facts &facts);
+std::vector<violation> check_kernels(const unit &code);
+/// Finds the aspects that each kernel uses, and what it does through its pointers.
+void find_facts(unit &code);
+
+std::vector<llvm::Function *> hierarchical_kernels(llvm::Module &module);
 
 /// `kernel` and every defined function that it calls, at any depth.
 std::vector<llvm::Function *> reached_functions(llvm::Function &kernel);

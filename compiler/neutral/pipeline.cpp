@@ -1,4 +1,4 @@
-// The order of the shared passes.
+// The table of the shared passes, and their order.
 #include "neutral/neutral.hpp"
 #include "support/debugging.hpp"
 #include "support/ir.hpp"
@@ -9,31 +9,6 @@ using namespace llvm;
 
 namespace spoke::compiler {
 namespace {
-
-/// Whether only a kernel itself can answer a call of this function.
-bool is_about_the_work_item(const Function &function) {
-  const StringRef name = function.getName();
-  return name.starts_with("__spoke_") && !name.ends_with("_f32") && !name.ends_with("_f64") &&
-         name != "__spoke_in_scope";
-}
-
-/// Everything is inlined, unless it asks not to be and can do without.
-void choose_inlining(Module &module) {
-  SetVector<Function *> needed;
-  for (Function &function : module)
-    if (is_about_the_work_item(function) || function.getIntrinsicID() == Intrinsic::trap)
-      needed.insert(&function);
-  for (std::size_t next = 0; next < needed.size(); ++next)
-    for (User *user : needed[next]->users())
-      if (auto *call = dyn_cast<CallInst>(user)) needed.insert(call->getFunction());
-  for (Function &function : module) {
-    if (function.isDeclaration()) continue;
-    if (needed.contains(&function)) function.setConvergent();
-    if (function.hasLocalLinkage() &&
-        (needed.contains(&function) || !function.hasFnAttribute(Attribute::NoInline)))
-      force_inline(function);
-  }
-}
 
 /// Those of hierarchical kernels are left out, since where they live is part of their meaning.
 void keep_users_variables(Module &module) {
@@ -49,6 +24,32 @@ void keep_users_variables(Module &module) {
         if (!findDVRDeclares(variable).empty()) keep_in_memory(*variable);
     }
 }
+
+Error link_common_library(unit &code) {
+  return link_device_library(code.ir, code.options.resource_folder, "common");
+}
+
+/// Inlining leaves these for parameters that are long gone, and they would stand in passes' way.
+void drop_alias_scopes(Function &function) {
+  for (Instruction *instruction : all(function)) {
+    instruction->setMetadata(LLVMContext::MD_alias_scope, nullptr);
+    instruction->setMetadata(LLVMContext::MD_noalias, nullptr);
+    if (isa<NoAliasScopeDeclInst>(instruction)) instruction->eraseFromParent();
+  }
+}
+
+constexpr pass table[] = {{"require-declared-aspects", on_module<require_declared_aspects>},
+                          {"adapt-to-device", on_module<adapt_to_device>},
+                          {"drop-strict-math", on_functions<drop_strict_math>},
+                          {"prepare-library-calls", on_module<prepare_library_calls>},
+                          {"link-common-library", on_unit<link_common_library>},
+                          {"keep-variables", on_module<keep_users_variables>},
+                          {"lower-hierarchical", on_module<lower_hierarchical_kernels>},
+                          {"choose-inlining", on_module<choose_inlining>},
+                          {"drop-alias-scopes", on_functions<drop_alias_scopes>},
+                          {"resolve-intrinsics", on_unit<resolve_intrinsics>},
+                          {"ask-for-full-unrolling", on_functions<ask_for_full_unrolling>},
+                          {"find-facts", on_unit<find_facts>}};
 
 constexpr StringRef tidy = "function(adce),globaldce,strip-dead-prototypes";
 
@@ -69,44 +70,23 @@ constexpr StringRef simplify =
 
 } // namespace
 
-Expected<neutral_result> make_neutral(neutral_result start, const lowering_options &options,
-                                      bool keeps_variables) {
-  neutral_result result = std::move(start);
-  Module &module = *result.code.ir;
+ArrayRef<pass> neutral_passes() { return table; }
 
-  require_declared_aspects(module);
-  adapt_to_device(module, options);
-  prepare_library_calls(module);
-  SPOKE_TRY(run_passes(module, "globaldce"));
-  SPOKE_TRY(link_device_library(module, options.resource_folder, "common"));
-  lowering_options exact;
-  exact.contract_across_statements = false;
-  adapt_to_device(module, exact);
-  if (keeps_variables) keep_users_variables(module);
-  SPOKE_TRY(lower_hierarchical_kernels(module));
-  SPOKE_TRY(run_passes(module, prune));
+Expected<std::vector<violation>> make_neutral(unit &code, bool keeps_variables) {
+  const auto run = [&](ArrayRef<StringRef> steps) { return run_steps(code, table, steps); };
+  SPOKE_TRY(run({"require-declared-aspects", "adapt-to-device", "drop-strict-math",
+                 "prepare-library-calls", "globaldce", "link-common-library", "adapt-to-device"}));
+  if (keeps_variables) SPOKE_TRY(run({"keep-variables"}));
+  SPOKE_TRY(run({"lower-hierarchical", prune, "choose-inlining", inline_everything,
+                 "drop-alias-scopes", "resolve-intrinsics"}));
+  SPOKE_TRY(keeps_variables ? run({tidy}) : run({"ask-for-full-unrolling", simplify}));
 
-  choose_inlining(module);
-  SPOKE_TRY(run_passes(module, inline_everything));
-  // Inlining leaves these for parameters that are long gone, and they would stand in passes' way.
-  for (Instruction *instruction : all(module)) {
-    instruction->setMetadata(LLVMContext::MD_alias_scope, nullptr);
-    instruction->setMetadata(LLVMContext::MD_noalias, nullptr);
-    if (isa<NoAliasScopeDeclInst>(instruction)) instruction->eraseFromParent();
-  }
-  resolve_intrinsics(result);
-  for (Function &function : module)
-    if (!function.isDeclaration() && !keeps_variables) ask_for_full_unrolling(function);
-  SPOKE_TRY(run_passes(module, keeps_variables ? tidy : simplify));
-
-  result.violations = check_kernels(result.code);
-  if (!result.violations.empty()) return result;
-  if (!options.debug_info) StripDebugInfo(module);
-  if (!keeps_variables)
-    for (image::kernel_facts &facts : result.code.kernels)
-      find_facts(*module.getFunction(facts.symbol), facts);
-  SPOKE_TRY(verify(module));
-  return result;
+  std::vector<violation> violations = check_kernels(code);
+  if (!violations.empty()) return violations;
+  if (!code.options.debug_info) StripDebugInfo(code.ir);
+  if (!keeps_variables) SPOKE_TRY(run({"find-facts"}));
+  SPOKE_TRY(verify(code.ir));
+  return violations;
 }
 
 } // namespace spoke::compiler

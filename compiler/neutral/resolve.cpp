@@ -1,9 +1,8 @@
 // Resolves the intrinsics that no target sees.
 //
-//   %p = call @__spoke_in_scope(%q, 2); atomicrmw add %p  ->  atomicrmw add %q
-//   syncscope("workgroup") call @__spoke_static_local(64, 4)                     ->
-//   __spoke_local_memory() + offset call @__spoke_print_buffer()                          ->  a
-//   load from the argument block
+//   %p = call @__spoke_in_scope(%q, 2); atomicrmw add %p  ->  atomicrmw add %q, of work-group scope
+//   call @__spoke_static_local(64, 4)                     ->  __spoke_local_memory() + offset
+//   call @__spoke_print_buffer()                          ->  a load from the argument block
 #include "neutral/neutral.hpp"
 #include "support/ir.hpp"
 
@@ -22,13 +21,13 @@ SyncScope::ID scope_of(Value *scope) {
 }
 
 void resolve_scopes(Module &module) {
-  for (CallInst *call : calls_of(module, "__spoke_in_scope")) {
+  for (CallInst *call : calls_of(module, intrinsic::in_scope)) {
     for (User *user : call->users())
       if (auto *atomic = cast<Instruction>(user); atomic->isAtomic())
         setAtomicSyncScopeID(atomic, scope_of(call->getArgOperand(1)));
     replace(call, call->getArgOperand(0));
   }
-  for (CallInst *call : calls_of(module, "__spoke_fence")) {
+  for (CallInst *call : calls_of(module, intrinsic::fence)) {
     const auto *known = dyn_cast<ConstantInt>(call->getArgOperand(0));
     const uint64_t order = known ? known->getZExtValue() : __ATOMIC_SEQ_CST;
     if (order != __ATOMIC_RELAXED)
@@ -60,39 +59,49 @@ public:
 
 private:
   void resolve(CallInst &call) {
-    StringRef name = callee_name(&call);
     IRBuilder<> builder(&call);
     // GPUs and OpenCL devices report a trap through the print buffer.
-    if (name == "llvm.trap") hidden_field(builder, hidden_kind::print_buffer, 0, 8, 8);
-    if (!name.consume_front("__spoke_")) return;
+    if (call.getIntrinsicID() == Intrinsic::trap)
+      hidden_field(builder, hidden_kind::print_buffer, 0, 8, 8);
+    const intrinsic_row *row = intrinsic_called(&call);
+    if (!row) return;
     const auto load_address = [&](Value *field) {
       return builder.CreateAlignedLoad(builder.getPtrTy(), field, Align(8));
     };
-    if (name == "static_local") {
-      const uint64_t offset = alignTo(facts_.static_local_bytes, literal_argument(call, 1));
-      facts_.static_local_bytes = offset + literal_argument(call, 0);
-      Value *base = call_pure(builder, "__spoke_local_memory", builder.getPtrTy());
-      replace(&call, builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), base, offset));
-    } else if (name == "group_scratch" || name == "own_scratch") {
+    if (row->id == intrinsic::static_local) {
+      replace(&call, place_in_local_memory(builder, literal_argument(call, 0),
+                                           Align(literal_argument(call, 1))));
+    } else if (row->id == intrinsic::group_scratch || row->id == intrinsic::own_scratch) {
       facts_.scratch_slot_bytes =
           std::max<uint64_t>(facts_.scratch_slot_bytes, literal_argument(call, 0));
-    } else if (name == "requires_aspect") {
+    } else if (row->id == intrinsic::requires_aspect) {
       facts_.aspects.push_back(literal_argument(call, 0));
       call.eraseFromParent();
-    } else if (name == "print_buffer") {
+    } else if (row->id == intrinsic::print_buffer) {
       replace(&call, load_address(hidden_field(builder, hidden_kind::print_buffer, 0, 8, 8)));
-    } else if (name == "device_global" || name == "specialization_constant") {
+    } else if (row->id == intrinsic::device_global ||
+               row->id == intrinsic::specialization_constant) {
       // The checks report a variable that is not known here.
       auto *variable = dyn_cast<GlobalVariable>(call.getArgOperand(0));
       if (!variable) return;
       const std::uint32_t index = index_of(*variable), bytes = literal_argument(call, 1);
-      if (name == "device_global")
+      if (row->id == intrinsic::device_global)
         replace(&call, load_address(hidden_field(builder, hidden_kind::device_global, index, bytes,
                                                  variable->getAlign().valueOrOne().value())));
       else
         replace(&call, hidden_field(builder, hidden_kind::specialization_constant, index, bytes,
                                     variable->getAlign().valueOrOne().value()));
     }
+  }
+
+  /// What needs more alignment than local memory has gets room to move up.
+  Value *place_in_local_memory(IRBuilder<> &builder, uint64_t bytes, Align alignment) {
+    const Align given = std::min(alignment, Align(128));
+    const uint64_t offset = alignTo(facts_.static_local_bytes, given);
+    facts_.static_local_bytes = offset + bytes + (alignment.value() - given.value());
+    Value *base = call_intrinsic(builder, intrinsic::local_memory, builder.getPtrTy());
+    Value *place = builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), base, offset);
+    return alignment > given ? align_up(builder, place, alignment) : place;
   }
 
   std::uint32_t index_of(const GlobalVariable &variable) {
@@ -125,11 +134,10 @@ private:
 
 } // namespace
 
-void resolve_intrinsics(neutral_result &result) {
-  Module &module = *result.code.ir;
-  resolve_scopes(module);
-  for (image::kernel_facts &facts : result.code.kernels)
-    kernel_resolver(*module.getFunction(facts.symbol), facts, result.variables).run();
+void resolve_intrinsics(unit &code) {
+  resolve_scopes(code.ir);
+  for (image::kernel_facts &facts : code.kernels)
+    kernel_resolver(*code.ir.getFunction(facts.symbol), facts, code.variables).run();
 }
 
 } // namespace spoke::compiler

@@ -77,20 +77,30 @@ Function *copy_of(Function &function) {
   return CloneFunction(&function, unused);
 }
 
+Value *align_up(IRBuilderBase &builder, Value *address, Align alignment) {
+  Value *bits = builder.CreatePtrToInt(address, builder.getInt64Ty());
+  return builder.CreateInBoundsPtrAdd(
+      address, builder.CreateAnd(builder.CreateNeg(bits), alignment.value() - 1));
+}
+
 void drop_host_attributes(Function &function) {
-  for (const char *name :
-       {"target-cpu", "target-features", "tune-cpu", "min-legal-vector-width", "frame-pointer",
-        "stack-protector-buffer-size", "probe-stack", "prefer-vector-width",
-        "instrument-function-entry", "instrument-function-exit",
-        "instrument-function-entry-inlined", "instrument-function-exit-inlined", "fentry-call"})
-    function.removeFnAttr(name);
+  // Most of clang's options that instrument code or choose a processor leave an attribute.
+  const auto holds_on_devices = [](StringRef name) {
+    return name.starts_with("spoke-") || name.starts_with("nvvm") ||
+           name.starts_with("no-builtin") || name.contains("-math");
+  };
+  for (const Attribute attribute : function.getAttributes().getFnAttrs())
+    if (attribute.isStringAttribute() && !holds_on_devices(attribute.getKindAsString()))
+      function.removeFnAttr(attribute.getKindAsString());
   // At -O0 clang marks every function so, which is not the user's wish.
   if (function.hasOptNone()) function.removeFnAttr(Attribute::NoInline);
   for (const Attribute::AttrKind kind :
        {Attribute::OptimizeNone, Attribute::OptimizeForSize, Attribute::MinSize,
         Attribute::OptimizeForDebugging, Attribute::UWTable, Attribute::StackProtect,
         Attribute::StackProtectStrong, Attribute::StackProtectReq, Attribute::SanitizeAddress,
-        Attribute::SanitizeThread, Attribute::SanitizeMemory, Attribute::NonLazyBind})
+        Attribute::SanitizeThread, Attribute::SanitizeMemory, Attribute::NonLazyBind,
+        Attribute::SafeStack, Attribute::ShadowCallStack, Attribute::SpeculativeLoadHardening,
+        Attribute::FnRetThunkExtern})
     function.removeFnAttr(kind);
 }
 
@@ -112,19 +122,16 @@ void describe_like(Function &wrapper, const Function &model, IRBuilderBase &buil
 }
 
 void call_barrier(IRBuilderBase &builder) {
-  // A call stays convergent only if its callee is.
-  call_named(builder, "__spoke_work_group_barrier", builder.getVoidTy())
-      ->getCalledFunction()
-      ->setConvergent();
+  call_intrinsic(builder, intrinsic::work_group_barrier, builder.getVoidTy());
 }
 
 void share_scratch(Function &function) {
   for (CallInst *call : all<CallInst>(function)) {
     IRBuilder<> builder(call);
-    if (callee_name(call) == "__spoke_own_scratch")
-      replace(call,
-              call_pure(builder, "__spoke_group_scratch", call->getType(), call->getArgOperand(0)));
-    else if (callee_name(call) == "__spoke_release_scratch") {
+    if (is_call_of(call, intrinsic::own_scratch))
+      replace(call, call_intrinsic(builder, intrinsic::group_scratch, call->getType(),
+                                   call->getArgOperand(0)));
+    else if (is_call_of(call, intrinsic::release_scratch)) {
       call_barrier(builder);
       call->eraseFromParent();
     }

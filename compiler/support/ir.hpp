@@ -1,6 +1,7 @@
 // Small edits of IR that passes share, and the LLVM headers that every pass needs.
 #pragma once
 
+#include "support/intrinsics.hpp"
 #include "support/support.hpp"
 
 #include <llvm/ADT/STLExtras.h>
@@ -41,12 +42,15 @@ llvm::StringRef callee_name(const llvm::Value *value);
 
 std::vector<llvm::CallInst *> calls_of(llvm::Module &module, llvm::StringRef callee);
 std::vector<llvm::CallInst *> calls_of(llvm::Function &caller, llvm::StringRef callee);
+template <typename Scope> std::vector<llvm::CallInst *> calls_of(Scope &scope, intrinsic callee) {
+  return calls_of(scope, row_of(callee).symbol);
+}
 
 /// Erases `instruction`, whose users get `value`.
 void replace(llvm::Instruction *instruction, llvm::Value *value);
 
-/// Gives the calls of an integer or boolean function a constant result.
-template <typename Scope> void fold_calls(Scope &scope, llvm::StringRef callee, uint64_t result) {
+/// Gives the calls of an integer or boolean intrinsic a constant result.
+template <typename Scope> void fold_calls(Scope &scope, intrinsic callee, uint64_t result) {
   for (llvm::CallInst *call : calls_of(scope, callee))
     replace(call, llvm::ConstantInt::get(call->getType(), result));
 }
@@ -68,9 +72,17 @@ uint64_t literal_argument(const llvm::CallBase &call, unsigned index);
 /// Adds a copy of the function to its module.
 llvm::Function *copy_of(llvm::Function &function);
 
+/// A module of its own with what the functions reach, all of it internal. Variables that may change
+/// are only declared.
+std::unique_ptr<llvm::Module> copy_reached(const llvm::Module &source,
+                                           llvm::ArrayRef<const llvm::Function *> roots);
+
 /// Moves the body of `function` to a new one with more parameters, and erases it. It has no
 /// callers.
 llvm::Function *append_parameters(llvm::Function &function, llvm::ArrayRef<llvm::Type *> added);
+
+/// The address, raised to a multiple of `alignment`.
+llvm::Value *align_up(llvm::IRBuilderBase &builder, llvm::Value *address, llvm::Align alignment);
 
 /// Drops what ties a function to the processor and the options of the host's own code.
 void drop_host_attributes(llvm::Function &function);

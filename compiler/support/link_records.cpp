@@ -2,11 +2,11 @@
 // zeros.
 #include "support/link_records.hpp"
 
+#include "support/strings.hpp"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/BinaryFormat/Magic.h>
 #include <llvm/Object/ObjectFile.h>
-#include <llvm/Support/DataExtractor.h>
-#include <llvm/Support/EndianStream.h>
 #include <llvm/Support/FileSystem.h>
 
 using namespace llvm;
@@ -21,7 +21,7 @@ Expected<std::vector<link_record>> decode(StringRef section) {
   std::vector<link_record> records;
   DataExtractor data(section, /*IsLittleEndian=*/true, 8);
   DataExtractor::Cursor at(0);
-  const auto text = [&] { return data.getBytes(at, data.getU32(at)); };
+  const auto text = [&] { return read_string(data, at); };
   while (at && !data.eof(at)) {
     if (data.getBytes(at, signature.size()) != signature) {
       consumeError(at.takeError());
@@ -44,11 +44,8 @@ Expected<std::vector<link_record>> decode(StringRef section) {
 std::string encode(const link_record &record) {
   std::string bytes = signature.str();
   raw_string_ostream stream(bytes);
-  for (const std::string &text : {record.object_symbol, join(record.options, option_separator),
-                                  record.container, record.bitcode}) {
-    support::endian::write<std::uint32_t>(stream, text.size(), endianness::little);
-    stream << text;
-  }
+  write_strings(stream, {record.object_symbol, join(record.options, option_separator),
+                         record.container, record.bitcode});
   bytes.resize(alignTo(bytes.size(), link_record_alignment));
   return bytes;
 }

@@ -58,8 +58,10 @@ create_target_machine(llvm::StringRef triple, llvm::StringRef cpu, llvm::StringR
   std::string reason;
   const llvm::Target *target = llvm::TargetRegistry::lookupTarget(parsed, reason);
   if (!target) return failure("this LLVM cannot generate code for " + triple + ": " + reason);
+  llvm::TargetOptions options;
+  options.UseInitArray = true;
   return std::unique_ptr<llvm::TargetMachine>(target->createTargetMachine(
-      parsed, cpu, features, llvm::TargetOptions(), llvm::Reloc::PIC_, std::nullopt, level));
+      parsed, cpu, features, options, llvm::Reloc::PIC_, std::nullopt, level));
 }
 
 void retarget(llvm::Module &module, const llvm::TargetMachine &machine) {
@@ -70,6 +72,7 @@ void retarget(llvm::Module &module, const llvm::TargetMachine &machine) {
 llvm::Expected<std::string> emit_code(llvm::Module &module, llvm::TargetMachine &machine,
                                       llvm::CodeGenFileType type) {
   const llvm::TimeTraceScope timed("Spoke code generation", machine.getTargetCPU());
+  if (llvm::Error error = verify(module)) return error;
   const error_collector errors(module.getContext());
   llvm::SmallString<0> code;
   {

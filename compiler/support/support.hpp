@@ -33,7 +33,7 @@ llvm::Error link_device_library(llvm::Module &module, llvm::StringRef resource_f
                                 llvm::StringRef name);
 
 /// A machine for position-independent code. `features` is as in "+avx2,+fma" or "+ptx70".
-/// Multiplies and adds are fused where their instructions allow it.
+/// Multiplies and adds are fused only where their instructions allow it.
 llvm::Expected<std::unique_ptr<llvm::TargetMachine>>
 create_target_machine(llvm::StringRef triple, llvm::StringRef cpu, llvm::StringRef features,
                       llvm::CodeGenOptLevel level = llvm::CodeGenOptLevel::Aggressive);
@@ -57,8 +57,12 @@ llvm::Error run_passes(llvm::Module &module, llvm::StringRef pipeline,
 /// Runs function passes that need no machine on one function.
 void run_passes(llvm::Function &function, llvm::StringRef pipeline);
 
-/// Generates code, which changes the module. An error that the backend reports through the context
-/// is returned; one that it treats as fatal still ends the process.
+/// Instruments the functions that ask for it. Variables are registered by the module's own
+/// constructor, so that its object file needs no section groups.
+void run_address_sanitizer(llvm::Module &module);
+
+/// Verifies the module and generates code, which changes it. An error that the backend reports
+/// through the context is returned; one that it treats as fatal still ends the process.
 llvm::Expected<std::string> emit_code(llvm::Module &module, llvm::TargetMachine &machine,
                                       llvm::CodeGenFileType type);
 

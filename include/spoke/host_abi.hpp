@@ -6,7 +6,7 @@
 
 namespace spoke::host_abi {
 
-inline constexpr std::uint32_t version = 1;
+inline constexpr std::uint32_t version = 2;
 
 /// Local, scratch and private memory are each aligned to this.
 inline constexpr std::uint32_t memory_alignment = 128;
@@ -109,7 +109,7 @@ struct kernel {
 struct table {
   std::uint32_t version;
   std::uint32_t kernel_count;
-  const kernel *kernels;
+  const kernel *const *kernels;
 };
 
 } // namespace spoke::host_abi

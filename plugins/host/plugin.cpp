@@ -91,9 +91,9 @@ void module_create(pi_context, pi_device, const pi_image *image, pi_module *modu
 
 void kernel_create(pi_module module, const pi_kernel_desc *desc, pi_kernel *kernel) {
   const auto &table = *reinterpret_cast<const host_abi::table *>(module);
-  for (const host_abi::kernel &known : std::span(table.kernels, table.kernel_count)) {
-    if (std::string_view(known.symbol) != desc->symbol) continue;
-    *kernel = reinterpret_cast<pi_kernel>(const_cast<host_abi::kernel *>(&known));
+  for (const host_abi::kernel *known : std::span(table.kernels, table.kernel_count)) {
+    if (std::string_view(known->symbol) != desc->symbol) continue;
+    *kernel = reinterpret_cast<pi_kernel>(const_cast<host_abi::kernel *>(known));
     return;
   }
   throw plugin::error(PI_ERROR_INVALID,

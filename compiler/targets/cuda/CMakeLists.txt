@@ -1,4 +1,4 @@
-spoke_add_passes(cuda architectures.cpp atomics.cpp entry.cpp flatten.cpp line_tables.cpp
+spoke_add_passes(cuda architectures.cpp atomics.cpp entry.cpp flatten.cpp join.cpp line_tables.cpp
                  local_arrays.cpp look_ahead.cpp lower.cpp math.cpp scratch.cpp toolkit.cpp unrolling.cpp)
 
 find_file(SPOKE_LIBCLC nvptx64--nvidiacl.bc REQUIRED PATHS /usr/lib/clc /usr/share/clc

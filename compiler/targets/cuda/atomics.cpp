@@ -78,8 +78,8 @@ void lower(Instruction &atomic, unsigned sm) {
     atomic.eraseFromParent();
     return;
   }
-  auto *update = dyn_cast<AtomicRMWInst>(&atomic);
-  if (!update && sm >= first_with_orders) return;
+  const bool is_update = isa<AtomicRMWInst, AtomicCmpXchgInst>(atomic);
+  if (!is_update && sm >= first_with_orders) return;
 
   const AtomicOrdering order = relax(atomic);
   const bool is_total = order == AtomicOrdering::SequentiallyConsistent;
@@ -87,19 +87,25 @@ void lower(Instruction &atomic, unsigned sm) {
     add_fence(builder, is_total ? order : AtomicOrdering::AcquireRelease, atomic, sm);
   builder.SetInsertPoint(atomic.getNextNode());
   if (isAcquireOrStronger(order)) add_fence(builder, AtomicOrdering::AcquireRelease, atomic, sm);
-  if (sm < first_with_scopes) setAtomicSyncScopeID(&atomic, SyncScope::System);
   // Programs also use the device's scope to synchronise with the host over shared memory, where the
   // GPU would then lose updates. Relaxed updates, which must be fast, are left as they are.
-  else if (update && (scope_name(atomic).empty() ||
-                      (scope_name(atomic) == "device" && isStrongerThanMonotonic(order))))
+  if (sm < first_with_scopes ||
+      (is_update && scope_name(atomic) == "device" && isStrongerThanMonotonic(order)))
+    setAtomicSyncScopeID(&atomic, SyncScope::System);
+  if (auto *update = dyn_cast<AtomicRMWInst>(&atomic);
+      update && sm >= first_with_scopes && scope_name(atomic).empty())
     give_system_scope(*update);
 }
 
 } // namespace
 
-void lower_atomics(Module &module, const architecture &target) {
+bool gains_from_pascal(Module &module) {
+  return any_of(all(module), IsaPred<AtomicRMWInst, AtomicCmpXchgInst>);
+}
+
+void lower_atomics(Module &module, unsigned sm) {
   for (Instruction *instruction : all(module))
-    if (instruction->isAtomic()) lower(*instruction, target.sm);
+    if (instruction->isAtomic()) lower(*instruction, sm);
 }
 
 } // namespace spoke::compiler::cuda

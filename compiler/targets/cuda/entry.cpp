@@ -14,8 +14,6 @@ using namespace llvm;
 namespace spoke::compiler::cuda {
 namespace {
 
-constexpr unsigned warp = 32;
-
 Constant *shared_array(Module &module, const Twine &name, std::uint64_t bytes) {
   auto *type = ArrayType::get(Type::getInt8Ty(module.getContext()), bytes);
   GlobalVariable *array = module.getNamedGlobal(name.str());
@@ -49,24 +47,24 @@ Function *bind_intrinsics(Function &neutral, const image::kernel_facts &facts) {
   Type *const id = builder.getInt64Ty();
   Function *item = append_parameters(neutral, {builder.getPtrTy(), id, id, id});
   item->removeFnAttr(Attribute::Memory);
-  fold_calls(*item, "__spoke_items_share_thread", false);
-  fold_calls(*item, "__spoke_sub_group_width", warp);
+  fold_calls(*item, intrinsic::items_share_thread, false);
+  fold_calls(*item, intrinsic::sub_group_width, warp);
   if (facts.scratch_slot_bytes) run_passes(*item, "instsimplify,simplifycfg");
   const std::uint64_t scratch_bytes = separate_scratch(*item, facts);
   for (CallInst *call : all<CallInst>(*item)) {
-    StringRef name = callee_name(call);
-    if (!name.consume_front("__spoke_") || call->getType()->isFloatingPointTy()) continue;
+    const intrinsic_row *row = intrinsic_called(call);
+    if (!row) continue;
     builder.SetInsertPoint(call);
     SmallVector<Value *> arguments{item->getArg(1)};
     append_range(arguments, call->args());
-    if (name == "local_memory")
-      replace(call, shared_array(module, "spoke_local_memory", 0));
-    else if (name == "group_scratch")
+    if (row->id == intrinsic::local_memory)
+      replace(call, shared_array(module, facts.symbol + "_local", 0));
+    else if (row->id == intrinsic::group_scratch)
       replace(call, shared_array(module, facts.symbol + "_scratch", scratch_bytes));
-    else if (name == "global_id" && facts.kind == image::kernel_kind::range)
+    else if (row->id == intrinsic::global_id && facts.kind == image::kernel_kind::range)
       replace(call, item->getArg(2 + literal_argument(*call, 0)));
     else
-      replace(call, call_named(builder, "__spoke_cuda_" + name, call->getType(), arguments));
+      replace(call, call_named(builder, library_prefix + row->name(), call->getType(), arguments));
   }
   item->setName(facts.symbol + "_item");
   item->setLinkage(GlobalValue::InternalLinkage);
@@ -145,7 +143,7 @@ public:
 private:
   Value *ask(const Twine &name, SmallVector<Value *> arguments) {
     arguments.insert(arguments.begin(), arguments_[1]);
-    return call_named(builder_, "__spoke_cuda_" + name, builder_.getInt64Ty(), arguments);
+    return call_named(builder_, library_prefix + name, builder_.getInt64Ty(), arguments);
   }
 
   Value *is_inside(unsigned axis, Value *id) {
@@ -204,9 +202,7 @@ std::string add_variant(Function &item, const image::kernel_facts &facts, String
   return words;
 }
 
-} // namespace
-
-std::string make_entry_points(Function &neutral, const image::kernel_facts &facts) {
+std::string write_entry_points(Function &neutral, const image::kernel_facts &facts) {
   // A trap would end the whole context, and lose what was printed.
   count_traps_as_failures(neutral, facts);
   mark_global_addresses(neutral);
@@ -224,6 +220,12 @@ std::string make_entry_points(Function &neutral, const image::kernel_facts &fact
   if (!in_step) return "";
   entry_writer(*bind_intrinsics(*in_step, facts), facts, facts.symbol + "_x4").write_coarse();
   return "x4";
+}
+
+} // namespace
+
+void make_entry_points(unit &code) {
+  code.variants = write_entry_points(code.kernel(), code.facts());
 }
 
 } // namespace spoke::compiler::cuda

@@ -1,7 +1,7 @@
 // Makes a short work-item with branches one block, so that several can run in step.
 //
-//   if (c) x = *p; else x = *q;    ->    a = masked.load(p, c); b = masked.load(q, !c); x = c ? a :
-//   b
+//   if (c) x = *p;    ->    a = masked.load(p, c); b = masked.load(q, !c);
+//   else x = *q;            x = c ? a : b
 #include "targets/cuda/passes.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
@@ -29,8 +29,10 @@ bool can_run_unasked(const Instruction &instruction) {
   if (is_plain_access(instruction))
     return VectorType::isValidElementType(getLoadStoreType(&instruction));
   // A division or a math function costs more than the branch around it.
-  if (isa<CallInst>(instruction) && !isa<IntrinsicInst>(instruction))
-    return callee_name(&instruction).starts_with("__spoke_global_");
+  if (isa<CallInst>(instruction) && !isa<IntrinsicInst>(instruction)) {
+    const intrinsic_row *row = intrinsic_called(&instruction);
+    return row && row->about == intrinsic_row::subject::position;
+  }
   return isa<PHINode, BranchInst, ReturnInst>(instruction) ||
          (instruction.getOpcode() != Instruction::FDiv &&
           isSafeToSpeculativelyExecute(&instruction));

@@ -1,27 +1,16 @@
-// The CUDA target: optimises the kernels once, and writes PTX for each architecture.
+// The CUDA target: optimises a kernel once, and writes PTX for each architecture.
 #include "targets/cuda/passes.hpp"
+#include "targets/targets.hpp"
 
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/Target/TargetMachine.h>
 
 using namespace llvm;
 
-namespace spoke::compiler {
-namespace cuda {
+namespace spoke::compiler::cuda {
 namespace {
 
-constexpr unsigned first_with_dependent_launch = 90;
-
-/// PTX runs on every later GPU, so `all` needs only those that change what we write: ordered
-/// atomics and half arithmetic, and dependent launches.
-std::vector<architecture> ptx_targets(const architecture_choice &choice) {
-  std::vector<architecture> targets = choice.listed;
-  if (choice.all)
-    for (const unsigned sm : {50U, 70U, first_with_dependent_launch})
-      if (!is_contained(targets, *architecture_for_gpu(sm)))
-        targets.push_back(*architecture_for_gpu(sm));
-  return targets;
-}
+constexpr unsigned pascal = 60, first_with_dependent_launch = 90;
 
 Expected<std::unique_ptr<TargetMachine>> machine_for(const architecture &target) {
   // The lowest version with all the warp-level and 16-bit instructions that kernels may need.
@@ -40,13 +29,14 @@ void overlap_launches(Module &module) {
   }
 }
 
-/// ptxas takes no '.' in a name, and needs none of ours.
-void rename_internals(Module &module) {
-  for (GlobalValue &value : module.global_values())
+/// ptxas takes no '.' in a name, and the names of a file's kernels must not meet when they are
+/// joined.
+void rename_internals(unit &code) {
+  for (GlobalValue &value : code.ir.global_values())
     if (value.hasLocalLinkage()) value.setName("");
   unsigned count = 0;
-  for (GlobalValue &value : module.global_values())
-    if (value.hasLocalLinkage()) value.setName("spoke_" + Twine(count++));
+  for (GlobalValue &value : code.ir.global_values())
+    if (value.hasLocalLinkage()) value.setName(code.facts().symbol + "_" + Twine(count++));
 }
 
 /// The optimiser splits scratch memory into variables of the types that are stored there, and the
@@ -61,93 +51,109 @@ void declare_shared_memory_as_bytes(Module &module) {
   }
 }
 
-Expected<std::string> write_ptx(const Module &optimised, const architecture &target) {
-  auto machine = machine_for(target);
-  if (!machine) return machine.takeError();
-  const std::unique_ptr<Module> module = CloneModule(optimised);
-  lower_atomics(*module, target);
-  if (target.sm >= first_with_dependent_launch) overlap_launches(*module);
-  return emit_code(*module, **machine, CodeGenFileType::AssemblyFile);
-}
-
-void relax_precision(Module &module) {
-  for (Function &function : module)
-    if (!function.isDeclaration())
-      function.addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
-}
-
-} // namespace
-} // namespace cuda
-
-Expected<lowered_code> lower_for_cuda(neutral_module input, const lowering_options &options) {
-  using namespace cuda;
-  Expected<architecture_choice> choice = parse_architectures(options.cuda_archs);
-  if (!choice) return choice.takeError();
-  const std::vector<architecture> targets = ptx_targets(*choice);
-  if (targets.empty()) return lowered_code();
-  auto machine = machine_for(*max_element(targets, [](auto &a, auto &b) { return a.sm < b.sm; }));
-  if (!machine) return machine.takeError();
-
-  Module &module = *input.ir;
-  if (NamedMDNode *flags = module.getModuleFlagsMetadata()) flags->eraseFromParent();
-  retarget(module, **machine);
-  std::vector<image::entry> entries;
-  for (const auto &[index, facts] : enumerate(input.kernels)) {
-    image::entry &entry = entries.emplace_back();
-    entry.kernel = index;
-    Function *item = module.getFunction(facts.symbol);
-    if (facts.required_sub_group_size && facts.required_sub_group_size != 32) {
-      entry.error = "NVIDIA GPUs have sub-groups of 32 work-items";
-      item->eraseFromParent();
-    } else {
-      entry.variants = make_entry_points(*item, facts);
-    }
-  }
-  SPOKE_TRY(link_device_library(module, options.resource_folder, "cuda"));
-  SPOKE_TRY(link_math(module, options));
-  for (Function &function : module) {
+Error link_libraries(unit &code) {
+  SPOKE_TRY(link_device_library(code.ir, code.options.resource_folder, code.library));
+  SPOKE_TRY(link_math(code.ir, code.options));
+  for (Function &function : code.ir) {
     if (function.isDeclaration()) continue;
     drop_host_attributes(function);
     function.setConvergent();
-    if (function.getName().starts_with("__spoke_")) force_inline(function);
+    if (function.getName().starts_with(library_prefix) || math_function_of(function))
+      force_inline(function);
+    if (code.options.fast_math)
+      function.addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
   }
-  if (options.fast_math) relax_precision(module);
-  SPOKE_TRY(verify(module));
-  SPOKE_TRY(run_passes(module,
-                       "always-inline,globaldce,function(sroa,early-cse,infer-address-spaces,"
-                       "instcombine<no-verify-fixpoint>,"
-                       "simplifycfg,loop-mssa(licm,loop-rotate,licm),loop-simplify,lcssa)",
-                       machine->get()));
-  for (Function &function : module)
-    if (!function.isDeclaration()) look_ahead_in_loops(function);
-  SPOKE_TRY(verify(module));
-  SPOKE_TRY(run_passes(module, "thinlto-pre-link<O3>", machine->get()));
-  for (Function &function : module)
-    if (!function.isDeclaration()) ask_for_unrolling(function);
-  SPOKE_TRY(run_passes(module,
-                       "function(infer-address-spaces,loop-unroll<O3>,sroa,infer-alignment,"
-                       "instcombine<no-verify-fixpoint>,loop-mssa(licm),div-rem-pairs,simplifycfg),"
-                       "globaldce,constmerge",
-                       machine->get()));
-  rename_internals(module);
-  declare_shared_memory_as_bytes(module);
-  if (options.debug_info) keep_users_lines(module);
-
-  lowered_code code;
-  for (const architecture &target : targets) {
-    Expected<std::string> ptx = write_ptx(module, target);
-    if (!ptx) return ptx.takeError();
-    code.images.push_back({"ptx", target.name(), entries, std::move(*ptx)});
-    if (target.sm >= first_with_dependent_launch)
-      for (image::entry &entry : code.images.back().entries) entry.variants += " waits";
-    if (!is_contained(choice->listed, target)) continue;
-    Expected<std::string> cubin = assemble(code.images.back().code, target, options);
-    if (!cubin) return cubin.takeError();
-    if (!cubin->empty())
-      code.images.push_back(
-          {"cubin", target.name(), code.images.back().entries, std::move(*cubin)});
-  }
-  return code;
+  return Error::success();
 }
 
-} // namespace spoke::compiler
+void lower_atomics_for_machine(unit &code) {
+  assert(code.machine && "the architecture decides");
+  const architecture_choice choice = cantFail(parse_architectures(code.machine->getTargetCPU()));
+  lower_atomics(code.ir, choice.listed.front().sm);
+}
+
+constexpr pass table[] = {{"cuda-entry-points", on_unit<make_entry_points>},
+                          {"cuda-link-libraries", on_unit<link_libraries>},
+                          {"cuda-look-ahead", on_functions<look_ahead_in_loops>},
+                          {"cuda-ask-for-unrolling", on_functions<ask_for_unrolling>},
+                          {"cuda-rename-internals", on_unit<rename_internals>},
+                          {"cuda-shared-bytes", on_module<declare_shared_memory_as_bytes>},
+                          {"cuda-line-tables", on_module<keep_users_lines>},
+                          {"cuda-atomics", on_unit<lower_atomics_for_machine>},
+                          {"cuda-overlap-launches", on_module<overlap_launches>}};
+
+constexpr StringRef shape_loops =
+    "always-inline,globaldce,function(sroa,early-cse,infer-address-spaces,"
+    "instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm,loop-rotate,licm),loop-simplify,"
+    "lcssa)";
+
+constexpr StringRef unroll =
+    "function(infer-address-spaces,loop-unroll<O3>,sroa,infer-alignment,"
+    "instcombine<no-verify-fixpoint>,loop-mssa(licm),div-rem-pairs,simplifycfg),globaldce,"
+    "constmerge";
+
+Error add_ptx(const unit &optimised, const architecture &target, image_sink add) {
+  auto machine = machine_for(target);
+  if (!machine) return machine.takeError();
+  const std::unique_ptr<Module> module = CloneModule(optimised.ir);
+  unit code{.ir = *module,
+            .options = optimised.options,
+            .kernels = optimised.kernels,
+            .machine = machine->get(),
+            .variants = optimised.variants};
+  SPOKE_TRY(run_steps(code, table, {"cuda-atomics"}));
+  if (target.sm >= first_with_dependent_launch) {
+    SPOKE_TRY(run_steps(code, table, {"cuda-overlap-launches"}));
+    code.variants += " waits";
+  }
+  Expected<std::string> ptx = emit_code(*module, **machine, CodeGenFileType::AssemblyFile);
+  if (!ptx) return ptx.takeError();
+  add(code.as_image("ptx", target.name(), std::move(*ptx)));
+  return Error::success();
+}
+
+} // namespace
+
+ArrayRef<pass> passes() { return table; }
+
+StringRef lacks(const image::kernel_facts &facts) {
+  return facts.required_sub_group_size && facts.required_sub_group_size != warp
+             ? "NVIDIA GPUs have sub-groups of 32 work-items"
+             : "";
+}
+
+/// PTX runs on every later GPU, so `all` needs only those that change what we write: scoped
+/// atomics, ordered atomics and half arithmetic, and dependent launches.
+std::vector<architecture> ptx_targets(const architecture_choice &choice) {
+  std::vector<architecture> targets = choice.listed;
+  if (choice.all)
+    for (const unsigned sm : {50U, pascal, 70U, first_with_dependent_launch})
+      if (!is_contained(targets, *architecture_for_gpu(sm)))
+        targets.push_back(*architecture_for_gpu(sm));
+  return targets;
+}
+
+Error lower(unit &code, image_sink add) {
+  Expected<architecture_choice> choice = parse_architectures(code.options.cuda_archs);
+  if (!choice) return choice.takeError();
+  const std::vector<architecture> targets = ptx_targets(*choice);
+  if (targets.empty()) return Error::success();
+  auto machine = machine_for(*max_element(targets, [](auto &a, auto &b) { return a.sm < b.sm; }));
+  if (!machine) return machine.takeError();
+  code.machine = machine->get();
+
+  if (NamedMDNode *flags = code.ir.getModuleFlagsMetadata()) flags->eraseFromParent();
+  retarget(code.ir, **machine);
+  SPOKE_TRY(run_steps(code, table,
+                      {"cuda-entry-points", "cuda-link-libraries", shape_loops, "cuda-look-ahead",
+                       "thinlto-pre-link<O3>", "cuda-ask-for-unrolling", unroll,
+                       "cuda-rename-internals", "cuda-shared-bytes"}));
+  if (code.options.debug_info) SPOKE_TRY(run_steps(code, table, {"cuda-line-tables"}));
+
+  for (const architecture &target : targets)
+    if (target.sm != pascal || is_contained(choice->listed, target) || gains_from_pascal(code.ir))
+      SPOKE_TRY(add_ptx(code, target, add));
+  return Error::success();
+}
+
+} // namespace spoke::compiler::cuda

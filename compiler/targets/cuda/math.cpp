@@ -10,11 +10,8 @@ namespace {
 
 /// The row of spoke/math.def that an undefined function is, or nothing.
 StringRef row_of(const Function &function) {
-  StringRef name = function.getName();
-  return function.isDeclaration() && name.consume_front("__spoke_") &&
-                 (name.consume_back("_f32") || name.consume_back("_f64"))
-             ? name
-             : StringRef();
+  const std::optional<math_function> row = math_function_of(function);
+  return row && function.isDeclaration() ? row->name : StringRef();
 }
 
 void redirect(Function &function, const Twine &name) {
@@ -34,7 +31,7 @@ void use_native_forms(Module &module) {
         function.getReturnType()->isFloatTy() &&
         is_contained({"cos", "exp", "exp2", "exp10", "log", "log2", "log10", "rsqrt", "sin", "tan"},
                      row))
-      redirect(function, "__spoke_native_" + row + "_f32");
+      redirect(function, math_function{("native_" + row).str(), true}.symbol());
 }
 
 Error link_library(Module &module, StringRef path, bool is_libdevice) {

@@ -1,17 +1,21 @@
 // The passes of the CUDA target.
 #pragma once
 
-#include "lowering.hpp"
 #include "support/ir.hpp"
+#include "support/pass.hpp"
 #include "targets/cuda/architectures.hpp"
 
 namespace spoke::compiler::cuda {
 
 inline constexpr unsigned global_space = 1, shared_space = 3;
 
-/// Replaces the function for one work-item with PTX entry points. Returns their variants, as
-/// spoke/cuda_abi.hpp lists them.
-std::string make_entry_points(llvm::Function &item, const image::kernel_facts &facts);
+inline constexpr unsigned warp = 32;
+/// With an intrinsic's name, its definition in library/work_items.cpp.
+inline constexpr llvm::StringRef library_prefix = "__spoke_cuda_";
+
+/// Replaces the function for one work-item with PTX entry points, and lists their variants as
+/// spoke/cuda_abi.hpp has them.
+void make_entry_points(unit &code);
 
 /// Defines the rows of spoke/math.def that the module calls.
 llvm::Error link_math(llvm::Module &module, const lowering_options &options);
@@ -22,6 +26,9 @@ llvm::Expected<std::string> find_libdevice(const lowering_options &options);
 /// A cubin; empty when there is no ptxas that knows the target.
 llvm::Expected<std::string> assemble(llvm::StringRef ptx, const architecture &target,
                                      const lowering_options &options);
+
+/// The architectures to write PTX for.
+std::vector<architecture> ptx_targets(const architecture_choice &choice);
 
 void keep_users_lines(llvm::Module &module);
 
@@ -41,7 +48,10 @@ void look_ahead_in_loops(llvm::Function &function);
 
 void ask_for_unrolling(llvm::Function &function);
 
+/// Whether it has atomic updates, which have scopes from sm_60 on.
+bool gains_from_pascal(llvm::Module &module);
+
 /// Gives atomics the order and scope that LLVM's NVPTX backend would drop or refuse.
-void lower_atomics(llvm::Module &module, const architecture &target);
+void lower_atomics(llvm::Module &module, unsigned sm);
 
 } // namespace spoke::compiler::cuda

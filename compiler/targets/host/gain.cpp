@@ -44,9 +44,9 @@ bool gathers(const Instruction &instruction, const shapes &shapes) {
 double cost_of(const Instruction &instruction) {
   if (isa<PHINode, GetElementPtrInst, CastInst>(instruction) || instruction.isTerminator())
     return 0;
-  const bool is_math = callee_name(&instruction).starts_with("__spoke_") &&
-                       instruction.getType()->isFloatingPointTy();
-  return is_math || instruction.getOpcode() == Instruction::FDiv ? math_call_cost : 1;
+  return math_function_called(&instruction) || instruction.getOpcode() == Instruction::FDiv
+             ? math_call_cost
+             : 1;
 }
 
 } // namespace

@@ -22,7 +22,8 @@ bool can_run_first(const Instruction &step) {
         dyn_cast<Argument>(load->getPointerOperand()->stripInBoundsConstantOffsets());
     return load->isSimple() && arguments && arguments->onlyReadsMemory();
   }
-  if (is_id_query(callee_name(&step))) return true;
+  if (const intrinsic_row *row = intrinsic_called(&step))
+    return row->about == intrinsic_row::subject::position;
   return !isa<PHINode, AllocaInst>(step) && !step.mayReadOrWriteMemory() &&
          isSafeToSpeculativelyExecute(&step);
 }
@@ -81,6 +82,7 @@ Value *widener::lanes_agree(ICmpInst &test) {
 }
 
 void widener::add_interior() {
+  forms_[scalar_.getArg(0)].first = wide_.getArg(0);
   SetVector<Instruction *> steps;
   const SmallVector<ICmpInst *> tests = find_edge_tests(scalar_, shapes_, steps);
   if (tests.empty() || any_of(all(scalar_), [](Instruction *each) { return cooperates(*each); }))
@@ -93,9 +95,9 @@ void widener::add_interior() {
     step->dropUBImplyingAttrsAndMetadata();
     widen_instruction(*step);
   }
-  Value *is_inside =
-      builder_.CreateICmpEQ(call_pure(builder_, "__spoke_active_lanes", builder_.getInt32Ty()),
-                            builder_.getInt32(lanes_));
+  Value *is_inside = builder_.CreateICmpEQ(
+      call_intrinsic(builder_, intrinsic::active_lanes, builder_.getInt32Ty()),
+      builder_.getInt32(lanes_));
   for (ICmpInst *test : tests) is_inside = builder_.CreateAnd(is_inside, lanes_agree(*test));
 
   BasicBlock *const inside = widener(scalar_, wide_, flow_, lanes_, tests).run();

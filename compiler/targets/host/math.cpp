@@ -50,13 +50,12 @@ Value *call_vectors(IRBuilder<> &builder, CallInst &call, const std::string &sym
 
 void call_math_library(Function &function, unsigned vector_bits) {
   for (CallInst *call : all<CallInst>(function)) {
-    StringRef name = callee_name(call).split('.').first;
-    if (!name.consume_front("__spoke_")) continue;
-    const bool is_float = name.consume_back("_f32");
-    if (!is_float && !name.consume_back("_f64")) continue;
+    const std::optional<math_function> row = math_function_called(call);
+    if (!row) continue;
+    StringRef name = row->name;
     // The form in which library/math.cpp calls a function that it improves on.
     name.consume_front("libm_");
-    const std::string symbol = name.str() + (is_float ? "f" : "");
+    const std::string symbol = name.str() + (row->is_float ? "f" : "");
     IRBuilder<> builder(call);
     if (!call->getType()->isVectorTy())
       replace(call,

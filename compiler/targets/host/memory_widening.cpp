@@ -115,7 +115,7 @@ std::optional<widener::block> widener::find_block(Instruction &access) {
 void widener::fetch_ahead(LoadInst &access, Value *start) {
   constexpr std::uint64_t distance = 128;
   const Value *base = getUnderlyingObject(access.getPointerOperand());
-  if (isa<AllocaInst>(base) || callee_name(base) == "__spoke_local_memory") return;
+  if (isa<AllocaInst>(base) || is_call_of(base, intrinsic::local_memory)) return;
   Value *const reading = builder_.getInt32(0), *const all_levels = builder_.getInt32(3),
                *const data = builder_.getInt32(1);
   builder_.CreateIntrinsic(

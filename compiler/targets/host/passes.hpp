@@ -1,32 +1,67 @@
 // The passes of the host target. They turn a function that runs one work-item into one that runs a
 // pack of them, up to its next barrier.
+//
+// A kernel has up to two *forms*, which are the module's external functions: the scalar one, and
+// one for packs. What a pass finds out about a form, it leaves in these attributes.
 #pragma once
 
 #include "support/ir.hpp"
+#include "support/pass.hpp"
 
 namespace spoke::compiler::host {
 
-/// Makes a function for `lanes` neighbouring work-items, and erases `scalar`. Null when that would
-/// be slower, or its control flow has no structured form, as with a loop that never ends.
-llvm::Function *widen(llvm::Function &scalar, unsigned lanes);
+/// The work-items of a pack. The scalar form has no such attribute.
+inline constexpr llvm::StringRef lanes_attribute = "spoke-lanes";
+/// The form for packs has a second body, for packs that lie at no edge.
+inline constexpr llvm::StringRef has_interior = "spoke-has-interior";
+/// It takes a pack for a sub-group.
+inline constexpr llvm::StringRef uses_sub_groups = "spoke-uses-sub-groups";
+/// Private memory, as host_abi::variant has it.
+inline constexpr llvm::StringRef thread_bytes_attribute = "spoke-thread-bytes",
+                                 pack_bytes_attribute = "spoke-pack-bytes";
 
-/// The most instructions of a kernel that gets a second copy, for full packs.
-inline constexpr unsigned largest_copied = 600;
-/// Marks a function to which `widen` has given that copy itself.
-inline constexpr llvm::StringRef has_interior = "spoke.has-interior";
+inline bool is_form(const llvm::Function &function) {
+  return !function.isDeclaration() && function.hasExternalLinkage();
+}
+inline unsigned lanes_of(const llvm::Function &form) {
+  return form.getFnAttributeAsParsedInteger(lanes_attribute, 1);
+}
+
+unsigned sub_group_width(const image::kernel_facts &facts);
+
+/// Answers the intrinsics that are constant on the host. A work-item that traps then ends, and the
+/// launch fails when the others have.
+void prepare(llvm::Function &kernel, const image::kernel_facts &facts);
+
+/// Adds the form for packs, as yet for one work-item, with ids that are known to be small.
+void copy_for_packs(llvm::Function &kernel, const image::kernel_facts &facts);
+
+/// A work-group runs on one thread, so nothing races for its local memory.
+void narrow_scopes(llvm::Function &function);
+
+/// Splits the form for packs' own short vectors into their elements.
+void scalarize(llvm::Function &form);
 
 /// Lays out private arrays so that the lanes' elements of one index are neighbours.
-void interleave_private_arrays(llvm::Function &scalar, unsigned lanes);
+void interleave_private_arrays(llvm::Function &scalar);
 /// Marks a variable that is the whole pack's, and not each lane's.
 inline constexpr llvm::StringRef pack_variable = "spoke.pack";
 
-struct regions {
-  std::uint64_t thread_bytes = 0, pack_bytes = 0;
-  std::vector<std::uint32_t> resume_points = {}; ///< one for each barrier
-};
+/// Makes the form for packs run all its lanes. It erases one that would be slower so, might never
+/// end so, or has no structured control flow.
+void widen(llvm::Function &form);
 
-/// Makes the function return at each barrier, and resume there when it is next called.
-regions split_at_barriers(llvm::Function &function);
+/// After widening, since the lanes of a pack must still take turns.
+void drop_needless_atomics(llvm::Function &function);
+
+/// Makes a form return at each barrier, and resume there when it is next called.
+void split_at_barriers(llvm::Function &form);
+/// The switch with which such a form resumes; null if it has no barrier.
+llvm::SwitchInst *dispatch_of(llvm::Function &form);
+
+/// Replaces the forms with the kernel's variants, and its host_abi::kernel.
+void make_variants(unit &code);
+inline constexpr llvm::StringRef record_symbol = "spoke.kernel";
 
 /// Calls the C library for each row of spoke/math.def. `vector_bits` is that of the widest form in
 /// glibc's libmvec that the function may use, or 0.

@@ -74,10 +74,14 @@ Value *offset_of(IRBuilder<> &builder, Value *address) {
 
 } // namespace
 
-void interleave_private_arrays(Function &scalar, unsigned lanes) {
+void interleave_private_arrays(Function &scalar) {
+  const unsigned lanes = lanes_of(scalar);
+  if (lanes == 1) return;
   for (AllocaInst *variable : all<AllocaInst>(scalar)) {
     array_uses uses;
-    if (!uses.collect(*variable) || !uses.element_bytes || !uses.fills_whole_elements()) continue;
+    if (!uses.collect(*variable) || !uses.element_bytes || !uses.fills_whole_elements() ||
+        variable->getAlign() < uses.element_bytes)
+      continue;
     for (Instruction *marker : uses.markers) marker->eraseFromParent();
     for (MemSetInst *fill : uses.fills)
       uses.accesses.push_back(expand_to_loop(*fill, uses.element_bytes));
@@ -91,7 +95,7 @@ void interleave_private_arrays(Function &scalar, unsigned lanes) {
       builder.SetInsertPoint(access);
       Value *row = builder.CreateMul(offset_of(builder, getLoadStorePointerOperand(access)),
                                      builder.getInt64(lanes));
-      Value *lane = call_pure(builder, "__spoke_lane_in_pack", builder.getInt64Ty());
+      Value *lane = call_intrinsic(builder, intrinsic::lane_in_pack, builder.getInt64Ty());
       Value *offset =
           builder.CreateAdd(row, builder.CreateMul(lane, builder.getInt64(uses.element_bytes)));
       access->setOperand(isa<StoreInst>(access), builder.CreatePtrAdd(shared, offset));

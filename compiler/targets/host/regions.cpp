@@ -19,22 +19,19 @@ using namespace llvm;
 namespace spoke::compiler::host {
 namespace {
 
-constexpr StringRef group_barrier = "__spoke_work_group_barrier",
-                    sub_group_barrier = "__spoke_sub_group_barrier";
-
 /// Sub-groups whose lanes are packs of their own exchange values through their frames.
 void expand_exchanges(Function &function) {
   for (CallInst *call : all<CallInst>(function)) {
-    const bool is_shuffle = callee_name(call) == "__spoke_shuffle";
-    if (!is_shuffle && callee_name(call) != "__spoke_ballot") continue;
+    const bool is_shuffle = is_call_of(call, intrinsic::shuffle);
+    if (!is_shuffle && !is_call_of(call, intrinsic::ballot)) continue;
     IRBuilder<> builder(call);
-    call_named(builder, "__spoke_offer", builder.getVoidTy(),
-               builder.CreateZExt(call->getArgOperand(0), builder.getInt32Ty()));
-    call_named(builder, sub_group_barrier, builder.getVoidTy());
-    Value *result = is_shuffle ? call_named(builder, "__spoke_offered_by", call->getType(),
-                                            call->getArgOperand(1))
-                               : call_named(builder, "__spoke_offered_bits", call->getType());
-    call_named(builder, sub_group_barrier, builder.getVoidTy());
+    call_intrinsic(builder, intrinsic::offer, builder.getVoidTy(),
+                   builder.CreateZExt(call->getArgOperand(0), builder.getInt32Ty()));
+    call_intrinsic(builder, intrinsic::sub_group_barrier, builder.getVoidTy());
+    Value *result = is_shuffle ? call_intrinsic(builder, intrinsic::offered_by, call->getType(),
+                                                call->getArgOperand(1))
+                               : call_intrinsic(builder, intrinsic::offered_bits, call->getType());
+    call_intrinsic(builder, intrinsic::sub_group_barrier, builder.getVoidTy());
     replace(call, result);
   }
 }
@@ -43,12 +40,14 @@ class splitter {
 public:
   explicit splitter(Function &function) : function_(function) {}
 
-  regions run() {
+  void run() {
     expand_exchanges(function_);
     for (CallInst *call : all<CallInst>(function_))
-      if (callee_name(call) == group_barrier || callee_name(call) == sub_group_barrier)
+      if (is_call_of(call, intrinsic::work_group_barrier) ||
+          is_call_of(call, intrinsic::sub_group_barrier))
         barriers_.emplace_back().call = call;
-    if (barriers_.empty()) return {.thread_bytes = move_large_variables()};
+    if (barriers_.empty())
+      return function_.addFnAttr(thread_bytes_attribute, std::to_string(move_large_variables()));
 
     move_variables();
     // With loop-closed values, one that crosses a barrier is saved after its loop, not within it.
@@ -66,7 +65,7 @@ public:
     add_exits_and_entries();
     for (const auto &[value, crossed] : crossing) rewire(*value, crossed);
     describe_frame();
-    return {.pack_bytes = alignTo(bytes_, alignment_), .resume_points = resume_points_};
+    function_.addFnAttr(pack_bytes_attribute, std::to_string(alignTo(bytes_, alignment_)));
   }
 
 private:
@@ -77,7 +76,7 @@ private:
   };
 
   std::uint64_t allocate(std::uint64_t bytes, Align alignment) {
-    alignment = std::min(alignment, Align(host_abi::memory_alignment));
+    assert(alignment <= host_abi::memory_alignment);
     alignment_ = std::max(alignment_, alignment);
     bytes_ = alignTo(bytes_, alignment) + bytes;
     return bytes_ - bytes;
@@ -85,7 +84,7 @@ private:
 
   static Value *in_frame(IRBuilder<> &builder, std::uint64_t offset) {
     return builder.CreateConstInBoundsGEP1_64(
-        builder.getInt8Ty(), call_pure(builder, "__spoke_frame", builder.getPtrTy()), offset);
+        builder.getInt8Ty(), call_intrinsic(builder, intrinsic::frame, builder.getPtrTy()), offset);
   }
 
   std::uint64_t size_of(const AllocaInst &variable) const {
@@ -97,10 +96,16 @@ private:
       if (marker->isLifetimeStartOrEnd()) marker->eraseFromParent();
     for (AllocaInst *variable : all<AllocaInst>(function_)) {
       IRBuilder<> builder(variable);
-      const std::uint64_t offset = allocate(size_of(*variable), variable->getAlign());
-      for (DbgVariableRecord *record : findDVRDeclares(variable))
-        described_.emplace_back(record, offset);
-      replace(variable, in_frame(builder, offset));
+      // What needs more alignment than a frame has gets room to move up.
+      const Align wanted = variable->getAlign(),
+                  given = std::min(wanted, Align(host_abi::memory_alignment));
+      const std::uint64_t offset =
+          allocate(size_of(*variable) + (wanted.value() - given.value()), given);
+      Value *place = in_frame(builder, offset);
+      if (wanted == given)
+        for (DbgVariableRecord *record : findDVRDeclares(variable))
+          described_.emplace_back(record, offset);
+      replace(variable, wanted == given ? place : align_up(builder, place, wanted));
     }
   }
 
@@ -153,7 +158,7 @@ private:
     if (const auto *load = dyn_cast<LoadInst>(instruction))
       return load->getPointerOperand()->stripInBoundsConstantOffsets() == function_.getArg(0);
     if (const auto *call = dyn_cast<CallInst>(instruction))
-      return callee_name(call).starts_with("__spoke_") && call->doesNotAccessMemory() &&
+      return intrinsic_called(call) && call->doesNotAccessMemory() &&
              call->getType()->isIntOrPtrTy() && all_of(call->args(), IsaPred<Constant>);
     const bool is_cheap =
         isa<GetElementPtrInst, CastInst, ICmpInst, InsertElementInst, ShuffleVectorInst>(
@@ -197,18 +202,17 @@ private:
     BasicBlock *first = &function_.getEntryBlock();
     IRBuilder<> builder(BasicBlock::Create(function_.getContext(), "", &function_, first));
     SwitchInst *dispatch = builder.CreateSwitch(
-        call_pure(builder, "__spoke_resume_point", builder.getInt32Ty()), first);
+        call_intrinsic(builder, intrinsic::resume_point, builder.getInt32Ty()), first);
     for (const auto &[index, stop] : enumerate(barriers_)) {
       ConstantInt *point = builder.getInt32(first_barrier + 2 * index +
-                                            (callee_name(stop.call) == sub_group_barrier));
-      resume_points_.push_back(point->getZExtValue());
+                                            is_call_of(stop.call, intrinsic::sub_group_barrier));
       dispatch->addCase(point, stop.reload);
       BasicBlock *before = stop.call->getParent();
       before->getTerminator()->eraseFromParent();
       builder.SetCurrentDebugLocation(stop.call->getDebugLoc());
       stop.call->eraseFromParent();
       builder.SetInsertPoint(before);
-      call_named(builder, "__spoke_suspend", builder.getVoidTy(), point);
+      call_intrinsic(builder, intrinsic::suspend, builder.getVoidTy(), point);
       builder.CreateRetVoid();
     }
   }
@@ -228,13 +232,20 @@ private:
   Function &function_;
   std::vector<barrier> barriers_;
   std::vector<std::pair<DbgVariableRecord *, std::uint64_t>> described_; ///< and where in the frame
-  std::vector<std::uint32_t> resume_points_;
   std::uint64_t bytes_ = sizeof(frame_header);
   Align alignment_{alignof(frame_header)};
 };
 
 } // namespace
 
-regions split_at_barriers(Function &function) { return splitter(function).run(); }
+void split_at_barriers(Function &form) {
+  if (is_form(form)) splitter(form).run();
+}
+
+SwitchInst *dispatch_of(Function &form) {
+  auto *dispatch = dyn_cast<SwitchInst>(form.getEntryBlock().getTerminator());
+  return dispatch && is_call_of(dispatch->getCondition(), intrinsic::resume_point) ? dispatch
+                                                                                   : nullptr;
+}
 
 } // namespace spoke::compiler::host

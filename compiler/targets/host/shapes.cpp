@@ -32,15 +32,9 @@ shape combine(shape a, std::int64_t factor, shape b) {
 
 } // namespace
 
-bool is_id_query(StringRef callee) {
-  return is_contained({"__spoke_global_id", "__spoke_global_size", "__spoke_group_id",
-                       "__spoke_group_count", "__spoke_local_id", "__spoke_local_size"},
-                      callee);
-}
-
 bool cooperates(const Instruction &instruction) {
-  const StringRef name = callee_name(&instruction);
-  return name.ends_with("_barrier") || name == "__spoke_shuffle" || name == "__spoke_ballot";
+  const intrinsic_row *row = intrinsic_called(&instruction);
+  return row && row->is_convergent();
 }
 
 shapes::shapes(const structure &flow, unsigned lanes, ArrayRef<ICmpInst *> agreed)
@@ -74,10 +68,11 @@ const construct *shapes::blends(const PHINode &phi) const {
 }
 
 bool shapes::counts_lanes(const Instruction &instruction) {
-  const StringRef name = callee_name(&instruction);
-  if (name == "__spoke_global_id" || name == "__spoke_local_id")
+  const intrinsic_row *row = intrinsic_called(&instruction);
+  if (!row || row->shared_by != intrinsic_row::uniformity::item) return false;
+  if (row->about == intrinsic_row::subject::position)
     return literal_argument(cast<CallInst>(instruction), 0) == 0;
-  return name == "__spoke_lane_id" || name == "__spoke_lane_in_pack";
+  return row->id == intrinsic::lane_id || row->id == intrinsic::lane_in_pack;
 }
 
 bool shapes::may_wrap(const Instruction &instruction) {
@@ -118,12 +113,18 @@ shape shapes::compute(const Instruction &instruction) const {
 
 shape shapes::of_call(const CallInst &call) const {
   if (counts_lanes(call)) return {shape::linear, 1};
-  const StringRef name = callee_name(&call);
-  if (name == "__spoke_ballot") return uniform;
-  if (name == "__spoke_shuffle") return of(call.getArgOperand(1)).is_uniform() ? uniform : varying;
+  if (const intrinsic_row *row = intrinsic_called(&call)) {
+    if (row->id == intrinsic::ballot) return uniform;
+    if (row->id == intrinsic::shuffle)
+      return of(call.getArgOperand(1)).is_uniform() ? uniform : varying;
+    // A pack lies in one row, so its other ids are uniform.
+    if (row->shared_by == intrinsic_row::uniformity::item &&
+        row->about != intrinsic_row::subject::position)
+      return varying;
+  }
   // Doing any of these once is as good as doing it for each lane.
   const bool repeats_idly = call.onlyReadsMemory() || call.getCalledFunction()->isDeclaration();
-  return repeats_idly && all_of(call.args(), [&](const Value *v) { return of(v).is_uniform(); })
+  return repeats_idly && all_of(call.operands(), [&](const Value *v) { return of(v).is_uniform(); })
              ? uniform
              : varying;
 }

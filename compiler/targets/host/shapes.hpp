@@ -54,10 +54,15 @@ private:
 /// Elements up to so far apart are read as one wider block.
 inline constexpr std::int64_t widest_spacing = 4;
 
-/// Whether it asks for a work-item's or a work-group's id, or for a range.
-bool is_id_query(llvm::StringRef callee);
 /// Whether it makes work-items wait for one another, or exchange values.
 bool cooperates(const llvm::Instruction &instruction);
+
+/// The reads with which loops may wait for another work-item, as for a lock.
+std::vector<llvm::Instruction *> find_polls(llvm::Function &function);
+/// Whether lanes may leave such a loop at different times. Those that wait would then hold back the
+/// one that they wait for.
+bool lanes_may_deadlock(llvm::Function &function, llvm::ArrayRef<llvm::Instruction *> polls,
+                        const structure &flow, const shapes &shapes);
 
 /// False for a kernel whose loops do little but gather.
 bool gains_from_packs(llvm::Function &function, const shapes &shapes);

@@ -15,7 +15,8 @@ public:
           llvm::ArrayRef<llvm::ICmpInst *> agreed = {});
   /// Adds a body to the function, and gives its first block.
   llvm::BasicBlock *run();
-  /// After `run`, adds a body for the packs that lie at no edge, if the kernel tests for edges.
+  /// To a function that has a body, adds one for the packs that lie at no edge, if the kernel tests
+  /// for edges.
   void add_interior();
 
 private:
@@ -66,6 +67,7 @@ private:
 
   // division_widening.cpp
   Value *divide(llvm::BinaryOperator &division);
+  forms divide_neighbours(llvm::BinaryOperator &division);
 
   // memory_widening.cpp
   /// Whether a vector of the type lies in memory as an array of it does.

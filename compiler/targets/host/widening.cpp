@@ -4,7 +4,6 @@
 //
 // A structure or short vector of the scalar function becomes an aggregate with a vector for each
 // of its members.
-#include "targets/host/passes.hpp"
 #include "targets/host/widener.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
@@ -185,7 +184,7 @@ void widener::begin_block(BasicBlock &block, const DominatorTree &dominators) {
   if (block.isEntryBlock() && is_full_) {
     mask_ = splat(builder_.getTrue());
   } else if (block.isEntryBlock()) {
-    Value *count = call_pure(builder_, "__spoke_active_lanes", builder_.getInt32Ty());
+    Value *count = call_intrinsic(builder_, intrinsic::active_lanes, builder_.getInt32Ty());
     Value *lane = spread(builder_.getInt32(0), 1);
     mask_ = builder_.CreateICmpULT(lane, splat(count));
   } else if (const construct *left = construct_in(flow_.left_at)) {
@@ -258,10 +257,16 @@ void widener::complete_phi(PHINode &phi) {
 }
 
 void widener::widen_instruction(Instruction &instruction) {
-  if (instruction.isLifetimeStartOrEnd() ||
-      callee_name(&instruction) == "__spoke_sub_group_barrier")
-    return;
   const shape form = shapes_.of(&instruction);
+  if (instruction.isLifetimeStartOrEnd() ||
+      is_call_of(&instruction, intrinsic::sub_group_barrier) ||
+      (isa<AssumeInst>(instruction) && !form.is_uniform()))
+    return;
+  if (form.kind == shape::likely && instruction.isIntDivRem()) {
+    const forms made = divide_neighbours(cast<BinaryOperator>(instruction));
+    forms_[&instruction] = made;
+    return;
+  }
   forms made;
   if (form.kind != shape::varying) made.first = for_first_lane(instruction);
   if (form.kind == shape::likely) {
@@ -277,12 +282,7 @@ void widener::widen_instruction(Instruction &instruction) {
                                 ConstantInt::get(span->getType(), last * form.stride, true, true)));
     }
   }
-  if (form.kind == shape::likely && instruction.isIntDivRem())
-    made.vector = choose(
-        made.is_linear, [&] { return spread(made.first, form.stride); },
-        [&] { return for_all_lanes(instruction); });
-  else if (form.kind >= shape::likely)
-    made.vector = for_all_lanes(instruction);
+  if (form.kind >= shape::likely) made.vector = for_all_lanes(instruction);
   forms_[&instruction] = made;
 }
 
@@ -293,26 +293,28 @@ Instruction *widener::copy(Instruction &instruction, function_ref<Value *(Value 
 }
 
 Value *widener::for_first_lane(Instruction &instruction, std::int64_t lane) {
-  const StringRef callee = callee_name(&instruction);
-  if (callee == "__spoke_lane_id" || callee == "__spoke_lane_in_pack")
+  if (is_call_of(&instruction, intrinsic::lane_id) ||
+      is_call_of(&instruction, intrinsic::lane_in_pack))
     return Constant::getNullValue(instruction.getType());
-  if (callee == "__spoke_ballot") {
+  if (is_call_of(&instruction, intrinsic::ballot)) {
     Value *votes = builder_.CreateFreeze(vector(instruction.getOperand(0)));
     return builder_.CreateZExt(mask_bits(builder_.CreateAnd(mask_, votes)), instruction.getType());
   }
-  if (callee == "__spoke_shuffle") {
+  if (is_call_of(&instruction, intrinsic::shuffle)) {
     Value *source = builder_.CreateAnd(first(instruction.getOperand(1)), lanes_ - 1);
     return builder_.CreateExtractElement(builder_.CreateFreeze(vector(instruction.getOperand(0))),
                                          source);
   }
-  const bool is_uniform = shapes_.of(&instruction).is_uniform();
-  if (auto *variable = dyn_cast<AllocaInst>(&instruction); variable && !is_uniform) {
+  if (auto *variable = dyn_cast<AllocaInst>(&instruction);
+      variable && !shapes_.of(variable).is_uniform()) {
     AllocaInst *copies = builder_.CreateAlloca(
         ArrayType::get(builder_.getInt8Ty(), shapes::lane_bytes(*variable) * lanes_));
     copies->setAlignment(variable->getAlign());
     return copies;
   }
   // The first lane may be off, and then no promise about its values holds.
+  const bool is_uniform =
+      all_of(instruction.operands(), [&](Value *each) { return shapes_.of(each).is_uniform(); });
   if (!is_uniform && instruction.getOpcode() == Instruction::Or)
     return builder_.CreateAdd(first(instruction.getOperand(0)), first(instruction.getOperand(1)));
   Instruction *made = copy(instruction, [&](Value *operand) {
@@ -360,10 +362,9 @@ Value *widener::for_all_lanes(Instruction &instruction) {
 }
 
 Value *widener::call_for_all_lanes(CallInst &call) {
-  const StringRef name = callee_name(&call);
   const Intrinsic::ID id = call.getIntrinsicID();
-  if (id == Intrinsic::assume || id == Intrinsic::prefetch) return nullptr;
-  if (name == "__spoke_shuffle") {
+  if (id == Intrinsic::prefetch) return nullptr;
+  if (is_call_of(&call, intrinsic::shuffle)) {
     Value *values = builder_.CreateFreeze(vector(call.getArgOperand(0)));
     Value *sources = builder_.CreateAnd(vector(call.getArgOperand(1)), lanes_ - 1);
     return build(builder_, values->getType(), [&](unsigned lane) {
@@ -371,12 +372,13 @@ Value *widener::call_for_all_lanes(CallInst &call) {
     });
   }
   SmallVector<Value *> arguments;
-  if (name.starts_with("__spoke_") && call.getType()->isFloatingPointTy()) {
+  if (math_function_called(&call)) {
     // Math libraries are slow on odd values, which a lane that is off may hold.
     for (Value *argument : call.args())
       arguments.push_back(
           blend(mask_, vector(argument), splat(ConstantFP::get(call.getType(), 0.5))));
-    return call_pure(builder_, name + "." + Twine(lanes_), wide_type(call.getType()), arguments);
+    return call_pure(builder_, callee_name(&call) + "." + Twine(lanes_), wide_type(call.getType()),
+                     arguments);
   }
   if (!isTriviallyVectorizable(id) || !is_scalar(call.getType())) return lane_by_lane(call);
   for (const Use &argument : call.args()) {
@@ -421,25 +423,6 @@ Value *widener::lane_by_lane(Instruction &instruction) {
   builder_.CreateCondBr(builder_.CreateIsNull(rest), after, loop);
   builder_.SetInsertPoint(after);
   return result;
-}
-
-Function *widen(Function &scalar, unsigned lanes) {
-  run_passes(scalar, "scalarizer<load-store>,instsimplify,adce");
-  interleave_private_arrays(scalar, lanes);
-  Function *wide = nullptr;
-  const std::optional<structure> flow = make_structured(scalar);
-  if (flow && gains_from_packs(scalar, shapes(*flow, lanes))) {
-    wide = Function::Create(scalar.getFunctionType(), scalar.getLinkage(), "", scalar.getParent());
-    wide->copyAttributesFrom(&scalar);
-    wide->copyMetadata(&scalar, 0);
-    wide->takeName(&scalar);
-    widener general(scalar, *wide, *flow, lanes);
-    general.run();
-    if (scalar.getInstructionCount() <= largest_copied) general.add_interior();
-  }
-  scalar.eraseFromParent();
-  if (wide) run_passes(*wide, "early-cse,adce,instcombine<no-verify-fixpoint>,simplifycfg");
-  return wide;
 }
 
 } // namespace spoke::compiler::host

@@ -291,9 +291,9 @@ private:
       return result && is_flat(&instruction) ? from_bits(result, spaces) : result;
     }
     default:
-      if (callee_name(&instruction) == "__spoke_is_local")
+      if (is_call_of(&instruction, intrinsic::is_local))
         return is_in(instruction.getOperand(0), local_space);
-      if (callee_name(&instruction) == "__spoke_is_private")
+      if (is_call_of(&instruction, intrinsic::is_private))
         return is_in(instruction.getOperand(0), private_space);
       return nullptr;
     }

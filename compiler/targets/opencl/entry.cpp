@@ -38,7 +38,7 @@ void drop_narrowing_of_local_ids(Function &item) {
   for (Instruction *instruction : all(item)) {
     Value *id = nullptr;
     if (match(instruction, m_AShr(m_Shl(m_Value(id), m_SpecificInt(32)), m_SpecificInt(32))) &&
-        callee_name(id) == "__spoke_local_id")
+        is_call_of(id, intrinsic::local_id))
       replace(instruction, id);
   }
 }
@@ -48,7 +48,7 @@ public:
   entry_builder(Function &item, const image::kernel_facts &facts)
       : item_(item), facts_(facts), builder_(item.getContext()) {}
 
-  Function *run(std::string &names) {
+  void run(std::string &names) {
     if (facts_.kind == image::kernel_kind::range) skip_extra_items();
     drop_narrowing_of_local_ids(item_);
     pass_arguments();
@@ -68,7 +68,6 @@ public:
     }
     item_.getArg(0)->replaceAllUsesWith(PoisonValue::get(builder_.getPtrTy()));
     item_.eraseFromParent();
-    return kernel;
   }
 
 private:
@@ -86,13 +85,13 @@ private:
   void skip_extra_items() {
     builder_.SetInsertPoint(item_.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
     for (unsigned axis = 0; axis < facts_.dimensions; ++axis) {
-      const auto ask = [&](StringRef name) {
-        return call_pure(builder_, name, builder_.getInt64Ty(), builder_.getInt32(axis));
+      const auto ask = [&](intrinsic query) {
+        return call_intrinsic(builder_, query, builder_.getInt64Ty(), builder_.getInt32(axis));
       };
-      Value *id = ask("__spoke_global_id");
+      Value *id = ask(intrinsic::global_id);
       Instruction *next = &*builder_.GetInsertPoint();
       ReplaceInstWithInst(SplitBlockAndInsertIfThen(
-                              builder_.CreateICmpUGE(id, ask("__spoke_global_size")), next, true),
+                              builder_.CreateICmpUGE(id, ask(intrinsic::global_size)), next, true),
                           ReturnInst::Create(item_.getContext()));
       builder_.SetInsertPoint(next);
     }
@@ -156,38 +155,45 @@ private:
     return answer;
   }
 
-  Value *answer_to(StringRef name, CallInst &call) {
+  /// Null for one that a later pass answers.
+  Value *answer_to(const intrinsic_row &row, CallInst &call) {
     constexpr unsigned local_and_global_fence = 3;
-    if (name == "global_id" || name == "local_id" || name == "local_size" || name == "group_id")
-      return query("get_" + name.str(), call.getArgOperand(0));
-    if (name == "group_count") return query("get_num_groups", call.getArgOperand(0));
-    if (name == "global_size" || name == "global_offset")
-      return parameter(name.drop_front(StringRef("global_").size()) +
-                           Twine(literal_argument(call, 0)),
-                       call.getType());
-    if (name == "local_memory") return flat_parameter("local", local_space);
-    if (name == "group_scratch") return flat_parameter("scratch", local_space);
-    if (name == "work_group_barrier")
+    if (facts_.required_sub_group_size > 1 && row.about == intrinsic_row::subject::sub_group)
+      return call_sub_group_function(row.name(), call);
+    switch (row.id) {
+    case intrinsic::global_id:
+    case intrinsic::local_id:
+    case intrinsic::local_size:
+    case intrinsic::group_id: return query("get_" + row.name().str(), call.getArgOperand(0));
+    case intrinsic::group_count: return query("get_num_groups", call.getArgOperand(0));
+    case intrinsic::global_size:
+      return parameter("size" + Twine(literal_argument(call, 0)), call.getType());
+    case intrinsic::global_offset:
+      return parameter("offset" + Twine(literal_argument(call, 0)), call.getType());
+    case intrinsic::local_memory: return flat_parameter("local", local_space);
+    case intrinsic::group_scratch: return flat_parameter("scratch", local_space);
+    case intrinsic::work_group_barrier:
       return call_builtin(builder_, "barrier", call.getType(),
                           builder_.getInt32(local_and_global_fence));
-    if (facts_.required_sub_group_size > 1 &&
-        (name.starts_with("sub_group_") || is_contained({"lane_id", "shuffle", "ballot"}, name)))
-      return call_sub_group_function(name, call);
-    if (name == "sub_group_id" || name == "sub_group_count") return flatten(name == "sub_group_id");
-    if (name == "sub_group_size" || name == "sub_group_width") return builder_.getInt32(1);
-    if (name == "lane_id" || name == "sub_group_barrier") return builder_.getInt32(0);
-    if (name == "shuffle" || name == "ballot")
-      return builder_.CreateZExt(call.getArgOperand(0), call.getType());
-    if (name.consume_back("_f32") || name.consume_back("_f64"))
-      return call_builtin(builder_, name, call.getType(), SmallVector<Value *>(call.args()));
-    return nullptr;
+    case intrinsic::sub_group_id: return flatten(true);
+    case intrinsic::sub_group_count: return flatten(false);
+    case intrinsic::sub_group_size:
+    case intrinsic::sub_group_width: return builder_.getInt32(1);
+    case intrinsic::lane_id:
+    case intrinsic::sub_group_barrier: return builder_.getInt32(0);
+    case intrinsic::shuffle:
+    case intrinsic::ballot: return builder_.CreateZExt(call.getArgOperand(0), call.getType());
+    default: return nullptr;
+    }
   }
 
   void answer(CallInst &call) {
-    StringRef name = callee_name(&call);
     builder_.SetInsertPoint(&call);
-    if (name.consume_front("__spoke_"))
-      if (Value *result = answer_to(name, call)) replace(&call, result);
+    if (const std::optional<math_function> math = math_function_called(&call))
+      replace(&call, call_builtin(builder_, math->name, call.getType(),
+                                  SmallVector<Value *>(call.args())));
+    else if (const intrinsic_row *row = intrinsic_called(&call))
+      if (Value *result = answer_to(*row, call)) replace(&call, result);
   }
 
   Function &item_;
@@ -198,9 +204,6 @@ private:
 
 } // namespace
 
-Function *make_entry_point(Function &item, const image::kernel_facts &facts,
-                           std::string &parameters) {
-  return entry_builder(item, facts).run(parameters);
-}
+void make_entry_point(unit &code) { entry_builder(code.kernel(), code.facts()).run(code.variants); }
 
 } // namespace spoke::compiler::opencl

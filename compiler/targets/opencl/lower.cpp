@@ -2,90 +2,118 @@
 // does not harm its neighbours, and a program builds only those that it runs.
 #include "support/traps.hpp"
 #include "targets/opencl/passes.hpp"
+#include "targets/targets.hpp"
 
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/Target/TargetMachine.h>
 
 using namespace llvm;
 
-namespace spoke::compiler {
-namespace opencl {
+namespace spoke::compiler::opencl {
 namespace {
 
-/// A module with one function, which is the kernel with all its calls inlined.
-std::unique_ptr<Module> isolate(const Module &all_kernels, StringRef symbol) {
-  ValueToValueMapTy copies;
-  std::unique_ptr<Module> module = CloneModule(all_kernels, copies, [&](const GlobalValue *value) {
-    return value->hasLocalLinkage() || value->getName() == symbol;
-  });
-  for (Function &function : *module)
+/// Address spaces are inferred within one function.
+Error inline_all_calls(Module &module) {
+  for (Function &function : module)
     if (function.hasLocalLinkage()) force_inline(function);
-  cantFail(run_passes(*module, "globaldce,always-inline,globaldce"));
-  return module;
+  return run_passes(module, "always-inline,globaldce");
 }
 
-Expected<Function *> reduce(Module &module, const image::kernel_facts &facts, bool is_cpu,
-                            std::string &parameters) {
-  Function *kernel = module.getFunction(facts.symbol);
-  share_scratch(*kernel);
-  fold_calls(module, "__spoke_items_share_thread", is_cpu);
-  fold_calls(module, "__spoke_sub_group_width", std::max(facts.required_sub_group_size, 1U));
-  count_traps_as_failures(*kernel, facts);
-  run_passes(*kernel, "sroa,sccp,instsimplify,simplifycfg,adce");
-  kernel = make_entry_point(*kernel, facts, parameters);
-  copy_tables_of_addresses(*kernel);
-  split_aggregates(*kernel);
-  SPOKE_TRY(expand_operations(*kernel));
-  split_aggregates(*kernel);
-  SPOKE_TRY(legalize_integers(*kernel));
-  SPOKE_TRY(assign_address_spaces(*kernel));
-  run_passes(*kernel, "early-cse,dce");
-  // Hints of the host's C++ mean nothing to a driver, and some become SPIR-V that needs extensions.
-  for (Instruction *instruction : all(*kernel)) {
+void prepare(Function &kernel, const image::kernel_facts &facts) {
+  share_scratch(kernel);
+  fold_calls(kernel, intrinsic::sub_group_width, std::max(facts.required_sub_group_size, 1U));
+  count_traps_as_failures(kernel, facts);
+}
+
+/// Hints of the host's C++ mean nothing to a driver, and some become SPIR-V that needs extensions.
+void drop_hints(Function &kernel) {
+  for (Instruction *instruction : all(kernel)) {
     instruction->dropUnknownNonDebugMetadata();
     if (isa<FreezeInst>(instruction)) replace(instruction, instruction->getOperand(0));
   }
-  SPOKE_TRY(run_passes(module, "globaldce,strip-dead-prototypes"));
-  SPOKE_TRY(verify(module));
-  return kernel;
 }
 
-void add_images(lowered_code &code, const neutral_module &input, std::uint32_t index,
-                StringRef target, const lowering_options &options) {
-  const image::kernel_facts &facts = input.kernels[index];
-  const std::unique_ptr<Module> module = isolate(*input.ir, facts.symbol);
-  std::string parameters;
-  const auto add = [&](const std::string &format, Expected<std::string> text) {
-    image::entry entry{index, parameters, text ? "" : toString(text.takeError())};
-    if (!entry.error.empty())
-      options.warn("the kernel " + facts.display_name + " has no " + format +
-                   " form: " + entry.error);
-    code.images.push_back(
-        {format, target.str(), {entry}, entry.error.empty() ? std::move(*text) : ""});
-  };
-  Expected<Function *> kernel = reduce(*module, facts, target == "cpu", parameters);
-  if (!kernel) return add("opencl-c", kernel.takeError());
-  add("opencl-c", write_source(**kernel, facts.required_sub_group_size));
-  // LLVM's backend writes invalid SPIR-V for some of what the printer refuses, and sub-groups are
-  // the vendors' own.
-  if (!code.images.back().code.empty() && facts.required_sub_group_size <= 1)
-    add("spirv", write_spirv(*module));
+constexpr pass table[] = {{"opencl-inline", on_module<inline_all_calls>},
+                          {"opencl-prepare", on_kernel<prepare>},
+                          {"opencl-entry-point", on_unit<make_entry_point>},
+                          {"opencl-copy-tables", on_functions<copy_tables_of_addresses>},
+                          {"opencl-split-aggregates", on_functions<split_aggregates>},
+                          {"opencl-expand-operations", on_functions<expand_operations>},
+                          {"opencl-legalize-integers", on_functions<legalize_integers>},
+                          {"opencl-address-spaces", on_functions<assign_address_spaces>},
+                          {"opencl-drop-hints", on_functions<drop_hints>}};
+
+Error reduce(unit &code) {
+  return run_steps(code, table,
+                   {"opencl-prepare", "function(sroa,sccp,instsimplify,simplifycfg,adce)",
+                    "opencl-entry-point", "opencl-copy-tables", "opencl-split-aggregates",
+                    "opencl-expand-operations", "opencl-split-aggregates",
+                    "opencl-legalize-integers", "opencl-address-spaces", "function(early-cse,dce)",
+                    "opencl-drop-hints", "globaldce,strip-dead-prototypes"});
 }
+
+Expected<std::string> write_spirv(Module &module) {
+  auto machine =
+      create_target_machine("spirv64v1.2-unknown-unknown", "", "", CodeGenOptLevel::None);
+  if (!machine) return machine.takeError();
+  retarget(module, **machine);
+  return emit_code(module, **machine, CodeGenFileType::ObjectFile);
+}
+
+/// The kernel for one kind of device: "cpu", "gpu", or empty for either.
+struct form {
+  StringRef device;
+  std::unique_ptr<Module> ir;
+  unit code;
+
+  form(StringRef its_device, const unit &original)
+      : device(its_device), ir(CloneModule(original.ir)),
+        code{*ir, original.options, original.kernels} {
+    fold_calls(*ir, intrinsic::items_share_thread, device == "cpu");
+  }
+};
 
 } // namespace
-} // namespace opencl
 
-Expected<lowered_code> lower_for_opencl(neutral_module input, const lowering_options &options) {
-  StripDebugInfo(*input.ir);
-  if (NamedMDNode *flags = input.ir->getModuleFlagsMetadata()) flags->eraseFromParent();
-  lowered_code code;
-  for (std::uint32_t index = 0; index < input.kernels.size(); ++index) {
-    const bool differs_by_device =
-        !calls_of(*input.ir->getFunction(input.kernels[index].symbol), "__spoke_items_share_thread")
-             .empty();
-    if (differs_by_device) opencl::add_images(code, input, index, "cpu", options);
-    opencl::add_images(code, input, index, differs_by_device ? "gpu" : "", options);
+ArrayRef<pass> passes() { return table; }
+
+StringRef lacks(const image::kernel_facts &) { return ""; }
+
+Error lower(unit &code, image_sink add) {
+  StripDebugInfo(code.ir);
+  if (NamedMDNode *flags = code.ir.getModuleFlagsMetadata()) flags->eraseFromParent();
+  SPOKE_TRY(run_steps(code, table, {"opencl-inline"}));
+  std::vector<form> forms;
+  if (!calls_of(code.ir, intrinsic::items_share_thread).empty()) forms.emplace_back("cpu", code);
+  forms.emplace_back(forms.empty() ? "" : "gpu", code);
+
+  const unsigned sub_group_size = code.facts().required_sub_group_size;
+  for (form &each : forms) {
+    SPOKE_TRY(reduce(each.code));
+    Expected<std::string> source = write_source(each.code.kernel(), sub_group_size);
+    if (!source) return source.takeError();
+    add(each.code.as_image("opencl-c", each.device, std::move(*source)));
+  }
+  if (sub_group_size > 1) return Error::success(); // sub-groups are the vendors' own
+  // This comes last, since LLVM's backend ends its process on what it cannot translate, and writes
+  // invalid SPIR-V for some of what the printer refuses.
+  for (form &each : forms) {
+    Expected<std::string> spirv = write_spirv(*each.ir);
+    if (!spirv) return spirv.takeError();
+    add(each.code.as_image("spirv", each.device, std::move(*spirv)));
+  }
+  return Error::success();
+}
+
+Expected<target_code> join(ArrayRef<kernel_code> kernels, const lowering_options &) {
+  target_code code;
+  for (const kernel_code &kernel : kernels) {
+    append_range(code.images, kernel.images);
+    if (kernel.error.empty()) continue;
+    code.images.push_back(
+        {kernel.images.empty() ? "opencl-c" : "spirv", "", {kernel.as_missing()}, ""});
   }
   return code;
 }
 
-} // namespace spoke::compiler
+} // namespace spoke::compiler::opencl

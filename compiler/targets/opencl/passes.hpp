@@ -3,16 +3,16 @@
 // in named address spaces, and calls of built-in functions.
 #pragma once
 
-#include "lowering.hpp"
 #include "support/ir.hpp"
+#include "support/pass.hpp"
 
 namespace spoke::compiler::opencl {
 
 enum address_space : unsigned { private_space, global_space, constant_space, local_space };
 
-/// Makes the function a kernel, and gives its parameters as spoke/opencl_abi.hpp lists them.
-llvm::Function *make_entry_point(llvm::Function &item, const image::kernel_facts &facts,
-                                 std::string &parameters);
+/// Makes the work-item a kernel, whose variants are its parameters as spoke/opencl_abi.hpp lists
+/// them.
+void make_entry_point(unit &code);
 
 void copy_tables_of_addresses(llvm::Function &kernel);
 void split_aggregates(llvm::Function &kernel);
@@ -26,7 +26,6 @@ llvm::Error legalize_integers(llvm::Function &kernel);
 llvm::Error assign_address_spaces(llvm::Function &kernel);
 
 llvm::Expected<std::string> write_source(llvm::Function &kernel, unsigned sub_group_size);
-llvm::Expected<std::string> write_spirv(llvm::Module &module);
 
 /// Calls a built-in function of OpenCL C. Integers count as unsigned.
 llvm::CallInst *call_builtin(llvm::IRBuilderBase &builder, llvm::StringRef name, llvm::Type *result,

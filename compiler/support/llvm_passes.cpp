@@ -6,10 +6,21 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/TimeProfiler.h>
 #include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/Instrumentation/AddressSanitizer.h>
 
 namespace spoke::compiler {
 
 namespace {
+
+constexpr llvm::StringRef address_sanitizer = "asan-in-one-object";
+
+bool parse_address_sanitizer(llvm::StringRef name, llvm::ModulePassManager &passes,
+                             llvm::ArrayRef<llvm::PassBuilder::PipelineElement>) {
+  if (name != address_sanitizer) return false;
+  passes.addPass(llvm::AddressSanitizerPass({.UseAfterScope = true}, /*UseGlobalGC=*/false,
+                                            /*UseOdrIndicator=*/false));
+  return true;
+}
 
 template <typename Unit>
 llvm::Error run_on(Unit &unit, const llvm::Triple &triple, llvm::StringRef pipeline,
@@ -29,6 +40,7 @@ llvm::Error run_on(Unit &unit, const llvm::Triple &triple, llvm::StringRef pipel
   llvm::CGSCCAnalysisManager components;
   llvm::ModuleAnalysisManager modules;
   llvm::PassBuilder builder(machine, options);
+  builder.registerPipelineParsingCallback(parse_address_sanitizer);
   functions.registerPass([&] { return llvm::TargetLibraryAnalysis(library); });
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(components);
@@ -54,6 +66,10 @@ llvm::Error run_passes(llvm::Module &module, llvm::StringRef pipeline, llvm::Tar
 
 void run_passes(llvm::Function &function, llvm::StringRef pipeline) {
   llvm::cantFail(run_on(function, function.getParent()->getTargetTriple(), pipeline, nullptr, {}));
+}
+
+void run_address_sanitizer(llvm::Module &module) {
+  llvm::cantFail(run_passes(module, address_sanitizer));
 }
 
 } // namespace spoke::compiler

@@ -1,0 +1,33 @@
+// From a file's extracted kernels to what its object file is to hold.
+#pragma once
+
+#include "neutral/neutral.hpp"
+#include "targets/targets.hpp"
+
+namespace spoke::compiler {
+
+struct pipeline_options {
+  std::vector<const target *> targets;
+  std::string save_folder; ///< --save-device-code
+  lowering_options lowering;
+};
+
+struct device_code {
+  image::container container;
+  std::vector<std::string> variables;
+  std::string assembly, table_symbol; ///< see target_code
+  /// Of a spoke_object that the link step defines; empty for one that is the file's own.
+  std::string object_symbol;
+  std::vector<violation> violations; ///< with any, the rest is of no use
+  std::vector<violation> losses;     ///< of kernels that lack some images, for warnings
+};
+
+/// Fills in `code` from what extract_kernels gave.
+llvm::Error compile_extracted(std::unique_ptr<llvm::Module> module,
+                              std::vector<image::kernel_facts> kernels,
+                              const pipeline_options &chosen, device_code &code);
+
+/// Writes the images for --save-device-code.
+llvm::Error save_images(const image::container &container, llvm::StringRef folder);
+
+} // namespace spoke::compiler

@@ -1,0 +1,35 @@
+#include "pipeline/pipeline.hpp"
+#include "support/ir.hpp"
+
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+using namespace llvm;
+
+namespace spoke::compiler {
+
+Error save_images(const image::container &container, StringRef folder) {
+  if (const std::error_code error = sys::fs::create_directories(folder))
+    return failure("cannot create '" + folder + "': " + error.message());
+  for (const image::device_image &image : container.images) {
+    if (image.code.empty()) continue;
+    const StringRef ending = image.format == "spirv"      ? "spv"
+                             : image.format == "opencl-c" ? "cl"
+                                                          : StringRef(image.format);
+    // An OpenCL image holds one kernel, and has a target only if CPUs and GPUs get different code.
+    std::string part = image.target;
+    if (ending == "spv" || ending == "cl") {
+      part = container.kernels[image.entries.front().kernel].symbol;
+      if (!image.target.empty()) part += "." + image.target;
+    }
+    const std::string path =
+        (folder + "/" + sys::path::stem(container.source) + "." + part + "." + ending).str();
+    SPOKE_TRY(writeToOutput(path, [&](raw_ostream &file) {
+      file << image.code;
+      return Error::success();
+    }));
+  }
+  return Error::success();
+}
+
+} // namespace spoke::compiler

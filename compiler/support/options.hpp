@@ -1,0 +1,29 @@
+// The user's choices that shape device code.
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace spoke::compiler {
+
+struct lowering_options {
+  unsigned optimization_level = 2; ///< the user's -O; level 0 applies to the host target alone
+  bool fast_math = false;
+  bool debug_info = false; ///< -g or -gline-tables-only
+  bool address_sanitizer = false, thread_sanitizer = false;
+  std::string host_triple;
+  std::string resource_folder; ///< holds the device libraries and the worker
+  std::string cuda_archs;      ///< as the user typed them
+  std::string cuda_path;       ///< --cuda-path, or empty to search
+  std::function<void(const std::string &)> warn;
+
+  /// Takes KEY=VALUE. False if there is no such key, or the value does not suit it.
+  bool set(llvm::StringRef setting);
+  /// What `set` needs to give another process these options.
+  std::vector<std::string> as_settings() const;
+};
+
+} // namespace spoke::compiler

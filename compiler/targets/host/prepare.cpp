@@ -1,0 +1,67 @@
+// What holds because a work-group runs on one thread of the host.
+//
+//   call @llvm.trap()                     ->    call @__spoke_trap(); ret
+//   atomicrmw add, in local memory        ->    load, add, store
+#include "targets/host/passes.hpp"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Transforms/Utils/LowerAtomic.h>
+
+using namespace llvm;
+
+namespace spoke::compiler::host {
+
+unsigned sub_group_width(const image::kernel_facts &facts) {
+  constexpr unsigned usual = 16;
+  return facts.required_sub_group_size ? facts.required_sub_group_size : usual;
+}
+
+void prepare(Function &kernel, const image::kernel_facts &facts) {
+  share_scratch(kernel);
+  fold_calls(kernel, intrinsic::items_share_thread, true);
+  fold_calls(kernel, intrinsic::sub_group_width, sub_group_width(facts));
+  for (CallInst *call : calls_of(kernel, intrinsic::red_zone))
+    call->setCalledFunction(kernel.getParent()->getOrInsertFunction("__asan_poison_memory_region",
+                                                                    call->getFunctionType()));
+  return_at_traps(kernel, [](IRBuilderBase &builder) {
+    call_intrinsic(builder, intrinsic::trap, builder.getVoidTy());
+  });
+}
+
+void copy_for_packs(Function &kernel, const image::kernel_facts &facts) {
+  if (facts.kind == image::kernel_kind::single_task) return;
+  Function &form = *copy_of(kernel);
+  form.setName(facts.symbol + ".packs");
+  form.addFnAttr(lanes_attribute, std::to_string(sub_group_width(facts)));
+  fold_calls(form, intrinsic::global_offset, 0);
+  for (CallInst *call : all<CallInst>(form)) {
+    const intrinsic_row *row = intrinsic_called(call);
+    if (!row || row->about != intrinsic_row::subject::position) continue;
+    const bool is_local = row->id == intrinsic::local_id || row->id == intrinsic::local_size;
+    call->addRangeRetAttr({APInt(64, 0), APInt(64, is_local ? 1U << 15 : 1U << 31)});
+  }
+}
+
+void narrow_scopes(Function &function) {
+  for (Instruction *atomic : all(function)) {
+    if (!atomic->isAtomic()) continue;
+    const bool is_local =
+        isa<FenceInst>(atomic)
+            ? is_within_work_group(*atomic)
+            : is_call_of(getUnderlyingObject(atomic->getOperand(isa<StoreInst>(atomic)), 0),
+                         intrinsic::local_memory);
+    setAtomicSyncScopeID(atomic, is_local ? SyncScope::SingleThread : SyncScope::System);
+  }
+}
+
+void drop_needless_atomics(Function &function) {
+  for (Instruction *atomic : all(function)) {
+    if (getAtomicSyncScopeID(atomic) != SyncScope::SingleThread) continue;
+    if (auto *update = dyn_cast<AtomicRMWInst>(atomic))
+      lowerAtomicRMWInst(update);
+    else if (auto *exchange = dyn_cast<AtomicCmpXchgInst>(atomic))
+      lowerAtomicCmpXchgInst(exchange);
+  }
+}
+
+} // namespace spoke::compiler::host

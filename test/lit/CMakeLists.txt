@@ -1,0 +1,6 @@
+# Each pass alone, on small files of IR, with LLVM's lit and FileCheck.
+find_program(SPOKE_LIT lit PATHS /usr/lib/llvm-22/bin NO_DEFAULT_PATH DOC "lit, from llvm-22-tools")
+add_test(NAME lit COMMAND "${SPOKE_LIT}" --succinct --verbose "-Dbuild=${PROJECT_BINARY_DIR}"
+                          "${CMAKE_CURRENT_SOURCE_DIR}")
+set_tests_properties(lit PROPERTIES LABELS compiler ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
+add_dependencies(spoke-tests spoke-opt)
