@@ -17,7 +17,7 @@ import runner
 import sources
 from campaign import Work, run_campaign
 from generator.kernel import FEATURES, Kernel, choose_features, generate
-from shrinker import Shrinker
+from shrinker import Shrinker, shrink_together
 
 HERE = Path(__file__).resolve().parent
 
@@ -72,27 +72,23 @@ def shrink(options: argparse.Namespace, tools: runner.Toolchain) -> bool:
         report = runner.compare(tools, harness, [on], kernels)
         return [report.outcomes[kernel.name][on.name] for kernel in kernels]
 
-    def shrink_seed(seed: int) -> bool:
-        kernel = generate(seed)
-        for on in chosen:
-            outcome, = judge(on, [kernel])
-            if outcome.is_finding:
-                break
-        else:
-            print(f"seed {seed} does not fail")
-            return False
-        # A kernel that stops the compiler or hangs makes a batch dearer than single tries.
-        width = 2 if outcome.verdict in ("compiler", "hang") else 16
-        shrinker = Shrinker(kernel, outcome, partial(judge, on), width)
-        path = options.folder / f"{kernel.name}.cpp"
-        for _ in itertools.chain([None], itertools.islice(shrinker.rounds(), options.rounds)):
-            heading = f"On {on.describe()}: {': '.join(shrinker.outcome)}"
-            path.write_text(sources.stand_alone(shrinker.kernel, heading, shrinker.outcome.detail))
-        print(f"wrote {path}", flush=True)
-        return True
-
     options.folder.mkdir(parents=True, exist_ok=True)
-    return all([shrink_seed(seed) for seed in options.seeds])
+    kernels = [generate(seed) for seed in options.seeds]
+    for on in chosen:
+        outcomes = list(zip(kernels, judge(on, kernels))) if kernels else []
+        kernels = [kernel for kernel, outcome in outcomes if not outcome.is_finding]
+        shrinkers = {options.folder / f"{kernel.name}.cpp": Shrinker(kernel, outcome)
+                     for kernel, outcome in outcomes if outcome.is_finding}
+        builds = shrink_together(list(shrinkers.values()), partial(judge, on))
+        for _ in itertools.islice(builds, options.builds + 1):
+            for path, best in shrinkers.items():
+                heading = f"On {on.describe()}: {': '.join(best.outcome)}"
+                path.write_text(sources.stand_alone(best.kernel, heading, best.outcome.detail))
+        for path in shrinkers:
+            print(f"wrote {path}", flush=True)
+    for kernel in kernels:
+        print(f"{kernel.name} does not fail")
+    return not kernels
 
 
 def write(options: argparse.Namespace, _: runner.Toolchain) -> bool:
@@ -112,6 +108,8 @@ def make_parser() -> argparse.ArgumentParser:
     tools.add_argument("--clang", default="clang++-22", help="compiles the plain C++")
     tools.add_argument("--cuda-arch", default="70", help="as for spoke++ (default: %(default)s)")
     tools.add_argument("--option", action="append", default=[], help="another one for spoke++")
+    tools.add_argument("--work", type=Path, help="a folder that keeps the compiled harness for "
+                       "later runs; empty it when the harness or Spoke's headers change")
     seeds.add_argument("--first", type=int, default=0, help="the first seed")
     seeds.add_argument("--count", type=int, default=200, help="how many seeds")
     for name, verb in (("--having", "take only"), ("--without", "pass over")):
@@ -138,7 +136,7 @@ def make_parser() -> argparse.ArgumentParser:
     made[build].add_argument("folder", type=Path)
     made[shrink].add_argument("seeds", type=int, nargs="+")
     made[shrink].add_argument("--folder", type=Path, default=Path(), help="gets seed_N.cpp")
-    made[shrink].add_argument("--rounds", type=int, default=100, help="the most to spend on each")
+    made[shrink].add_argument("--builds", type=int, default=100, help="the most to spend")
     made[write].add_argument("device_file", type=Path)
     made[write].add_argument("reference_file", type=Path)
     return parser
@@ -147,7 +145,7 @@ def make_parser() -> argparse.ArgumentParser:
 def main() -> None:
     options = make_parser().parse_args()
     with tempfile.TemporaryDirectory(prefix="spoke-fuzz-") as folder:
-        tools = runner.Toolchain(options.compiler, options.clang, Path(folder),
+        tools = runner.Toolchain(options.compiler, options.clang, options.work or Path(folder),
                                  (f"--cuda-arch={options.cuda_arch}", *options.option))
         try:
             sys.exit(0 if options.command(options, tools) else 1)

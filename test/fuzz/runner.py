@@ -22,6 +22,7 @@ SANITIZERS = ("-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize
               "-gline-tables-only")
 FIBERS = "-l:libboost_context.a"
 RESULT = re.compile(r"^(\w+) (ok|skipped|wrong|error|crash|hang) (.*)$", re.M)
+TARGET_WORDS = {"host": "host", "opencl": "opencl|spir", "cuda": "cuda|ptx|cubin"}
 TIMED_OUT = 124
 
 
@@ -58,12 +59,14 @@ class Toolchain:
     options: tuple[str, ...] = ()
 
     def build_harness(self, main: str, *options: str) -> list[Path]:
-        objects = []
+        objects, home = [], self.folder / main
+        home.mkdir(parents=True, exist_ok=True)
         for stem in (main, "reference", "schedule", "supervise"):
-            source, made = HARNESS / f"{stem}.cpp", self.folder / f"{stem}.o"
+            source, made = HARNESS / f"{stem}.cpp", home / f"{stem}.o"
             compiler = self.compiler if stem == "check_device" else self.clang
-            subprocess.run([compiler, *COMMON, "-O1", *options, "-c", source, "-o", made],
-                           check=True)
+            if not made.exists():
+                subprocess.run([compiler, *COMMON, "-O1", *options, "-c", source, "-o", made],
+                               check=True)
             objects.append(made)
         return objects
 
@@ -94,10 +97,10 @@ class Batch:
 
     def call(self, step: str, command: Sequence[str | Path], check: bool = False,
              settings: dict[str, str] | None = None) -> subprocess.CompletedProcess[str]:
-        # The caches would grow without end, and PoCL would build again for each work-group size.
+        # PoCL would build again for each work-group size, and for Spoke's cache if that had a home.
         environment = {"POCL_WORK_GROUP_SPECIALIZATION": "0", "SPOKE_HOST_THREADS": "2",
-                       **os.environ, "XDG_CACHE_HOME": str(self.folder / step),
-                       "TMPDIR": str(self.folder), **(settings or {})}
+                       **os.environ, "HOME": "", "XDG_CACHE_HOME": "", "TMPDIR": str(self.folder),
+                       "POCL_CACHE_DIR": str(self.folder / step), **(settings or {})}
         before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
         result = subprocess.run(command, capture_output=True, text=True, errors="replace",
                                 env=environment)
@@ -155,8 +158,8 @@ class Batch:
             named = [each for each in kernels if f"{each.name}_kernel" in warning]
             if not named:
                 return False
-            words = warning.lower()
-            for each in [user for user in users if user.target in words] or users:
+            meant = [each for each in users if re.search(TARGET_WORDS[each.target], warning, re.I)]
+            for each in meant or users:
                 self.report.add(named[0].name, each.name, Outcome("warning", warning[:300]))
         return True
 

@@ -1,12 +1,13 @@
 """Makes a kernel as small as it can be while it still fails in the same way.
 
 A build costs more than a kernel in it, so each round tries many edits side by side, and the next
-one tries to combine those that kept the failure.
+one tries to combine those that kept the failure. Several kernels shrink in the same builds.
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from generator.kernel import Kernel
 from generator.tree import Node, Role, block, converted, without_unused_declarations
@@ -15,6 +16,8 @@ from sources import DIFFERENCE
 
 Edit = tuple[Node, Node]  # a node, and what takes its place
 Judge = Callable[[Sequence[Kernel]], list[Outcome]]
+T = TypeVar("T")
+Trials = Generator[list[Kernel], list[Outcome], T]  # yields kernels, and is sent their outcomes
 NOTHING = block()
 
 
@@ -65,9 +68,13 @@ def edited(node: Node, edits: dict[Node, Node]) -> Node:
 
 
 class Shrinker:
-    def __init__(self, kernel: Kernel, outcome: Outcome, judge: Judge, width: int) -> None:
-        """`width` is how many edits a round tries."""
-        self.kernel, self.outcome, self.judge, self.width = kernel, outcome, judge, width
+    """`kernel` and `outcome` are the best so far."""
+
+    def __init__(self, kernel: Kernel, outcome: Outcome) -> None:
+        self.kernel, self.outcome = kernel, outcome
+        # How many edits a round tries. Kernels that stop the compiler or hang gain nothing from
+        # sharing a build.
+        self.width = 2 if outcome.verdict in ("compiler", "hang") else 8
         self.refused: set[str] = set()
         if difference := DIFFERENCE.match(outcome.detail):
             self.kernel = replace(kernel, launches=(kernel.launches[int(difference["launch"])],))
@@ -76,13 +83,12 @@ class Shrinker:
     def body_with(self, edits: Sequence[Edit]) -> Node:
         return without_unused_declarations(edited(self.kernel.body, dict(reversed(edits))))
 
-    def failing(self, trials: list[list[Edit]]) -> list[tuple[list[Edit], Outcome]]:
-        kernels = [replace(self.kernel, name=f"trial_{index}", body=self.body_with(edits))
-                   for index, edits in enumerate(trials)]
-        return [(edits, outcome) for edits, outcome in zip(trials, self.judge(kernels), strict=True)
+    def failing(self, trials: list[list[Edit]]) -> Trials[list[tuple[list[Edit], Outcome]]]:
+        outcomes = yield [replace(self.kernel, body=self.body_with(edits)) for edits in trials]
+        return [(edits, outcome) for edits, outcome in zip(trials, outcomes, strict=True)
                 if symptom(outcome) == symptom(self.outcome)]
 
-    def improve(self, edits_of: Callable[[Node], Iterator[Edit]]) -> bool:
+    def improve(self, edits_of: Callable[[Node], Iterator[Edit]]) -> Trials[bool]:
         """One round. False if there was nothing left to try."""
         def key(edit: Edit) -> str:
             return f"{edit[0].render()} -> {edit[1].render()}"
@@ -95,23 +101,39 @@ class Shrinker:
         edits = sorted(edits, key=saving, reverse=True)[:self.width]
         if not edits:
             return False
-        results = self.failing([[edit] for edit in edits])
+        results = yield from self.failing([[edit] for edit in edits])
         good = [trial[0] for trial, _ in results]
         self.refused |= {key(edit) for edit in edits if edit not in good}
         if len(good) > 1:
-            counts = {max(2, len(good) * part // 4) for part in (1, 2, 3, 4)}
-            results += self.failing([good[:count] for count in sorted(counts)])
+            counts = {max(2, len(good) * part // 3) for part in (1, 2, 3)}
+            results += yield from self.failing([good[:count] for count in sorted(counts)])
         if results:
-            best, self.outcome = min(results, key=lambda each: len(self.body_with(each[0]).render()))
+            best, self.outcome = min(results,
+                                     key=lambda each: len(self.body_with(each[0]).render()))
             self.kernel = replace(self.kernel, body=self.body_with(best))
         return True
 
-    def rounds(self) -> Iterator[None]:
-        """Yields after each round, when `kernel` and `outcome` are the best so far."""
+    def trials(self) -> Trials[None]:
         size = 0
         while size != (size := len(self.kernel.function())):
             for edits_of in (statement_edits, constant_edits, operand_edits):
-                while self.improve(edits_of):
-                    yield
+                while (yield from self.improve(edits_of)):
+                    pass
             # What had to stay may be needless now that other parts are gone.
             self.refused = {key for key in self.refused if not key.endswith(" -> ")}
+
+
+def shrink_together(shrinkers: list[Shrinker], judge: Judge) -> Iterator[None]:
+    """Yields before each build, and after the last."""
+    waiting = {trials: next(trials, []) for trials in (each.trials() for each in shrinkers)}
+    yield
+    while waiting := {trials: kernels for trials, kernels in waiting.items() if kernels}:
+        batch = [kernel for kernels in waiting.values() for kernel in kernels]
+        outcomes = iter(judge([replace(kernel, name=f"trial_{index}")
+                               for index, kernel in enumerate(batch)]))
+        for trials, kernels in waiting.items():
+            try:
+                waiting[trials] = trials.send([next(outcomes) for _ in kernels])
+            except StopIteration:
+                waiting[trials] = []
+        yield

@@ -86,7 +86,7 @@ def typed(writer: Writer, form: str, of_type: str, scope: Scope, depth: int) -> 
 def shaped(writer: Writer, scope: Scope) -> Node:
     """A straight line through the work-items, which may wrap, and steps or teeth cut from it."""
     of_type = writer.pick(["u32", "u32", "i32", "u64", "i64", "u8", "i8", "u16"])
-    start = writer.pick(["U(@uniform)", literal(writer, of_type).text, "U(0)"])
+    start = writer.pick(["@uniform", literal(writer, of_type).text, "0", "-U(@uniform % 40)"])
     form = writer.pick(["T(U(@id) + START)"] * 3 + [
         "T(START - U(@id))", "T(U(@id) * ?{2 3 4 8 16 17 65536} + START)"])
     line = typed(writer, form.replace("START", f"U({start})"), of_type, scope, 1)
@@ -94,19 +94,29 @@ def shaped(writer: Writer, scope: Scope) -> Node:
         return line
     cut = writer.pick([
         f"?{{quotient modulo}}($0, {literal(writer, of_type).text})",
-        f"?{{quotient modulo}}($0, {of_type}(-{writer.dice.randrange(2, 16)}))",
+        f"?{{quotient modulo}}($0, {of_type}(-2 - i32(@uniform % 14)))",
         f"?{{quotient modulo}}($0, {of_type}(@uniform))", f"{of_type}($0 ?{{/ %}} ?{{16 20 100}})",
         f"{of_type}($0 >> ?{{1 2 4 5 7}})", f"{of_type}($0 & ?{{3 7 15 31 255 -16 -32 60}})"])
     return writer.fill(Role.INTEGER, cut, scope, 0, of_type, blocks=[line])
 
 
+def steps(writer: Writer, scope: Scope) -> Node:
+    """A line that wraps within the first packs, cut where only a few of their lanes differ."""
+    form = ("?{quotient quotient modulo}(T(U(@id) - @uniform % 40), "
+            "T(?{-2 -2 17} - i32(@uniform % 14)))")
+    return typed(writer, form, writer.pick(["u8", "u16", "u32", "u64", "i8", "i32"]), scope, 1)
+
+
 def leaf(writer: Writer, of_type: str, scope: Scope, depth: int) -> Node:
-    # Indices have holes of their own, so plain names must take over at some depth.
-    values = [form for form in scope.values if depth >= 0 or "@" not in form]
-    form = writer.pick_weighted([
-        (6 * bool(values), writer.pick(values or [""])), (1, "@id"), (1, "@uniform"), (1.5, ""),
-        (2 * (depth >= 0), f"in->?{{words words bytes halves longs}}[{writer.pick(INPUT_INDICES)}]")
-    ])
+    plain = [form for form in scope.values if "@" not in form and "[" not in form]
+    loads = [form for form in scope.values if form not in plain]
+    loads += [f"in->?{{words words bytes halves longs}}[{writer.pick(INPUT_INDICES)}]"] * 3
+    # An index has holes of its own, so plain names must take over at some depth.
+    if depth >= 0 and writer.chance(0.6) and writer.affords_load():
+        form = writer.pick(loads)
+    else:
+        form = writer.pick_weighted([(5 * bool(plain), writer.pick(plain or [""])), (1.5, "@id"),
+                                     (1, "@uniform"), (1.5, "")])
     if not form:
         return literal(writer, of_type)
     return writer.fill(Role.INTEGER, f"{of_type}({form})", scope, min(depth, 0) - 1, of_type)
@@ -158,6 +168,8 @@ def fill_hole(writer: Writer, hole: str, scope: Scope, depth: int) -> Node:
             if writer.chance(0.6):
                 return converted(shaped(writer, scope), "u32")
             return integer(writer, "u32", scope, min(depth, 0))
+        case "steps":
+            return steps(writer, scope)
         case "real":
             forms = REALS if depth > 0 else REALS[:2]
             return writer.fill(Role.OTHER, writer.pick(forms + scope.reals), scope, depth - 1)

@@ -4,6 +4,7 @@
     @index                 a u32, mostly made from an id   @uniform   a u32 the work-group agrees on
     @real                  a whole float of at most 256    @variable  an integer to assign to
     @view, @span           pointers; see scope.py          $0, $1     an earlier hole, again
+    @id                    one of the work-item's ids      @steps     a quotient of an id that wraps
     ?{a b c}               one of these words
 """
 
@@ -30,12 +31,19 @@ class Writer:
         self.features = features
         self._holes = holes
         self._numbers = itertools.count()
+        self._loads = 0
 
     def has(self, feature: str) -> bool:
         return feature in self.features
 
     def chance(self, probability: float) -> bool:
         return self.dice.random() < probability
+
+    def affords_load(self) -> bool:
+        """Loads get rarer as a kernel grows, since gathers take most of the compiler's time."""
+        allowed = self.chance(2 / (2 + self._loads ** 2))
+        self._loads += allowed
+        return allowed
 
     def pick(self, options: Sequence[T]) -> T:
         return self.dice.choice(options)

@@ -6,7 +6,7 @@ first. Everywhere else it may be read freely.
 
 from .forms import Writer
 from .global_memory import retry_lock
-from .objects import Frame
+from .objects import Frame, misalignment
 
 BARRIER = "sycl::group_barrier(group);"
 
@@ -35,7 +35,8 @@ def shuffles(writer: Writer) -> list[str]:
     of_type = writer.pick(["u32", "u64", "u8", "i16"])
     lanes = "sub.get_local_linear_range()"
     return [f"@variable = sycl::select_from_group(sub, @{of_type}, @index % {lanes});"] + [
-        f"{{\nconst u32 by = ?{{1 2 5 p0%8}};\nconst auto got = sycl::{name}(sub, @{of_type}, by);\n"
+        f"{{\nconst u32 by = ?{{1 2 5 p0%8}};\n"
+        f"const auto got = sycl::{name}(sub, @{of_type}, by);\n"
         f"if ((lane {operator} by) < {lanes}) @variable = got;\n}}"
         for name, operator in (("shift_group_left", "+"), ("shift_group_right", "-"),
                                ("permute_group_by_xor", "^"))]
@@ -49,7 +50,9 @@ def add_sub_groups(frame: Frame) -> None:
     actions = writer.dice.sample(collectives(writer, "sub") + shuffles(writer), 5)
     actions += [retry_lock("sycl::any_of_group(sub, !done)")] * 2 * writer.has("locks")
     frame.declare("lane", "const u32 # = sub.get_local_linear_id();", ids=["#"] * 3,
-                  sub_group_actions=actions)
+                  sub_group_actions=actions, actions=[
+                      "total += ?{quotient modulo}<?{u32 i32 u64 u16}>(@any, # - ?{0 0 1 15});"]
+                  * 3 * writer.has("division"))
 
 
 def add_local_memory(frame: Frame, outside: Frame) -> None:
@@ -72,11 +75,14 @@ def add_local_memory(frame: Frame, outside: Frame) -> None:
         own = "#[local].words" if is_aligned else "(&#[local * 4])"
         outside.declare("own", f"sycl::local_accessor<cache_line> #({items}, h);" if is_aligned
                         else f"sycl::local_accessor<u32> #({items} * 4, h);")
-        address = f"reinterpret_cast<std::uintptr_t>({own} + @index % 4) % 128"
+        address = misalignment(f"{own} + @index % 4", 128)
         frame.declare("own", f"for (u32 k = 0; k < 4; ++k) {own}[k] = @u32 + k;",
                       f"total += {own}[i % 4];", views=[own] * 2, spans=[own] * 2,
-                      values=[f"{own}[@index % 4]"] + [address] * is_aligned,
-                      actions=[f"{own}[@index % 4] = @u32;"])
+                      values=[f"{own}[@index % 4]"],
+                      actions=[f"{own}[@index % 4] = @u32;"]
+                      + [address] * 3 * is_aligned)
+        if is_aligned:
+            frame.summaries.append(misalignment("own[local].words + n % 4", 128))
     if writer.has("tiles"):
         outside.declare("tile", "sycl::local_accessor<u32, 2> #({8, l.tile_columns}, h);")
         each = "for (u32 k = local; k < 64; k += size) #[k / 8][k % 8]"

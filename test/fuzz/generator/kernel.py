@@ -99,7 +99,7 @@ def item_body(frame: Frame) -> list[Node]:
     scope = replace(frame.scope, nesting=1 if writer.has("short") else 2)
     if writer.has("locks") and writer.has("range"):
         scope = scope.plus(actions=[global_memory.retry_lock("!done")] * 3)
-    count, code = writer.dice.randint(*((1, 3) if writer.has("short") else (2, 5))), []
+    count, code = writer.dice.randint(*((1, 3) if writer.has("short") else (2, 4))), []
     if scope.group_actions or scope.sub_group_actions:
         code += statements(writer, replace(scope, together=Together.WORK_GROUP), count).children
         count = writer.pick([0, 0, 1])
@@ -120,8 +120,8 @@ def submission(outside: Frame, dimensions: int, sub_group_size: int) -> Node:
         declare_ids(frame, dimensions, "get_id", "get_range")
         code = item_body(frame)
     elif writer.has("nd_range"):
-        call = (f"parallel_for<KERNEL_NAME>(sycl::nd_range<{dimensions}>{{{extent}, {local}{offset}}}"
-                f",\n[=](sycl::nd_item<{dimensions}> it)"
+        space = f"sycl::nd_range<{dimensions}>{{{extent}, {local}{offset}}}"
+        call = (f"parallel_for<KERNEL_NAME>({space},\n[=](sycl::nd_item<{dimensions}> it)"
                 + f" [[sycl::reqd_sub_group_size({sub_group_size})]]" * bool(sub_group_size))
         declare_ids(frame, dimensions, "get_global_id", "get_global_range")
         frame.declare("group", "const auto # = it.get_group();")

@@ -37,7 +37,8 @@ DEFINITIONS = {
     if (values[k] > bound) return values + k;
   return nullptr;
 }""",
-    "digits": "constexpr u32 digits[16] = {2, 7, 1, 8, 0, ~0u, 1u << 31, 255, 256, 4, 5, 9, 65535};",
+    "digits":
+        "constexpr u32 digits[16] = {2, 7, 1, 8, 0, ~0u, 1u << 31, 255, 256, 4, 5, 9, 65535};",
     "squares": """constexpr struct square_table {
   u16 of[3000];
   constexpr square_table() : of{} {

@@ -3,6 +3,7 @@
 All stand at the top of their function, so a pointer never outlives what it points to.
 """
 
+import re
 from collections.abc import Callable
 
 from .expressions import any_type
@@ -22,11 +23,13 @@ class Frame:
 
     def declare(self, name: str, form: str, summary: str = "", **offers: list[str]) -> None:
         """`#` stands for the name in each form, and `offers` are added to the scope."""
-        self.declarations.append(self.writer.declaration(name, form.replace("#", name), self.scope))
-        self.scope = self.scope.plus(**{kind: [each.replace("#", name) for each in forms]
-                                        for kind, forms in offers.items()})
+        def named(text: str) -> str:
+            return re.sub("#(?!pragma)", name, text)
+
+        self.declarations.append(self.writer.declaration(name, named(form), self.scope))
+        self.scope = self.scope.plus(**{kind: map(named, forms) for kind, forms in offers.items()})
         if summary:
-            self.summaries.append(summary.replace("#", name))
+            self.summaries.append(named(summary))
 
     def add(self, stem: str, form: str, summary: str = "", **offers: list[str]) -> None:
         self.declare(self.writer.new_name(stem), form, summary, **offers)
@@ -34,6 +37,10 @@ class Frame:
 
 def summed(value: str) -> str:
     return f"total = total * 31 + u64({value});"
+
+
+def misalignment(address: str, alignment: int) -> str:
+    return summed(f"reinterpret_cast<std::uintptr_t>({address}) % {alignment}")
 
 
 def add_scalar(frame: Frame) -> None:
@@ -52,7 +59,7 @@ def add_real(frame: Frame) -> None:
 def add_array(frame: Frame, length: int = 0, alignment: int = 0) -> None:
     writer = frame.writer
     element = writer.pick(["u32", "u32", any_type(writer)])
-    length = length or writer.pick([4, 5, 8, 12, 16, 24, 33])
+    length = length or writer.pick([4, 5, 8, 12, 17, 24])
     at = f"#[@index % {length}]"
     actions = [f"{at} = @{element};", f"#[@uniform % {length}] ^= @{element};"]
     if length < 100 and writer.has("algorithms"):
@@ -68,14 +75,19 @@ def add_array(frame: Frame, length: int = 0, alignment: int = 0) -> None:
             f"std::swap({at}, {at});"]
     values = [at, f"#[@uniform % {length}]"]
     if alignment:
-        values += [f"reinterpret_cast<std::uintptr_t>(&{at}) % {alignment}"] * 2
+        actions += [misalignment(f"&{at}", alignment)] * 3
     pointers = ["#", f"(# + @index % {length - 3})"] * (element == "u32")
-    whole = f"for (u32 k = 0; k < {length}; ++k)"
+    # Unrolled, these loops are dear to compile, but only then can the array stay in registers.
+    whole = "#pragma nounroll\n" * (length > 5 and writer.chance(0.8))
+    whole += f"for (u32 k = 0; k < {length}; ++k)"
     frame.add("array",
               f"alignas({alignment}) " * bool(alignment) + f"{element} #[{length}];\n"
               f"{whole} #[k] = @u32 + k * ?{{1 3 2654435761u}};",
               f"{whole} {summed('#[k]')}" if length < 100 and writer.chance(0.6) else summed(at),
               values=values, actions=actions, views=pointers, spans=pointers)
+    if alignment:
+        frame.summaries.append(misalignment(f"&{frame.declarations[-1].label}[n % {length}]",
+                                            alignment))
 
 
 def add_structure(frame: Frame) -> None:
@@ -147,7 +159,7 @@ OF_FEATURE: dict[str, Callable[[Frame], None]] = {
     "reals": add_real,
     "arrays": add_array,
     "algorithms": add_array,
-    "aligned": lambda frame: add_array(frame, alignment=frame.writer.pick([32, 128, 256, 1024])),
+    "aligned": lambda frame: add_array(frame, alignment=frame.writer.pick([64, 256, 512, 2048])),
     "large": lambda frame: add_array(frame, length=frame.writer.pick([300, 1024, 4096])),
     "structures": add_structure,
     "unions": add_union,
@@ -161,7 +173,8 @@ OF_FEATURE: dict[str, Callable[[Frame], None]] = {
 def add_variables(frame: Frame, share: float = 1) -> None:
     """Declares `total`, some integers, and this share of the objects that the features name."""
     writer = frame.writer
-    frame.declare("total", "u64 # = 0;", actions=[summed("@any")] * 2)
+    frame.declare("total", "u64 # = 0;",
+                  actions=[summed("@any")] * 2 + [summed("@steps")] * 3 * writer.has("wrapping"))
     for _ in range(writer.dice.randint(1, 1 if writer.has("short") or share < 1 else 3)):
         add_scalar(frame)
     for feature, add in OF_FEATURE.items():

@@ -10,7 +10,7 @@ from .tree import Node, Role, block
 # The first child is the body, and `#` the counter.
 LOOPS = (
     "for (u32 # = 0; # < BOUND % ?{3 5 7}; ++#) {\n$0\n}",
-    "for (u32 # = 0; # < ?{2 3 4 8}; ++#) {\n$0\n}",
+    "for (u32 # = 0; # < ?{2 3 3 4}; ++#) {\n$0\n}",
     "for (u32 # = ?{4 8 16}; # > 0; # /= 2) {\n$0\n}",
     "for (u32 # = BOUND % 6; #-- > 0;) {\n$0\n}",
     "for (u32 # = BOUND % 8, step = 2 + BOUND % 3; # < 11; # += step) {\n$0\n}",
@@ -19,7 +19,7 @@ LOOPS = (
 
 def body(writer: Writer, scope: Scope) -> Node:
     inner = replace(scope, nesting=scope.nesting - 1)
-    return statements(writer, inner, writer.pick([1, 1, 2, 2, 3]))
+    return statements(writer, inner, writer.pick([1, 1, 1, 2, 2]))
 
 
 def compound(writer: Writer, form: str, scope: Scope, blocks: list[Node], prefix: str = "") -> Node:
@@ -53,7 +53,8 @@ def loop(writer: Writer, scope: Scope) -> Node:
 
 
 def switch(writer: Writer, scope: Scope) -> Node:
-    form = ("switch (@?{u32 index uniform} % ?{4 6}) {\ncase 0: {\n$0\n} ?{break [[fallthrough]]};\n"
+    form = ("switch (@?{u32 index uniform} % ?{4 6}) {\n"
+            "case 0: {\n$0\n} ?{break [[fallthrough]]};\n"
             "case 2: case ?{1 3 5}: {\n$1\n} break;\ndefault: {\n$2\n}\n}")
     inner = replace(scope.apart(), nesting=0)
     return compound(writer, form, scope, [statements(writer, inner, 1) for _ in range(3)])
