@@ -2,11 +2,6 @@
 
 file(GLOB sources CONFIGURE_DEPENDS "*_test.cpp")
 
-set(generator "${CMAKE_CURRENT_SOURCE_DIR}/random_kernels.py")
-set(generated "${CMAKE_CURRENT_BINARY_DIR}/random_kernels_test.cpp")
-add_custom_command(OUTPUT "${generated}" COMMAND "${generator}" "${generated}" DEPENDS "${generator}" VERBATIM)
-list(APPEND sources "${generated}")
-
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
   spoke_add_sycl_program(e2e_${name} OUTPUT ${name} SOURCES "${source}"
@@ -17,7 +12,7 @@ endforeach()
 
 # The host's variants for lesser processors than this one.
 foreach(isa IN ITEMS avx2 baseline)
-  foreach(name IN ITEMS complex groups math math_accuracy random_kernels rewrites)
+  foreach(name IN ITEMS complex groups math math_accuracy rewrites)
     add_test(NAME host-${isa}/${name} COMMAND ./${name}_test)
     set_tests_properties(host-${isa}/${name} PROPERTIES LABELS host
                          ENVIRONMENT "SYCL_BE=PI_HOST;SPOKE_HOST_ISA=${isa}")

@@ -93,6 +93,19 @@ TEST(a_short_kernel, has_four_items_for_each_thread_once_the_gpu_is_full) {
   }
 }
 
+TEST(a_short_kernel, has_the_form_that_a_test_setting_forces) {
+  // The plugin reads the setting once, so each value needs a process of its own.
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto exit_with_items = [](const char *setting, std::size_t count) {
+    setenv("SPOKE_CUDA_COARSEN", setting, 1);
+    queue_in_own_context(0).parallel_for(
+        count, [data = static_cast<float *>(nullptr)](sycl::id<1> i) { data[i] += 1; });
+    std::_Exit(seen().launches.back().function.ends_with("_x4") ? 4 : 1);
+  };
+  EXPECT_EXIT(exit_with_items("1", 10), testing::ExitedWithCode(4), "");
+  EXPECT_EXIT(exit_with_items("0", 1000000), testing::ExitedWithCode(1), "");
+}
+
 TEST(a_freed_block, is_used_again) {
   const sycl::queue queue = queue_in_own_context(0);
   const int before = seen().allocations_made;

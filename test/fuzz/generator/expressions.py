@@ -94,7 +94,7 @@ def shaped(writer: Writer, scope: Scope) -> Node:
         return line
     cut = writer.pick([
         f"?{{quotient modulo}}($0, {literal(writer, of_type).text})",
-        f"?{{quotient modulo}}($0, {of_type}(-2 - i32(@uniform % 14)))",
+        f"?{{quotient modulo}}($0, {of_type}(-u64(@uniform)))",
         f"?{{quotient modulo}}($0, {of_type}(@uniform))", f"{of_type}($0 ?{{/ %}} ?{{16 20 100}})",
         f"{of_type}($0 >> ?{{1 2 4 5 7}})", f"{of_type}($0 & ?{{3 7 15 31 255 -16 -32 60}})"])
     return writer.fill(Role.INTEGER, cut, scope, 0, of_type, blocks=[line])
@@ -102,8 +102,8 @@ def shaped(writer: Writer, scope: Scope) -> Node:
 
 def steps(writer: Writer, scope: Scope) -> Node:
     """A line that wraps within the first packs, cut where only a few of their lanes differ."""
-    form = ("?{quotient quotient modulo}(T(U(@id) - @uniform % 40), "
-            "T(?{-2 -2 17} - i32(@uniform % 14)))")
+    # The optimiser must not know that the divisor is large, or it compares instead.
+    form = "?{quotient quotient modulo}(T(U(@id) - @uniform % 40), T(?{-U(p0) -U(p0) p2}))"
     return typed(writer, form, writer.pick(["u8", "u16", "u32", "u64", "i8", "i32"]), scope, 1)
 
 
