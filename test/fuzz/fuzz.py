@@ -49,18 +49,16 @@ def sanitize(options: argparse.Namespace, tools: runner.Toolchain) -> bool:
 
 def build(options: argparse.Namespace, tools: runner.Toolchain) -> bool:
     """fill a folder with CUDA programs that check themselves, for a machine with no compiler"""
-    libraries = options.folder / "lib"
-    shutil.copytree(tools.compiler.resolve().parent.parent / "lib", libraries, symlinks=True,
-                    dirs_exist_ok=True, ignore=only_cuda_runtime)
+    libraries = tools.compiler.resolve().parent.parent / "lib"
+    # The runtime under its soname, and the plugin in the same place beside it.
+    for library in (*libraries.glob("libspoke.so.?"), *libraries.rglob("libpi_cuda.so")):
+        copy = options.folder / "lib" / library.relative_to(libraries)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(library, copy)
     shutil.copy(HERE / "run-programs.sh", options.folder)
     work = partial(runner.build_program, tools, tools.build_harness("check_device"),
                    configurations.ALL["cuda"], options.folder)
     return campaign(options, work, ["cuda"])
-
-
-def only_cuda_runtime(folder: str, names: list[str]) -> list[str]:
-    return [name for name in names if not (Path(folder, name).is_dir()
-                                           or name.startswith(("libspoke.so", "libpi_cuda.so")))]
 
 
 def shrink(options: argparse.Namespace, tools: runner.Toolchain) -> bool:

@@ -173,7 +173,7 @@ OF_FEATURE: dict[str, Callable[[Frame], None]] = {
 def add_variables(frame: Frame, share: float = 1) -> None:
     """Declares `total`, some integers, and this share of the objects that the features name."""
     writer = frame.writer
-    frame.declare("total", "u64 # = 0;",
+    frame.declare("total", "u64 # = 1;",
                   actions=[summed("@any")] * 2 + [summed("@steps")] * 3 * writer.has("wrapping"))
     for _ in range(writer.dice.randint(1, 1 if writer.has("short") or share < 1 else 3)):
         add_scalar(frame)
