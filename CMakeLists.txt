@@ -6,7 +6,7 @@ if(NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
   find_program(CMAKE_C_COMPILER clang-22)
 endif()
 
-project(Spoke VERSION 0.1.0 LANGUAGES C CXX
+project(Spoke VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Single-source SYCL 2020 for NVIDIA GPUs, OpenCL devices and the CPU")
 
 include(cmake/Options.cmake)

@@ -55,7 +55,7 @@ def stage(folder: Path, root: Path) -> None:
     # A test may start or load the programs that lie beside it.
     homes = {Path(command[0]).parent for _, _, command in tests} | {
         folder / "bench/apps", folder / "bench/sycl"}
-    programs = [folder / "bin/spoke-info", *folder.glob("lib/libpi_*.so"),
+    programs = [folder / "bin/spoke-info", *folder.glob("lib/spoke-*/libpi_*.so"),
                 *(program for home in homes for program in programs_in(home))]
 
     copies = {root / program.relative_to(folder): program for program in programs}

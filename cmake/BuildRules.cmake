@@ -1,5 +1,5 @@
 # How Spoke's own code is built. The build tree has the shape of an installation (bin, include, lib
-# and lib/spoke), so the product finds its parts by the same relative paths in both.
+# and its folders), so the product finds its parts by the same relative paths in both.
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -13,6 +13,11 @@ set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+
+# Changes when programs that were built earlier can no longer use the runtime, together with the tag
+# of SPOKE_API and the node in runtime/exports.map. All that such programs load is named for it.
+set(SPOKE_SOVERSION 1)
+set(SPOKE_PLUGIN_FOLDER spoke-${SPOKE_SOVERSION})
 
 set(SPOKE_RESOURCE_DIR "${PROJECT_BINARY_DIR}/lib/spoke")
 set(SPOKE_COMPILER "${PROJECT_BINARY_DIR}/bin/spoke++")
@@ -39,18 +44,22 @@ function(spoke_sanitize target)
 endfunction()
 
 # Makes a target part of the product: of sycl-toolchain, and of the package `component`, which is
-# runtime or compiler.
+# runtime, info or compiler.
 function(spoke_ship target component)
   add_dependencies(sycl-toolchain ${target})
   set_property(GLOBAL APPEND PROPERTY SPOKE_${component}_FILES "$<TARGET_FILE:${target}>")
+  get_property(folder TARGET ${target} PROPERTY LIBRARY_OUTPUT_DIRECTORY)
+  file(RELATIVE_PATH folder "${PROJECT_BINARY_DIR}" "${folder}")
   install(TARGETS ${target} RUNTIME DESTINATION bin COMPONENT ${component}
-          LIBRARY DESTINATION lib COMPONENT ${component} NAMELINK_COMPONENT compiler
+          LIBRARY DESTINATION "${folder}" COMPONENT ${component} NAMELINK_COMPONENT compiler
           ARCHIVE DESTINATION lib COMPONENT compiler)
 endfunction()
 
-# Builds lib/libpi_NAME.so from the sources that follow.
+# Builds libpi_NAME.so, in the plugins' folder, from the sources that follow.
 function(spoke_add_plugin name)
   add_library(pi_${name} MODULE ${ARGN})
+  set_property(TARGET pi_${name} PROPERTY
+               LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/${SPOKE_PLUGIN_FOLDER}")
   target_link_libraries(pi_${name} PRIVATE spoke_headers)
   target_include_directories(pi_${name} PRIVATE "${PROJECT_SOURCE_DIR}/plugins")
   spoke_sanitize(pi_${name})

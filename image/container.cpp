@@ -138,7 +138,8 @@ container decode(std::string_view &bytes) {
         "the kernel image has format version " + std::to_string(front.version) +
         ", and this runtime reads version " + std::to_string(format_version) +
         (front.version < format_version
-             ? ". An earlier Spoke built it: recompile it with this one's spoke++"
+             ? ". Spoke 0.1 built it. A linked program still runs on that release's runtime, "
+               "libspoke.so.0; recompile it to use this one"
              : ". Update the Spoke runtime to that of the spoke++ that built it, or a later one"));
 
   const std::string_view body = take(bytes, front.body_bytes);

@@ -5,13 +5,16 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(Threads REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS "*.cpp")
+list(FILTER sources EXCLUDE REGEX "/recompile/refusal.cpp$")
 
-# Tests link this instead of the library, to reach what the library hides.
+# Tests and spoke-info link this instead of the library, to reach what the library hides.
 add_library(spoke_objects OBJECT ${sources})
 target_include_directories(spoke_objects PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(spoke_objects
   PUBLIC spoke_headers spoke_image Threads::Threads ${CMAKE_DL_LIBS} 
   PRIVATE Boost::headers nlohmann_json::nlohmann_json)
+set_property(SOURCE plugin/loader.cpp PROPERTY
+             COMPILE_DEFINITIONS SPOKE_PLUGIN_FOLDER="${SPOKE_PLUGIN_FOLDER}")
 spoke_sanitize(spoke_objects)
 
 # A static library has to hold the image decoder too.
@@ -20,10 +23,15 @@ target_link_libraries(spoke PUBLIC spoke_headers PRIVATE Threads::Threads ${CMAK
 spoke_sanitize(spoke)
 spoke_ship(spoke runtime)
 
+# Programs link this beside the runtime, and take nothing from it unless Spoke 0.1 built a part.
+add_library(spoke_recompile STATIC recompile/refusal.cpp)
+target_include_directories(spoke_recompile PRIVATE "${PROJECT_SOURCE_DIR}")
+add_dependencies(spoke spoke_recompile)
+spoke_ship(spoke_recompile compiler)
+
 if(BUILD_SHARED_LIBS)
   set(exports "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
-  set_target_properties(spoke PROPERTIES
-    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS "${exports}")
+  set_target_properties(spoke PROPERTIES SOVERSION ${SPOKE_SOVERSION} LINK_DEPENDS "${exports}")
   # Its threads and exit handlers outlive a dlopened library that brought it in.
   target_link_options(spoke PRIVATE "LINKER:--version-script=${exports}" "LINKER:-z,nodelete")
 endif()

@@ -41,8 +41,8 @@ void add_runtime(command &work, const std::string &lib) {
     for (const std::string &word : words) work.insert(work.end(), {"-Xlinker", word});
   };
   to_linker({"--push-state", "--as-needed",
-             lib + "/libspoke" + (SPOKE_STATIC_RUNTIME ? ".a" : ".so"), "-lmvec", "--pop-state",
-             "-rpath", lib});
+             lib + "/libspoke" + (SPOKE_STATIC_RUNTIME ? ".a" : ".so"),
+             lib + "/libspoke_recompile.a", "-lmvec", "--pop-state", "-rpath", lib});
 }
 
 opt::InputArgList parse(ArrayRef<const char *> arguments, unsigned &missing_count) {

@@ -14,7 +14,7 @@ using namespace llvm;
 namespace spoke::compiler {
 namespace {
 
-constexpr StringRef signature = "SPOKELN1";
+constexpr StringRef signature = "SPOKELN2";
 constexpr StringRef option_separator("\0", 1);
 
 Expected<std::vector<link_record>> decode(StringRef section) {
@@ -25,7 +25,8 @@ Expected<std::vector<link_record>> decode(StringRef section) {
   while (at && !data.eof(at)) {
     if (data.getBytes(at, signature.size()) != signature) {
       consumeError(at.takeError());
-      return failure("an object file's SYCL_EXTERNAL code is damaged, or of a later spoke++");
+      return failure("an object file's SYCL_EXTERNAL code is damaged, or was built with another "
+                     "version of Spoke: recompile it with this one");
     }
     link_record &record = records.emplace_back();
     record.object_symbol = text();

@@ -24,7 +24,7 @@
 extern "C" {
 #endif
 
-#define PI_VERSION_MAJOR 1
+#define PI_VERSION_MAJOR 2
 #define PI_VERSION_MINOR 0
 
 typedef struct pi_device_t *pi_device;

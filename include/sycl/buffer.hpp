@@ -143,7 +143,8 @@ public:
   buffer<ReinterpretT, ReinterpretDim, rebound<ReinterpretT>>
   reinterpret(range<ReinterpretDim> reinterpretRange) const {
     return detail::object_access::make<buffer<ReinterpretT, ReinterpretDim, rebound<ReinterpretT>>>(
-        this->impl_->reinterpret(sizeof(ReinterpretT), detail::padded(reinterpretRange, 1)),
+        this->impl_->reinterpret(sizeof(ReinterpretT), alignof(ReinterpretT),
+                                 detail::padded(reinterpretRange, 1)),
         reinterpretRange, rebound<ReinterpretT>(allocator_));
   }
   template <typename ReinterpretT, int ReinterpretDim = Dimensions,

@@ -46,18 +46,20 @@ struct strict_bool {
 };
 
 /// A parameter that takes any way of naming a context's devices.
-struct SPOKE_API context_devices {
-  context_devices(const device &dev);
-  context_devices(const platform &plt);
-  context_devices(const std::vector<device> &deviceList);
-  std::vector<device> list;
+struct context_devices {
+  context_devices(const device &dev) noexcept : list(&dev, 1) {}
+  context_devices(const platform &plt) noexcept : all_of(&plt) {}
+  context_devices(const std::vector<device> &deviceList) noexcept : list(deviceList) {}
+
+  list_view<device> list;
+  const platform *all_of = nullptr; ///< in place of the list
 };
 
 } // namespace detail
 
 /// The constructors that take a handler are templates so that `{}`, which would fit a handler as
 /// well as a property list, means the list.
-class SPOKE_API context : public detail::shared_object<context, detail::context_impl> {
+class SPOKE_VISIBLE context : public detail::shared_object<context, detail::context_impl> {
 public:
   explicit context(const property_list &propList = {}) : context(device(), propList) {}
   explicit context(const device &dev, const property_list &propList = {})
@@ -85,8 +87,8 @@ public:
 
   // With `UseCUDAPrimaryContext` false, a CUDA context is this object's own and not the one that
   // the process shares. Other backends ignore it.
-  context(const detail::context_devices &devices, async_handler asyncHandler,
-          const property_list &propList, detail::strict_bool UseCUDAPrimaryContext);
+  SPOKE_API context(const detail::context_devices &devices, async_handler asyncHandler,
+                    const property_list &propList, detail::strict_bool UseCUDAPrimaryContext);
   context(const detail::context_devices &devices, detail::strict_bool UseCUDAPrimaryContext)
       : context(devices, {}, {}, UseCUDAPrimaryContext) {}
   context(const detail::context_devices &devices, const property_list &propList,
@@ -109,18 +111,21 @@ public:
           detail::strict_bool UseCUDAPrimaryContext)
       : context(device(), std::move(asyncHandler), propList, UseCUDAPrimaryContext) {}
 
-  backend get_backend() const noexcept;
-  platform get_platform() const;
-  std::vector<device> get_devices() const;
+  SPOKE_API backend get_backend() const noexcept;
+  SPOKE_API platform get_platform() const;
+  SPOKE_RETURNS_CONTAINER std::vector<device> get_devices() const {
+    return info::context::devices::query(*this).to_vector();
+  }
   SPOKE_DEPRECATED("use get_backend") bool is_host() const {
     return get_backend() == backend::host;
   }
 
-  template <typename Param> typename Param::return_type get_info() const {
-    return Param::query(*this);
+  template <typename Param> SPOKE_RETURNS_CONTAINER typename Param::return_type get_info() const {
+    return detail::ask<Param>(*this);
   }
-  template <typename Param> typename Param::return_type get_backend_info() const {
-    return Param::query(*this);
+  template <typename Param>
+  SPOKE_RETURNS_CONTAINER typename Param::return_type get_backend_info() const {
+    return detail::ask<Param>(*this);
   }
 
   template <typename Property> bool has_property() const noexcept {
@@ -135,7 +140,7 @@ private:
   explicit context(std::shared_ptr<detail::context_impl> impl) noexcept
       : shared_object(std::move(impl)) {}
 
-  const property_list &properties() const noexcept;
+  SPOKE_API const property_list &properties() const noexcept;
 };
 
 } // namespace sycl

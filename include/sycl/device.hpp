@@ -27,18 +27,18 @@ namespace ext::oneapi {
 enum class peer_access { access_supported, atomics_supported };
 } // namespace ext::oneapi
 
-class SPOKE_API device : public detail::shared_object<device, detail::device_impl> {
+class SPOKE_VISIBLE device : public detail::shared_object<device, detail::device_impl> {
   template <info::partition_property A, info::partition_property B>
   using if_same = std::enable_if_t<A == B, std::vector<device>>;
 
 public:
-  device();
+  SPOKE_API device();
 
   template <typename DeviceSelector, detail::if_device_selector<DeviceSelector> = 0>
   explicit device(const DeviceSelector &deviceSelector) : device(select_with(deviceSelector)) {}
 
-  backend get_backend() const noexcept;
-  platform get_platform() const;
+  SPOKE_API backend get_backend() const noexcept;
+  SPOKE_API platform get_platform() const;
 
   bool is_cpu() const { return has(aspect::cpu); }
   bool is_gpu() const { return has(aspect::gpu); }
@@ -47,19 +47,22 @@ public:
     return get_backend() == backend::host;
   }
 
-  template <typename Param> typename Param::return_type get_info() const {
-    return Param::query(*this);
+  template <typename Param> SPOKE_RETURNS_CONTAINER typename Param::return_type get_info() const {
+    return detail::ask<Param>(*this);
   }
   /// SYCL 1.2.1's max_work_item_sizes was not a template.
   template <template <int> class Param> id<3> get_info() const {
     return id<3>(Param<3>::query(*this));
   }
-  template <typename Param> typename Param::return_type get_backend_info() const {
-    return Param::query(*this);
+  template <typename Param>
+  SPOKE_RETURNS_CONTAINER typename Param::return_type get_backend_info() const {
+    return detail::ask<Param>(*this);
   }
 
-  bool has(aspect asp) const;
-  SPOKE_DEPRECATED("use has") bool has_extension(const std::string &extension) const;
+  SPOKE_API bool has(aspect asp) const;
+  SPOKE_DEPRECATED("use has") bool has_extension(const std::string &extension) const {
+    return lists_extension(extension.c_str());
+  }
 
   template <info::partition_property Prop>
   if_same<Prop, info::partition_property::partition_equally> create_sub_devices(std::size_t) const {
@@ -76,14 +79,17 @@ public:
     refuse_partition();
   }
 
-  static std::vector<device> get_devices(info::device_type type = info::device_type::all);
+  SPOKE_RETURNS_CONTAINER static std::vector<device>
+  get_devices(info::device_type type = info::device_type::all) {
+    return list_devices(type).to_vector();
+  }
 
-  bool ext_oneapi_can_access_peer(
+  SPOKE_API bool ext_oneapi_can_access_peer(
       const device &peer,
       ext::oneapi::peer_access value = ext::oneapi::peer_access::access_supported) const;
   /// Lets this device's kernels reach the peer's USM, within the platform's default context.
-  void ext_oneapi_enable_peer_access(const device &peer) const;
-  void ext_oneapi_disable_peer_access(const device &peer) const;
+  SPOKE_API void ext_oneapi_enable_peer_access(const device &peer) const;
+  SPOKE_API void ext_oneapi_disable_peer_access(const device &peer) const;
 
 private:
   friend struct detail::object_access;
@@ -100,10 +106,12 @@ private:
       });
     }
   }
-  static device select(int (&score)(const device &));
-  static device select(const void *selector, int (*score)(const void *, const device &));
+  SPOKE_API static device select(int (&score)(const device &));
+  SPOKE_API static device select(const void *selector, int (*score)(const void *, const device &));
 
-  [[noreturn]] void refuse_partition() const;
+  SPOKE_API bool lists_extension(const char *extension) const;
+  SPOKE_API static detail::shared_list<device> list_devices(info::device_type type);
+  [[noreturn]] SPOKE_API void refuse_partition() const;
 };
 
 } // namespace sycl

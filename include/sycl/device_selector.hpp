@@ -3,6 +3,7 @@
 
 #include <sycl/aspect.hpp>
 #include <sycl/detail/config.hpp>
+#include <sycl/detail/lists.hpp>
 
 #include <type_traits>
 #include <utility>
@@ -38,14 +39,17 @@ using if_device_selector = std::enable_if_t<is_device_selector_v<Selector>, int>
 
 SPOKE_API int host_backend_selector(const device &dev);
 
-template <int (&Score)(const device &)> class SPOKE_API legacy_selector : public device_selector {
+template <int (&Score)(const device &)>
+class SPOKE_VISIBLE legacy_selector : public device_selector {
 public:
   int operator()(const device &dev) const override { return Score(dev); }
 };
 
 struct aspect_filter {
-  std::vector<aspect> required, denied;
+  SPOKE_API aspect_filter(list_view<aspect> all_of, list_view<aspect> none_of);
   SPOKE_API int operator()(const device &dev) const;
+
+  shared_list<aspect> required, denied;
 };
 
 } // namespace detail
@@ -56,8 +60,10 @@ class cpu_selector : public detail::legacy_selector<cpu_selector_v> {};
 class accelerator_selector : public detail::legacy_selector<accelerator_selector_v> {};
 class host_selector : public detail::legacy_selector<detail::host_backend_selector> {};
 
-SPOKE_API detail::aspect_filter aspect_selector(const std::vector<aspect> &aspectList,
-                                                const std::vector<aspect> &denyList = {});
+inline detail::aspect_filter aspect_selector(const std::vector<aspect> &aspectList,
+                                             const std::vector<aspect> &denyList = {}) {
+  return {aspectList, denyList};
+}
 
 template <typename... AspectList,
           std::enable_if_t<(std::is_same_v<AspectList, aspect> && ...), int> = 0>

@@ -7,7 +7,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <initializer_list>
 #include <utility>
 #include <vector>
 
@@ -40,7 +39,7 @@ SPOKE_API std::uint64_t new_identity() noexcept;
 
 } // namespace detail
 
-class SPOKE_API event {
+class SPOKE_VISIBLE event {
 public:
   event() noexcept : identity_(detail::new_identity()) {}
   event(const event &other) noexcept : command_(other.command_), identity_(other.identity_) {
@@ -57,18 +56,22 @@ public:
     if (command_) detail::release(command_);
   }
 
-  backend get_backend() const noexcept;
+  SPOKE_API backend get_backend() const noexcept;
   SPOKE_DEPRECATED("use get_backend") bool is_host() const {
     return get_backend() == backend::host;
   }
 
   /// Leaves out the events that are known to be complete.
-  std::vector<event> get_wait_list() const;
+  SPOKE_RETURNS_CONTAINER std::vector<event> get_wait_list() const {
+    return list_dependencies().to_vector();
+  }
 
-  void wait() const;
-  void wait_and_throw() const;
-  static void wait(const std::vector<event> &eventList);
-  static void wait_and_throw(const std::vector<event> &eventList);
+  SPOKE_API void wait() const;
+  SPOKE_API void wait_and_throw() const;
+  static void wait(const std::vector<event> &eventList) {
+    for (const event &each : eventList) each.wait();
+  }
+  static void wait_and_throw(const std::vector<event> &eventList) { wait_and_throw_all(eventList); }
 
   template <typename Param> typename Param::return_type get_info() const {
     return Param::query(*this);
@@ -91,7 +94,10 @@ private:
   friend detail::command *command_of(const event &source) noexcept { return source.command_; }
 
   /// Takes over the caller's reference.
-  explicit event(detail::command *owned) noexcept;
+  __attribute__((visibility("hidden"))) explicit event(detail::command *owned) noexcept;
+
+  SPOKE_API detail::shared_list<event> list_dependencies() const;
+  SPOKE_API static void wait_and_throw_all(detail::list_view<event> events);
 
   detail::command *command_ = nullptr; ///< null in one that was default constructed
   std::uint64_t identity_;
@@ -100,22 +106,10 @@ private:
 namespace detail {
 
 /// A parameter that takes one event, a vector of them or a braced list, and copies none.
-class event_span {
-public:
+struct event_span : list_view<event> {
+  using list_view::list_view;
   event_span() noexcept = default;
-  event_span(const event &one) noexcept : event_span(&one, 1) {}
-  event_span(const std::vector<event> &all) noexcept : event_span(all.data(), all.size()) {}
-  event_span(std::initializer_list<event> all) noexcept : event_span(all.begin(), all.size()) {}
-
-  const event *begin() const noexcept { return first_; }
-  const event *end() const noexcept { return first_ + count_; }
-  bool empty() const noexcept { return count_ == 0; }
-
-private:
-  event_span(const event *first, std::size_t count) noexcept : first_(first), count_(count) {}
-
-  const event *first_ = nullptr;
-  std::size_t count_ = 0;
+  event_span(const event &one) noexcept : list_view(&one, 1) {}
 };
 
 } // namespace detail

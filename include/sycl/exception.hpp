@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sycl/detail/config.hpp>
+#include <sycl/detail/lists.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -10,7 +11,6 @@
 #include <memory>
 #include <string>
 #include <system_error>
-#include <vector>
 
 namespace sycl {
 
@@ -52,19 +52,23 @@ struct exception_access;
 
 class SPOKE_API exception : public virtual std::exception {
 public:
-  exception(std::error_code ec, const std::string &what_arg);
+  exception(std::error_code ec, const std::string &what_arg) : exception(ec, what_arg.c_str()) {}
   exception(std::error_code ec, const char *what_arg);
   exception(std::error_code ec);
-  exception(int ev, const std::error_category &ecat, const std::string &what_arg);
+  exception(int ev, const std::error_category &ecat, const std::string &what_arg)
+      : exception(ev, ecat, what_arg.c_str()) {}
   exception(int ev, const std::error_category &ecat, const char *what_arg);
   exception(int ev, const std::error_category &ecat);
 
-  exception(context ctx, std::error_code ec, const std::string &what_arg);
-  exception(context ctx, std::error_code ec, const char *what_arg);
-  exception(context ctx, std::error_code ec);
-  exception(context ctx, int ev, const std::error_category &ecat, const std::string &what_arg);
-  exception(context ctx, int ev, const std::error_category &ecat, const char *what_arg);
-  exception(context ctx, int ev, const std::error_category &ecat);
+  exception(const context &ctx, std::error_code ec, const std::string &what_arg)
+      : exception(ctx, ec, what_arg.c_str()) {}
+  exception(const context &ctx, std::error_code ec, const char *what_arg);
+  exception(const context &ctx, std::error_code ec);
+  exception(const context &ctx, int ev, const std::error_category &ecat,
+            const std::string &what_arg)
+      : exception(ctx, ev, ecat, what_arg.c_str()) {}
+  exception(const context &ctx, int ev, const std::error_category &ecat, const char *what_arg);
+  exception(const context &ctx, int ev, const std::error_category &ecat);
 
   exception(const exception &) noexcept = default;
   exception &operator=(const exception &) noexcept = default;
@@ -84,24 +88,26 @@ private:
   std::shared_ptr<detail::exception_details> details_;
 };
 
-class exception_list {
+/// Handlers take it without calling the library, so it has the tag in its own name.
+class SPOKE_API exception_list {
 public:
   using value_type = std::exception_ptr;
   using reference = value_type &;
   using const_reference = const value_type &;
   using size_type = std::size_t;
-  using iterator = std::vector<std::exception_ptr>::const_iterator;
+  using iterator = const std::exception_ptr *;
   using const_iterator = iterator;
 
   exception_list() = default;
-  explicit exception_list(std::vector<std::exception_ptr> errors) : errors_(std::move(errors)) {}
+  explicit exception_list(const detail::shared_list<std::exception_ptr> &errors)
+      : errors_(errors) {}
 
   size_type size() const { return errors_.size(); }
   iterator begin() const { return errors_.begin(); }
   iterator end() const { return errors_.end(); }
 
 private:
-  std::vector<std::exception_ptr> errors_;
+  detail::shared_list<std::exception_ptr> errors_;
 };
 
 using async_handler = std::function<void(exception_list)>;

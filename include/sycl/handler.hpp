@@ -44,7 +44,7 @@ template <typename T> using if_device_global = std::enable_if_t<is_device_global
   typename X##T, int X##Dims, access_mode X##Mode, target X##Target, access::placeholder X##Holder
 #define SPOKE_ACCESSOR(X) const accessor<X##T, X##Dims, X##Mode, X##Target, X##Holder> &
 
-class SPOKE_API handler {
+class SPOKE_VISIBLE handler {
 public:
   handler() = delete;
   handler(const handler &) = delete;
@@ -54,9 +54,9 @@ public:
     if constexpr (DataTarget != target::local)
       if (detail::accessor_impl *impl = detail::slot_of(acc).impl) detail::require(*this, *impl);
   }
-  void depends_on(detail::event_span depEvents);
+  SPOKE_API void depends_on(detail::event_span depEvents);
 
-  void use_kernel_bundle(const kernel_bundle<bundle_state::executable> &execBundle);
+  SPOKE_API void use_kernel_bundle(const kernel_bundle<bundle_state::executable> &execBundle);
 
   template <auto &SpecName>
   void set_specialization_constant(detail::specialization_value_t<SpecName> value) {
@@ -160,7 +160,7 @@ public:
 
   // Unified shared memory
 
-  void memcpy(void *dest, const void *src, std::size_t numBytes);
+  SPOKE_API void memcpy(void *dest, const void *src, std::size_t numBytes);
   template <typename T> void copy(const T *src, T *dest, std::size_t count) {
     memcpy(dest, src, count * sizeof(T));
   }
@@ -170,8 +170,8 @@ public:
   template <typename T> void fill(void *ptr, const T &pattern, std::size_t count) {
     fill_memory(ptr, __builtin_addressof(pattern), sizeof(T), count);
   }
-  void prefetch(const void *ptr, std::size_t numBytes);
-  void mem_advise(const void *ptr, std::size_t numBytes, int advice);
+  SPOKE_API void prefetch(const void *ptr, std::size_t numBytes);
+  SPOKE_API void mem_advise(const void *ptr, std::size_t numBytes, int advice);
 
   // Accessors
 
@@ -210,12 +210,12 @@ public:
   template <typename Global, detail::if_device_global<Global> = 0>
   void memcpy(Global &dest, const void *src, std::size_t numBytes = sizeof(Global),
               std::size_t offset = 0) {
-    memcpy(global_address(&dest, sizeof(Global), offset, numBytes), src, numBytes);
+    memcpy(global_address(&dest, sizeof(Global), alignof(Global), offset, numBytes), src, numBytes);
   }
   template <typename Global, detail::if_device_global<Global> = 0>
   void memcpy(void *dest, const Global &src, std::size_t numBytes = sizeof(Global),
               std::size_t offset = 0) {
-    memcpy(dest, global_address(&src, sizeof(Global), offset, numBytes), numBytes);
+    memcpy(dest, global_address(&src, sizeof(Global), alignof(Global), offset, numBytes), numBytes);
   }
   template <typename T, typename Global, detail::if_device_global<Global> = 0>
   void copy(const T *src, Global &dest, std::size_t count = sizeof(Global) / sizeof(T),
@@ -229,11 +229,11 @@ public:
   }
 
   /// Later commands of the queue wait for all earlier ones.
-  void ext_oneapi_barrier();
+  SPOKE_API void ext_oneapi_barrier();
   /// Later commands of the queue wait for these events.
-  void ext_oneapi_barrier(detail::event_span waitList);
+  SPOKE_API void ext_oneapi_barrier(detail::event_span waitList);
 
-  void ext_oneapi_graph(const detail::executable_graph &graph);
+  SPOKE_API void ext_oneapi_graph(const detail::executable_graph &graph);
 
 private:
   friend class detail::command_group;
@@ -261,28 +261,33 @@ private:
     adopt(kind,
           new detail::stored_host_function<std::decay_t<T>, Handle>(std::forward<T>(callable)));
   }
-  void adopt(detail::host_function_kind kind, detail::host_function *owned);
+  SPOKE_API void adopt(detail::host_function_kind kind, detail::host_function *owned);
 
-  void launch(const kernel &kernelObject, int dimensions, const detail::launch_shape &shape);
-  void set_value_argument(int index, const void *value, std::size_t bytes);
-  void set_pointer_argument(int index, const void *pointer);
-  void set_accessor_argument(int index, const detail::accessor_slot &slot, std::size_t bytes);
-  void set_accessor_argument(int index, const detail::local_slot &slot, std::size_t bytes);
+  SPOKE_API void launch(const kernel &kernelObject, int dimensions,
+                        const detail::launch_shape &shape);
+  SPOKE_API void set_value_argument(int index, const void *value, std::size_t bytes);
+  SPOKE_API void set_pointer_argument(int index, const void *pointer);
+  SPOKE_API void set_accessor_argument(int index, const detail::accessor_slot &slot,
+                                       std::size_t bytes);
+  SPOKE_API void set_accessor_argument(int index, const detail::local_slot &slot,
+                                       std::size_t bytes);
 
-  void set_constant(const void *variable, const void *value, std::size_t bytes);
-  const void *get_constant(const void *variable) const;
+  SPOKE_API void set_constant(const void *variable, const void *value, std::size_t bytes);
+  SPOKE_API const void *get_constant(const void *variable) const;
 
   // A null accessor is one without a buffer, which covers nothing.
-  void copy_out(detail::accessor_impl *from, void *to);
-  void copy_in(const void *from, detail::accessor_impl *to);
-  void copy_between(detail::accessor_impl *from, detail::accessor_impl *to);
-  void fill_accessor(detail::accessor_impl *to, const void *pattern, std::size_t pattern_bytes);
-  void bring_to_host(detail::accessor_impl *accessor);
+  SPOKE_API void copy_out(detail::accessor_impl *from, void *to);
+  SPOKE_API void copy_in(const void *from, detail::accessor_impl *to);
+  SPOKE_API void copy_between(detail::accessor_impl *from, detail::accessor_impl *to);
+  SPOKE_API void fill_accessor(detail::accessor_impl *to, const void *pattern,
+                               std::size_t pattern_bytes);
+  SPOKE_API void bring_to_host(detail::accessor_impl *accessor);
 
-  void fill_memory(void *to, const void *pattern, std::size_t pattern_bytes, std::size_t count);
-  void keep_alive(std::shared_ptr<const void> memory);
-  void *global_address(const void *variable, std::size_t variable_bytes, std::size_t offset,
-                       std::size_t bytes);
+  SPOKE_API void fill_memory(void *to, const void *pattern, std::size_t pattern_bytes,
+                             std::size_t count);
+  SPOKE_API void keep_alive(std::shared_ptr<const void> memory);
+  SPOKE_API void *global_address(const void *variable, std::size_t variable_bytes,
+                                 std::size_t alignment, std::size_t offset, std::size_t bytes);
 
   detail::command_group &group_;
 };

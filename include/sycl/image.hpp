@@ -48,7 +48,7 @@ protected:
   image_base(image_format format, const image_sampler &sampler, const range<Dimensions> &extent,
              const Pitch &pitch, const std::shared_ptr<Source> &source, const Allocator &allocator,
              const property_list &properties)
-      : range_(extent), layout_{format, sampler} {
+      : range_(extent), layout_{sizeof layout_, format, sampler} {
     for (int d = 0; d < Dimensions; ++d) layout_.size[d] = extent[d];
     if constexpr (!std::is_null_pointer_v<Pitch>)
       for (int d = 1; d < Dimensions; ++d) layout_.pitch[d] = pitch[d - 1];

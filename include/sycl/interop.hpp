@@ -11,13 +11,13 @@
 namespace sycl {
 
 template <backend Backend, typename SyclType>
-backend_return_t<Backend, SyclType> get_native(const SyclType &syclObject) {
+SPOKE_RETURNS_CONTAINER backend_return_t<Backend, SyclType> get_native(const SyclType &syclObject) {
   return detail::native_converter<backend_return_t<Backend, SyclType>>::from_handles(
       detail::natives_of(Backend, syclObject));
 }
 
 template <backend Backend, typename T, int Dimensions, typename AllocatorT>
-backend_return_t<Backend, buffer<T, Dimensions, AllocatorT>>
+SPOKE_RETURNS_CONTAINER backend_return_t<Backend, buffer<T, Dimensions, AllocatorT>>
 get_native(const buffer<T, Dimensions, AllocatorT> &syclObject) {
   using native = backend_return_t<Backend, buffer<T, Dimensions, AllocatorT>>;
   return detail::native_converter<native>::from_handles(

@@ -18,21 +18,21 @@ class accessor_impl;
 struct interop_scope;
 
 template <backend Backend, typename SyclType>
-backend_return_t<Backend, SyclType> lend(native_handle handle) {
-  return native_converter<backend_return_t<Backend, SyclType>>::from_handles({handle});
+SPOKE_RETURNS_CONTAINER backend_return_t<Backend, SyclType> lend(native_handle handle) {
+  return native_converter<backend_return_t<Backend, SyclType>>::from_handles({&handle, 1});
 }
 
 } // namespace detail
 
-class SPOKE_API interop_handle {
+class SPOKE_VISIBLE interop_handle {
 public:
   interop_handle() = delete;
 
-  backend get_backend() const noexcept;
+  SPOKE_API backend get_backend() const noexcept;
 
   /// The start of the accessor's buffer or sub-buffer, whatever its range.
   template <backend Backend, typename Accessor>
-  auto get_native_mem(const Accessor &bufferAccessor) const {
+  SPOKE_RETURNS_CONTAINER auto get_native_mem(const Accessor &bufferAccessor) const {
     using element = std::remove_const_t<typename Accessor::value_type>;
     constexpr int dimensions = decltype(bufferAccessor.get_range())::dimensions;
     return detail::lend<Backend, buffer<element, dimensions, buffer_allocator<element>>>(
@@ -45,7 +45,8 @@ public:
     return detail::lend<Backend, device>(native_device(Backend));
   }
   /// The one native context of the queue's device.
-  template <backend Backend> backend_return_t<Backend, context> get_native_context() const {
+  template <backend Backend>
+  SPOKE_RETURNS_CONTAINER backend_return_t<Backend, context> get_native_context() const {
     return detail::lend<Backend, context>(native_context(Backend));
   }
 
@@ -53,10 +54,11 @@ private:
   friend struct detail::object_access;
   explicit interop_handle(detail::interop_scope *scope) noexcept : scope_(scope) {}
 
-  detail::native_handle native_memory(backend which, const detail::accessor_impl *accessor) const;
-  detail::native_handle native_queue(backend which) const;
-  detail::native_handle native_device(backend which) const;
-  detail::native_handle native_context(backend which) const;
+  SPOKE_API detail::native_handle native_memory(backend which,
+                                                const detail::accessor_impl *accessor) const;
+  SPOKE_API detail::native_handle native_queue(backend which) const;
+  SPOKE_API detail::native_handle native_device(backend which) const;
+  SPOKE_API detail::native_handle native_context(backend which) const;
 
   detail::interop_scope *scope_;
 };

@@ -25,11 +25,11 @@ struct kernel_id_impl;
 struct kernel_impl;
 } // namespace detail
 
-class SPOKE_API kernel_id : public detail::shared_object<kernel_id, detail::kernel_id_impl> {
+class SPOKE_VISIBLE kernel_id : public detail::shared_object<kernel_id, detail::kernel_id_impl> {
 public:
   kernel_id() = delete;
 
-  const char *get_name() const noexcept;
+  SPOKE_API const char *get_name() const noexcept;
 
 private:
   friend struct detail::object_access;
@@ -40,18 +40,24 @@ private:
 namespace detail {
 /// Throws errc::runtime if no part of the program defines the kernel.
 SPOKE_API kernel_id kernel_id_of(spoke_kernel_ref &kernel);
+SPOKE_API shared_list<kernel_id> list_kernel_ids();
+SPOKE_API bool all_run_on(list_view<kernel_id> ids, const device &dev);
 } // namespace detail
 
 template <typename KernelName> kernel_id get_kernel_id() {
   return detail::kernel_id_of(detail::find_kernel<KernelName>());
 }
 
-SPOKE_API std::vector<kernel_id> get_kernel_ids();
+SPOKE_RETURNS_CONTAINER inline std::vector<kernel_id> get_kernel_ids() {
+  return detail::list_kernel_ids().to_vector();
+}
 
-SPOKE_API bool is_compatible(const std::vector<kernel_id> &kernelIds, const device &dev);
+inline bool is_compatible(const std::vector<kernel_id> &kernelIds, const device &dev) {
+  return detail::all_run_on(kernelIds, dev);
+}
 
 template <typename KernelName> bool is_compatible(const device &dev) {
-  return is_compatible({get_kernel_id<KernelName>()}, dev);
+  return detail::all_run_on({get_kernel_id<KernelName>()}, dev);
 }
 
 namespace info::kernel {
@@ -75,22 +81,24 @@ SPOKE_KERNEL_DESCRIPTOR(compile_sub_group_size, std::uint32_t)
 #undef SPOKE_KERNEL_DESCRIPTOR
 } // namespace info::kernel_device_specific
 
-class SPOKE_API kernel : public detail::shared_object<kernel, detail::kernel_impl> {
+class SPOKE_VISIBLE kernel : public detail::shared_object<kernel, detail::kernel_impl> {
 public:
   kernel() = delete;
 
-  backend get_backend() const noexcept;
-  context get_context() const;
-  kernel_bundle<bundle_state::executable> get_kernel_bundle() const;
+  SPOKE_API backend get_backend() const noexcept;
+  SPOKE_API context get_context() const;
+  SPOKE_API kernel_bundle<bundle_state::executable> get_kernel_bundle() const;
 
-  template <typename Param> typename Param::return_type get_info() const {
-    return Param::query(*this);
+  template <typename Param> SPOKE_RETURNS_CONTAINER typename Param::return_type get_info() const {
+    return detail::ask<Param>(*this);
   }
-  template <typename Param> typename Param::return_type get_info(const device &dev) const {
-    return Param::query(*this, dev);
+  template <typename Param>
+  SPOKE_RETURNS_CONTAINER typename Param::return_type get_info(const device &dev) const {
+    return detail::ask<Param>(*this, dev);
   }
-  template <typename Param> typename Param::return_type get_backend_info() const {
-    return Param::query(*this);
+  template <typename Param>
+  SPOKE_RETURNS_CONTAINER typename Param::return_type get_backend_info() const {
+    return detail::ask<Param>(*this);
   }
 
 private:

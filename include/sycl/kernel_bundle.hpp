@@ -77,7 +77,7 @@ public:
   device_image_iterator begin() const {
     static_assert(std::is_standard_layout_v<device_image<State>> &&
                   sizeof(device_image<State>) == sizeof(detail::image_pointer));
-    return reinterpret_cast<device_image_iterator>(images().data());
+    return reinterpret_cast<device_image_iterator>(images().begin());
   }
   device_image_iterator end() const { return begin() + images().size(); }
 
@@ -106,7 +106,8 @@ kernel_bundle<State> get_kernel_bundle(const context &ctxt, const std::vector<de
 template <bundle_state State>
 kernel_bundle<State> get_kernel_bundle(const context &ctxt, const std::vector<device> &devs,
                                        const std::vector<kernel_id> &kernelIds) {
-  return detail::from_impl<kernel_bundle<State>>(detail::get_bundle(State, ctxt, devs, &kernelIds));
+  const detail::list_view<kernel_id> ids = kernelIds;
+  return detail::from_impl<kernel_bundle<State>>(detail::get_bundle(State, ctxt, devs, &ids));
 }
 template <bundle_state State, typename Selector, detail::if_image_selector<Selector, State> = 0>
 kernel_bundle<State> get_kernel_bundle(const context &ctxt, const std::vector<device> &devs,
@@ -147,7 +148,8 @@ bool has_kernel_bundle(const context &ctxt, const std::vector<device> &devs) {
 template <bundle_state State>
 bool has_kernel_bundle(const context &ctxt, const std::vector<device> &devs,
                        const std::vector<kernel_id> &kernelIds) {
-  return detail::has_bundle(State, ctxt, devs, &kernelIds);
+  const detail::list_view<kernel_id> ids = kernelIds;
+  return detail::has_bundle(State, ctxt, devs, &ids);
 }
 template <typename KernelName, bundle_state State>
 bool has_kernel_bundle(const context &ctxt, const std::vector<device> &devs) {
@@ -177,30 +179,48 @@ namespace detail {
 using input_bundle = kernel_bundle<bundle_state::input>;
 using object_bundle = kernel_bundle<bundle_state::object>;
 using executable_bundle = kernel_bundle<bundle_state::executable>;
+
+SPOKE_API object_bundle compile_for(const input_bundle &input, list_view<device> devs,
+                                    const property_list &properties);
+SPOKE_API executable_bundle link_for(list_view<object_bundle> objects, list_view<device> devs,
+                                     const property_list &properties);
+SPOKE_API executable_bundle build_for(const input_bundle &input, list_view<device> devs,
+                                      const property_list &properties);
+SPOKE_API shared_list<device> common_devices(list_view<object_bundle> objects);
 } // namespace detail
 
 SPOKE_API detail::object_bundle compile(const detail::input_bundle &inputBundle,
                                         const property_list &propList = {});
-SPOKE_API detail::object_bundle compile(const detail::input_bundle &inputBundle,
-                                        const std::vector<device> &devs,
-                                        const property_list &propList = {});
+inline detail::object_bundle compile(const detail::input_bundle &inputBundle,
+                                     const std::vector<device> &devs,
+                                     const property_list &propList = {}) {
+  return detail::compile_for(inputBundle, devs, propList);
+}
 
 SPOKE_API detail::executable_bundle link(const detail::object_bundle &objectBundle,
                                          const property_list &propList = {});
-SPOKE_API detail::executable_bundle link(const detail::object_bundle &objectBundle,
-                                         const std::vector<device> &devs,
-                                         const property_list &propList = {});
-SPOKE_API detail::executable_bundle link(const std::vector<detail::object_bundle> &objectBundles,
-                                         const property_list &propList = {});
-SPOKE_API detail::executable_bundle link(const std::vector<detail::object_bundle> &objectBundles,
-                                         const std::vector<device> &devs,
-                                         const property_list &propList = {});
+inline detail::executable_bundle link(const detail::object_bundle &objectBundle,
+                                      const std::vector<device> &devs,
+                                      const property_list &propList = {}) {
+  return detail::link_for({&objectBundle, 1}, devs, propList);
+}
+inline detail::executable_bundle link(const std::vector<detail::object_bundle> &objectBundles,
+                                      const property_list &propList = {}) {
+  return detail::link_for(objectBundles, detail::common_devices(objectBundles), propList);
+}
+inline detail::executable_bundle link(const std::vector<detail::object_bundle> &objectBundles,
+                                      const std::vector<device> &devs,
+                                      const property_list &propList = {}) {
+  return detail::link_for(objectBundles, devs, propList);
+}
 
 SPOKE_API detail::executable_bundle build(const detail::input_bundle &inputBundle,
                                           const property_list &propList = {});
-SPOKE_API detail::executable_bundle build(const detail::input_bundle &inputBundle,
-                                          const std::vector<device> &devs,
-                                          const property_list &propList = {});
+inline detail::executable_bundle build(const detail::input_bundle &inputBundle,
+                                       const std::vector<device> &devs,
+                                       const property_list &propList = {}) {
+  return detail::build_for(inputBundle, devs, propList);
+}
 
 } // namespace sycl
 

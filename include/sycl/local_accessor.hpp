@@ -39,6 +39,8 @@ protected:
 
   template <typename T> T *element_at(const id<Dimensions> &index) const noexcept {
     char *row = static_cast<char *>(__spoke_local_memory()) + slot_.offset;
+    if constexpr (alignof(T) > local_slot::most_alignment)
+      row += -reinterpret_cast<std::uintptr_t>(row) % alignof(T);
 #ifdef __clang__
 #if __has_feature(address_sanitizer)
     __spoke_red_zone(row + extent_.size() * sizeof(T), local_slot::red_zone_bytes);

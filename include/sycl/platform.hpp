@@ -29,39 +29,51 @@ SPOKE_DESCRIPTOR(profile, std::string, const sycl::platform &)
 SPOKE_DESCRIPTOR(extensions, std::vector<std::string>, const sycl::platform &)
 } // namespace info::platform
 
-class SPOKE_API platform : public detail::shared_object<platform, detail::platform_impl> {
+class SPOKE_VISIBLE platform : public detail::shared_object<platform, detail::platform_impl> {
 public:
-  platform();
+  SPOKE_API platform();
 
   template <typename DeviceSelector, detail::if_device_selector<DeviceSelector> = 0>
   explicit platform(const DeviceSelector &deviceSelector)
       : platform(device(deviceSelector).get_platform()) {}
 
-  backend get_backend() const noexcept;
-  std::vector<device> get_devices(info::device_type type = info::device_type::all) const;
-
-  template <typename Param> typename Param::return_type get_info() const {
-    return Param::query(*this);
-  }
-  template <typename Param> typename Param::return_type get_backend_info() const {
-    return Param::query(*this);
+  SPOKE_API backend get_backend() const noexcept;
+  SPOKE_RETURNS_CONTAINER std::vector<device>
+  get_devices(info::device_type type = info::device_type::all) const {
+    return list_devices(type).to_vector();
   }
 
-  bool has(aspect asp) const;
-  SPOKE_DEPRECATED("use has") bool has_extension(const std::string &extension) const;
+  template <typename Param> SPOKE_RETURNS_CONTAINER typename Param::return_type get_info() const {
+    return detail::ask<Param>(*this);
+  }
+  template <typename Param>
+  SPOKE_RETURNS_CONTAINER typename Param::return_type get_backend_info() const {
+    return detail::ask<Param>(*this);
+  }
+
+  SPOKE_API bool has(aspect asp) const;
+  SPOKE_DEPRECATED("use has") bool has_extension(const std::string &extension) const {
+    return lists_extension(extension.c_str());
+  }
   SPOKE_DEPRECATED("use get_backend") bool is_host() const {
     return get_backend() == backend::host;
   }
 
-  static std::vector<platform> get_platforms();
+  SPOKE_RETURNS_CONTAINER static std::vector<platform> get_platforms() {
+    return list_platforms().to_vector();
+  }
 
-  context khr_get_default_context() const;
-  context ext_oneapi_get_default_context() const;
+  SPOKE_API context khr_get_default_context() const;
+  SPOKE_API context ext_oneapi_get_default_context() const;
 
 private:
   friend struct detail::object_access;
   explicit platform(std::shared_ptr<detail::platform_impl> impl) noexcept
       : shared_object(std::move(impl)) {}
+
+  SPOKE_API detail::shared_list<device> list_devices(info::device_type type) const;
+  SPOKE_API bool lists_extension(const char *extension) const;
+  SPOKE_API static detail::shared_list<platform> list_platforms();
 };
 
 } // namespace sycl

@@ -27,7 +27,7 @@ template <typename Property> const char *property_signature() noexcept {
 
 } // namespace detail
 
-class SPOKE_API property_list {
+class SPOKE_VISIBLE property_list {
 public:
   property_list() noexcept = default;
 
@@ -64,10 +64,10 @@ private:
       return std::make_shared<Property>(std::move(property));
   }
 
-  void add(const char *signature, std::shared_ptr<const void> value);
-  const node *find(const char *signature) const noexcept;
-  bool contains(const char *signature) const noexcept;
-  const void *value_of(const char *signature) const;
+  SPOKE_API void add(const char *signature, std::shared_ptr<const void> value);
+  __attribute__((visibility("hidden"))) const node *find(const char *signature) const noexcept;
+  SPOKE_API bool contains(const char *signature) const noexcept;
+  SPOKE_API const void *value_of(const char *signature) const;
 
   std::shared_ptr<const node> first_;
 };

@@ -61,7 +61,7 @@ struct group_function {
 
 /// The constructors that take a handler are templates so that `{}`, which would fit a handler as
 /// well as a property list, means the list.
-class SPOKE_API queue : public detail::shared_object<queue, detail::queue_impl> {
+class SPOKE_VISIBLE queue : public detail::shared_object<queue, detail::queue_impl> {
   using events = detail::event_span;
 
 public:
@@ -105,10 +105,10 @@ public:
       : queue(syclContext, select_within(syclContext, deviceSelector), async_handler(asyncHandler),
               propList) {}
 
-  backend get_backend() const noexcept;
-  context get_context() const;
-  device get_device() const;
-  bool is_in_order() const;
+  SPOKE_API backend get_backend() const noexcept;
+  SPOKE_API context get_context() const;
+  SPOKE_API device get_device() const;
+  SPOKE_API bool is_in_order() const;
   SPOKE_DEPRECATED("use get_backend") bool is_host() const {
     return get_backend() == backend::host;
   }
@@ -134,9 +134,9 @@ public:
     return submit_group(detail::group_function::of(cgf), {}, where);
   }
 
-  void wait();
-  void wait_and_throw();
-  void throw_asynchronous();
+  SPOKE_API void wait();
+  SPOKE_API void wait_and_throw();
+  SPOKE_API void throw_asynchronous();
 
   // Kernels
 
@@ -171,20 +171,22 @@ public:
 
   // Unified shared memory
 
-  event memcpy(void *dest, const void *src, std::size_t numBytes, events depEvents = {},
-               SPOKE_CALLER);
+  SPOKE_API event memcpy(void *dest, const void *src, std::size_t numBytes, events depEvents = {},
+                         SPOKE_CALLER);
   template <typename T>
   event copy(const T *src, T *dest, std::size_t count, events depEvents = {}, SPOKE_CALLER) {
     return memcpy(dest, src, count * sizeof(T), depEvents, where);
   }
-  event memset(void *ptr, int value, std::size_t numBytes, events depEvents = {}, SPOKE_CALLER);
+  SPOKE_API event memset(void *ptr, int value, std::size_t numBytes, events depEvents = {},
+                         SPOKE_CALLER);
   template <typename T>
   event fill(void *ptr, const T &pattern, std::size_t count, events depEvents = {}, SPOKE_CALLER) {
     return after(depEvents, where, [&](handler &group) { group.fill(ptr, pattern, count); });
   }
-  event prefetch(const void *ptr, std::size_t numBytes, events depEvents = {}, SPOKE_CALLER);
-  event mem_advise(const void *ptr, std::size_t numBytes, int advice, events depEvents = {},
-                   SPOKE_CALLER);
+  SPOKE_API event prefetch(const void *ptr, std::size_t numBytes, events depEvents = {},
+                           SPOKE_CALLER);
+  SPOKE_API event mem_advise(const void *ptr, std::size_t numBytes, int advice,
+                             events depEvents = {}, SPOKE_CALLER);
 
   // Placeholder accessors
 
@@ -234,17 +236,17 @@ public:
     return memcpy(dest, src, count * sizeof(T), startIndex * sizeof(T), depEvents, where);
   }
 
-  event ext_oneapi_submit_barrier(SPOKE_CALLER);
-  event ext_oneapi_submit_barrier(events waitList, SPOKE_CALLER);
+  SPOKE_API event ext_oneapi_submit_barrier(SPOKE_CALLER);
+  SPOKE_API event ext_oneapi_submit_barrier(events waitList, SPOKE_CALLER);
 
-  event ext_oneapi_graph(const detail::executable_graph &graph, events depEvents = {},
-                         SPOKE_CALLER);
-  ext::oneapi::experimental::queue_state ext_oneapi_get_state() const;
+  SPOKE_API event ext_oneapi_graph(const detail::executable_graph &graph, events depEvents = {},
+                                   SPOKE_CALLER);
+  SPOKE_API ext::oneapi::experimental::queue_state ext_oneapi_get_state() const;
   /// The graph that it records to. Throws errc::invalid if there is none.
-  detail::modifiable_graph ext_oneapi_get_graph() const;
+  SPOKE_API detail::modifiable_graph ext_oneapi_get_graph() const;
 
   /// Whether every command submitted so far is complete.
-  bool khr_empty() const;
+  SPOKE_API bool khr_empty() const;
   bool ext_oneapi_empty() const { return khr_empty(); }
 
   /// Commands start with no further call, so there is nothing to flush.
@@ -254,8 +256,8 @@ private:
   friend struct detail::object_access;
   explicit queue(std::shared_ptr<detail::queue_impl> impl) noexcept
       : shared_object(std::move(impl)) {}
-  queue(const context *syclContext, const device &syclDevice, const async_handler *asyncHandler,
-        const property_list &propList);
+  SPOKE_API queue(const context *syclContext, const device &syclDevice,
+                  const async_handler *asyncHandler, const property_list &propList);
 
   /// If the selector refuses all of the context, its choice elsewhere makes the constructor throw.
   template <typename Selector>
@@ -272,10 +274,10 @@ private:
     return best ? *best : device(selector);
   }
 
-  const property_list &properties() const noexcept;
+  SPOKE_API const property_list &properties() const noexcept;
 
-  event submit_group(detail::group_function function, events depEvents,
-                     detail::source_position where);
+  SPOKE_API event submit_group(detail::group_function function, events depEvents,
+                               detail::source_position where);
 
   template <typename T> event after(events depEvents, detail::source_position where, T cgf) {
     return submit_group(detail::group_function::of(cgf), depEvents, where);

@@ -22,6 +22,7 @@ struct usm_place {
   usm_place(const context &ctxt) noexcept : in_context(&ctxt) {}
   usm_place(const device &dev, const context &ctxt) noexcept : in_context(&ctxt), on_device(&dev) {}
 
+  std::size_t own_size = sizeof(usm_place); ///< as the program's headers have it
   const queue *of_queue = nullptr;
   const context *in_context = nullptr;
   const device *on_device = nullptr;

@@ -1,6 +1,7 @@
 // An accessor's part of a buffer, and how a command that requires it is ordered.
 #pragma once
 
+#include <runtime/buffer/buffer_calls.hpp>
 #include <runtime/buffer/buffer_storage.hpp>
 
 namespace sycl::detail {

@@ -99,6 +99,10 @@ const property_list &properties_of(const buffer_impl &buffer) {
   return buffer.storage->properties();
 }
 
+void raise_alignment(buffer_impl &buffer, std::size_t alignment) {
+  buffer.storage->raise_alignment(alignment);
+}
+
 void set_final_data(buffer_impl &buffer, void *destination) {
   buffer.change_final_data(
       [&](final_data &data) { data = {destination, nullptr, data.is_enabled}; });
@@ -114,7 +118,7 @@ void set_write_back(buffer_impl &buffer, bool enabled) {
 }
 
 native_handles natives_of(backend which, const std::shared_ptr<buffer_impl> &object) {
-  native_handles natives;
+  std::vector<native_handle> natives;
   for (const auto &[queue, data] : object->storage->device_copies()) {
     const plugin &owner = queue->device().get_plugin();
     if (owner.get_backend() != which || object->native) continue;

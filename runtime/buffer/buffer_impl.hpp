@@ -1,6 +1,7 @@
 // The user's share in a buffer. Its end is the buffer's write-back.
 #pragma once
 
+#include <runtime/buffer/buffer_calls.hpp>
 #include <runtime/buffer/buffer_storage.hpp>
 
 namespace sycl::detail {

@@ -75,6 +75,11 @@ void buffer_storage::allow_users_memory(bool is_allowed) {
   may_use_users_memory_ = is_allowed;
 }
 
+void buffer_storage::raise_alignment(std::size_t alignment) {
+  const std::lock_guard lock(mutex_);
+  alignment_ = std::max(alignment_, alignment);
+}
+
 buffer_place_ref buffer_storage::host_place() {
   if (host_) return *host_;
   const bool must_use = users_mutex_ || properties_.has_property<property::buffer::use_host_ptr>();
@@ -82,7 +87,7 @@ buffer_place_ref buffer_storage::host_place() {
       (setup_.host_data &&
        (setup_.read_only || (setup_.host_data_writable && (may_use_users_memory_ || must_use)))))
     return *(host_ = {users_memory, at(users_memory).data});
-  const std::align_val_t alignment{std::max<std::size_t>(setup_.alignment, 128)};
+  const std::align_val_t alignment{alignment_};
   std::shared_ptr<void> owner;
   try {
     owner = setup_.allocate
@@ -117,16 +122,15 @@ buffer_place_ref buffer_storage::on_device(const std::shared_ptr<queue_impl> &qu
   // Transfers between devices may go through the host, and planning them must not fail.
   if (std::ranges::any_of(memories_, [](const memory &each) { return each.queue != nullptr; }))
     host_place();
-  const std::size_t alignment = std::max<std::size_t>(setup_.alignment, 128);
   std::unique_ptr<device_memory> owner;
   for (const std::shared_ptr<lane> &each : queue->lanes()) {
     if (earlier_owner_) break;
-    owner = each->take_spare(setup_.bytes, alignment);
+    owner = each->take_spare(setup_.bytes, alignment_);
     if (owner) earlier_owner_ = command::end_of(queue, *each);
   }
   if (!owner)
-    owner =
-        std::make_unique<device_memory>(queue->context(), queue->device(), setup_.bytes, alignment);
+    owner = std::make_unique<device_memory>(queue->context(), queue->device(), setup_.bytes,
+                                            alignment_);
   std::byte *data = owner->data();
   return add({data, nullptr, queue, std::move(owner)});
 }

@@ -38,6 +38,8 @@ public:
   std::mutex *users_mutex() const noexcept { return users_mutex_; }
   const std::uint64_t id = new_identity();
 
+  void raise_alignment(std::size_t alignment);
+
   // Each allocates on first use.
   buffer_place_ref on_host();
   buffer_place_ref on_device(const std::shared_ptr<queue_impl> &queue);
@@ -103,6 +105,7 @@ private:
   std::deque<memory> memories_;
   std::optional<buffer_place_ref> host_;
   command_ref earlier_owner_;
+  std::size_t alignment_ = std::max<std::size_t>(setup_.alignment, 128); ///< of new memories
   bool may_use_users_memory_ = true;
 };
 

@@ -1,4 +1,6 @@
 // Checks the shapes that buffers and accessors are given, and turns them into bytes.
+#include <runtime/buffer/buffer_calls.hpp>
+#include <runtime/plugin/boundary.hpp>
 #include <sycl/accessor_tags.hpp>
 #include <sycl/buffer_properties.hpp>
 #include <sycl/detail/buffer_window.hpp>
@@ -12,6 +14,7 @@ namespace sycl::detail {
 namespace {
 
 void require_inside(const element_box &box, const char *what) {
+  require_known_size(box);
   for (int d = 0; d < 3; ++d) {
     const std::size_t whole = box.whole.of[d], extent = box.extent.of[d], offset = box.offset.of[d];
     if (extent > whole || offset > whole - extent)
@@ -63,15 +66,16 @@ buffer_window::~buffer_window() {
   try {
     const triple all{{1, 1, bytes_}};
     const accessor_slot reader(
-        access({1, all, all, {}}, access_mode::read, target::host_buffer, {}));
+        access({sizeof(element_box), 1, all, all, {}}, access_mode::read, target::host_buffer, {}));
     final_data_(host_address(*reader.impl));
   } catch (const std::exception &error) {
     std::fprintf(stderr, "spoke: a sub-buffer's final data was not written: %s\n", error.what());
   }
 }
 
-std::shared_ptr<buffer_window> buffer_window::create(buffer_setup setup,
+std::shared_ptr<buffer_window> buffer_window::create(buffer_setup &&setup,
                                                      const property_list &properties) {
+  require_known_size(setup);
   const std::size_t bytes = setup.bytes;
   return over(make_buffer_impl(std::move(setup), properties), bytes);
 }
@@ -92,12 +96,14 @@ std::shared_ptr<buffer_window> buffer_window::sub_buffer(const element_box &box)
 }
 
 std::shared_ptr<buffer_window> buffer_window::reinterpret(std::size_t element_bytes,
+                                                          std::size_t alignment,
                                                           const triple &extent) const {
   const std::size_t bytes = checked_bytes(element_bytes, extent);
   if (bytes != bytes_)
     throw exception(errc::invalid, "a buffer of " + std::to_string(bytes_) +
                                        " bytes cannot be reinterpreted as one of " +
                                        std::to_string(bytes));
+  raise_alignment(*storage_, alignment);
   return std::make_shared<buffer_window>(storage_, base_, bytes_, is_sub_buffer_);
 }
 

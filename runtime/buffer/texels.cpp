@@ -1,3 +1,4 @@
+#include <runtime/plugin/boundary.hpp>
 #include <runtime/plugin/errors.hpp>
 
 #include <sycl/detail/buffer_window.hpp>
@@ -81,6 +82,7 @@ double address(addressing_mode mode, double index, double size) {
 } // namespace
 
 std::size_t complete_layout(texel_layout &layout) {
+  require_known_size(layout);
   std::size_t bytes = 4 * channel_of(layout.format).bytes;
   for (const int d : {0, 1, 2}) {
     if (layout.pitch[d] == 0) layout.pitch[d] = bytes;

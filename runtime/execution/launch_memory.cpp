@@ -33,7 +33,8 @@ bool launch_memory::provide(operation::launch &launch) {
 void *launch_memory::scratch(std::size_t bytes) {
   constexpr std::size_t smallest = 64 * 1024;
   if (scratch_.empty() || scratch_.back().size() < bytes) {
-    scratch_.emplace_back(context_, device_, std::bit_ceil(std::max(bytes, smallest)));
+    scratch_.emplace_back(context_, device_, std::bit_ceil(std::max(bytes, smallest)),
+                          scratch_slot::alignment);
     is_scratch_clean_ = false;
   }
   if (!is_scratch_clean_) {

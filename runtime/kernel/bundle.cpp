@@ -23,7 +23,7 @@ bundle_pointer empty_bundle(std::shared_ptr<context_impl> context, device_list d
   return bundle;
 }
 
-bundle_pointer empty_bundle(const context &ctxt, const std::vector<device> &devs) {
+bundle_pointer empty_bundle(const context &ctxt, list_view<device> devs) {
   return empty_bundle(impl_of(ctxt), checked_devices(devs, impl_of(ctxt)->devices(), "context"));
 }
 
@@ -52,8 +52,8 @@ template <typename Test> bool any_constant(const kernel_bundle_impl &bundle, Tes
 }
 
 /// The bundles' images in a later state, for those of their devices that `devs` names.
-bundle_pointer advance(const std::vector<bundle_pointer> &inputs, const std::vector<device> &devs,
-                       bundle_state from, bundle_state to) {
+bundle_pointer advance(list_view<bundle_pointer> inputs, list_view<device> devs, bundle_state from,
+                       bundle_state to) {
   if (inputs.empty()) throw_error(errc::invalid, "there is no kernel bundle to link");
   const bundle_pointer result = empty_bundle(inputs.front()->context, impls_of(devs));
   std::vector<image_pointer> images;
@@ -81,7 +81,7 @@ bundle_pointer advance(const std::vector<bundle_pointer> &inputs, const std::vec
 
 } // namespace
 
-device_list checked_devices(const std::vector<device> &devices, const device_list &allowed,
+device_list checked_devices(list_view<device> devices, const device_list &allowed,
                             const char *owner) {
   if (devices.empty()) throw_error(errc::invalid, "a kernel bundle needs a device");
   device_list impls = impls_of(devices);
@@ -117,9 +117,9 @@ backend bundle_base::get_backend() const noexcept {
 
 context bundle_base::get_context() const noexcept { return from_impl<context>(impl_->context); }
 
-std::vector<device> bundle_base::get_devices() const noexcept { return objects_of(impl_->devices); }
+shared_list<device> bundle_base::list_devices() const { return objects_of(impl_->devices); }
 
-std::vector<kernel_id> bundle_base::get_kernel_ids() const {
+shared_list<kernel_id> bundle_base::list_kernel_ids() const {
   std::vector<kernel_id> ids;
   for (const image_pointer &image : impl_->images)
     for (const auto &id : image->kernels) ids.push_back(from_impl<kernel_id>(id));
@@ -144,7 +144,7 @@ kernel bundle_base::kernel_of(const kernel_id &id) const {
   return from_impl<kernel>(std::move(result));
 }
 
-const std::vector<image_pointer> &bundle_base::images() const noexcept { return impl_->images; }
+list_view<image_pointer> bundle_base::images() const noexcept { return impl_->images; }
 
 bool bundle_base::uses_constant(const void *variable) const noexcept {
   return any_constant(*impl_, [&](const void *used) { return used == variable; });
@@ -172,8 +172,8 @@ std::size_t hash_bundle(const bundle_base &bundle) noexcept {
   return sum;
 }
 
-bool has_bundle(bundle_state, const context &ctxt, const std::vector<device> &devs,
-                const std::vector<kernel_id> *ids) {
+bool has_bundle(bundle_state, const context &ctxt, list_view<device> devs,
+                const list_view<kernel_id> *ids) {
   const device_list devices = checked_devices(devs, impl_of(ctxt)->devices(), "context");
   if (!ids)
     return std::ranges::any_of(application_kernels(),
@@ -183,8 +183,8 @@ bool has_bundle(bundle_state, const context &ctxt, const std::vector<device> &de
   });
 }
 
-bundle_pointer get_bundle(bundle_state state, const context &ctxt, const std::vector<device> &devs,
-                          const std::vector<kernel_id> *ids) {
+bundle_pointer get_bundle(bundle_state state, const context &ctxt, list_view<device> devs,
+                          const list_view<kernel_id> *ids) {
   if (!ids)
     return select_bundle(state, ctxt, devs, nullptr,
                          [](void *, const image_pointer &) { return true; });
@@ -205,7 +205,7 @@ bundle_pointer get_bundle(bundle_state state, const context &ctxt, const std::ve
   return bundle;
 }
 
-bundle_pointer select_bundle(bundle_state, const context &ctxt, const std::vector<device> &devs,
+bundle_pointer select_bundle(bundle_state, const context &ctxt, list_view<device> devs,
                              void *selector, bool (*select)(void *, const image_pointer &)) {
   const bundle_pointer bundle = empty_bundle(ctxt, devs);
   for (const auto &id : application_kernels())
@@ -214,7 +214,7 @@ bundle_pointer select_bundle(bundle_state, const context &ctxt, const std::vecto
   return bundle;
 }
 
-bundle_pointer join_bundles(const std::vector<bundle_pointer> &bundles) {
+bundle_pointer join_bundles(list_view<bundle_pointer> bundles) {
   if (bundles.empty()) return empty_bundle(platform().khr_get_default_context(), {device()});
   const bundle_pointer result = empty_bundle(bundles.front()->context, bundles.front()->devices);
   for (const bundle_pointer &each : bundles) {
@@ -228,57 +228,51 @@ bundle_pointer join_bundles(const std::vector<bundle_pointer> &bundles) {
   return result;
 }
 
-} // namespace detail
-
-using detail::executable_bundle;
-using detail::input_bundle;
-using detail::object_bundle;
-
-object_bundle compile(const input_bundle &inputBundle, const std::vector<device> &devs,
-                      const property_list &) {
-  return detail::from_impl<object_bundle>(detail::advance(
-      {bundle_impl_of(inputBundle)}, devs, bundle_state::input, bundle_state::object));
+object_bundle compile_for(const input_bundle &input, list_view<device> devs,
+                          const property_list &) {
+  return from_impl<object_bundle>(
+      advance({bundle_impl_of(input)}, devs, bundle_state::input, bundle_state::object));
 }
 
-object_bundle compile(const input_bundle &inputBundle, const property_list &propList) {
+executable_bundle link_for(list_view<object_bundle> objects, list_view<device> devs,
+                           const property_list &) {
+  std::vector<bundle_pointer> inputs;
+  inputs.reserve(objects.size());
+  for (const object_bundle &each : objects) inputs.push_back(bundle_impl_of(each));
+  return from_impl<executable_bundle>(
+      advance(inputs, devs, bundle_state::object, bundle_state::executable));
+}
+
+executable_bundle build_for(const input_bundle &input, list_view<device> devs,
+                            const property_list &) {
+  return from_impl<executable_bundle>(
+      advance({bundle_impl_of(input)}, devs, bundle_state::input, bundle_state::executable));
+}
+
+shared_list<device> common_devices(list_view<object_bundle> objects) {
+  if (objects.empty()) return {};
+  device_list common = bundle_impl_of(objects.front())->devices;
+  for (const object_bundle &each : objects)
+    std::erase_if(common, [&](const device_impl *dev) {
+      return std::ranges::count(bundle_impl_of(each)->devices, dev) == 0;
+    });
+  return objects_of(common);
+}
+
+} // namespace detail
+
+detail::object_bundle compile(const detail::input_bundle &inputBundle,
+                              const property_list &propList) {
   return compile(inputBundle, inputBundle.get_devices(), propList);
 }
 
-executable_bundle link(const std::vector<object_bundle> &objectBundles,
-                       const std::vector<device> &devs, const property_list &) {
-  std::vector<detail::bundle_pointer> inputs;
-  inputs.reserve(objectBundles.size());
-  for (const object_bundle &each : objectBundles) inputs.push_back(bundle_impl_of(each));
-  return detail::from_impl<executable_bundle>(
-      detail::advance(inputs, devs, bundle_state::object, bundle_state::executable));
-}
-
-executable_bundle link(const std::vector<object_bundle> &objectBundles,
-                       const property_list &propList) {
-  std::vector<device> common;
-  if (!objectBundles.empty()) common = objectBundles.front().get_devices();
-  for (const object_bundle &each : objectBundles)
-    std::erase_if(common,
-                  [&](const device &dev) { return !std::ranges::count(each.get_devices(), dev); });
-  return link(objectBundles, common, propList);
-}
-
-executable_bundle link(const object_bundle &objectBundle, const std::vector<device> &devs,
-                       const property_list &propList) {
-  return link(std::vector{objectBundle}, devs, propList);
-}
-
-executable_bundle link(const object_bundle &objectBundle, const property_list &propList) {
+detail::executable_bundle link(const detail::object_bundle &objectBundle,
+                               const property_list &propList) {
   return link(objectBundle, objectBundle.get_devices(), propList);
 }
 
-executable_bundle build(const input_bundle &inputBundle, const std::vector<device> &devs,
-                        const property_list &) {
-  return detail::from_impl<executable_bundle>(detail::advance(
-      {bundle_impl_of(inputBundle)}, devs, bundle_state::input, bundle_state::executable));
-}
-
-executable_bundle build(const input_bundle &inputBundle, const property_list &propList) {
+detail::executable_bundle build(const detail::input_bundle &inputBundle,
+                                const property_list &propList) {
   return build(inputBundle, inputBundle.get_devices(), propList);
 }
 

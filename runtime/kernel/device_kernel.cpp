@@ -21,7 +21,8 @@ public:
     for (const auto &[key, address] : variables_) free(*key.first, address);
   }
 
-  void *variable(device_impl &device, const void *host_address, std::size_t bytes) {
+  void *variable(device_impl &device, const void *host_address, std::size_t bytes,
+                 std::size_t alignment) {
     const std::lock_guard lock(mutex_);
     const std::pair key(&device, host_address);
     if (const auto found = variables_.find(key); found != variables_.end()) return found->second;
@@ -29,7 +30,7 @@ public:
     const plugin &owner = context_.get_plugin();
     void *address = owner.get<void *, &pi_plugin::memory_allocate>(
         context_.handle(), device.handle(), PI_MEMORY_DEVICE, bytes,
-        static_cast<std::size_t>(device.info().base_alignment_bytes));
+        std::max<std::size_t>(alignment, device.info().base_alignment_bytes));
     try {
       const auto queue =
           owner.make<pi_queue, &pi_plugin::queue_create>(context_.handle(), device.handle(), 0U);
@@ -171,7 +172,7 @@ const device_kernel &kernel_record::load(context_impl &context, device_impl &dev
     const bool on_device = each.what == hidden_field::kind::device_global;
     kernel->variables.push_back(
         {&each, host_address,
-         on_device ? code.variable(device, host_address, each.bytes) : nullptr});
+         on_device ? code.variable(device, host_address, each.bytes, each.alignment) : nullptr});
   }
 
   auto place = std::ranges::find_if(storage_, [](const slot &each) { return !each.kernel; });
@@ -221,9 +222,9 @@ const device_kernel &find_device_kernel(spoke_kernel_ref &kernel, context_impl &
 }
 
 void *device_global_address(context_impl &context, device_impl &device, const void *variable,
-                            std::size_t bytes) {
+                            std::size_t bytes, std::size_t alignment) {
   refuse_if_forked();
-  return context.part<context_code>().variable(device, variable, bytes);
+  return context.part<context_code>().variable(device, variable, bytes, alignment);
 }
 
 } // namespace sycl::detail

@@ -63,6 +63,6 @@ const device_kernel &find_device_kernel(spoke_kernel_ref &kernel, context_impl &
 
 /// The device's copy of a device_global, in PI_MEMORY_DEVICE. It starts with the variable's bytes.
 void *device_global_address(context_impl &context, device_impl &device, const void *variable,
-                            std::size_t bytes);
+                            std::size_t bytes, std::size_t alignment);
 
 } // namespace sycl::detail

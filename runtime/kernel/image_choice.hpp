@@ -23,12 +23,11 @@ struct image_choice {
 pi_image describe_image(const spoke::image::device_image &image, const void *host_code) noexcept;
 
 /// The images that list each kernel of the container.
-SPOKE_API std::vector<std::vector<image_candidate>>
-images_by_kernel(const spoke::image::container &contents);
+std::vector<std::vector<image_candidate>> images_by_kernel(const spoke::image::container &contents);
 
 /// Ranks those of a kernel's images whose required aspects and sizes the device has.
-SPOKE_API image_choice choose_images(const spoke::image::kernel_names &kernel,
-                                     const std::vector<image_candidate> &images,
-                                     const void *host_code, const device_impl &device);
+image_choice choose_images(const spoke::image::kernel_names &kernel,
+                           const std::vector<image_candidate> &images, const void *host_code,
+                           const device_impl &device);
 
 } // namespace sycl::detail

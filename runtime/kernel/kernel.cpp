@@ -1,6 +1,7 @@
 // sycl::kernel_id and sycl::kernel, with the kernel's information queries.
 #include <runtime/kernel/kernel_impl.hpp>
 #include <runtime/kernel/registry.hpp>
+#include <runtime/plugin/boundary.hpp>
 
 #include <algorithm>
 
@@ -67,15 +68,15 @@ const device_kernel &kernel_impl::load(device_impl &device) const {
 
 const char *kernel_id::get_name() const noexcept { return impl_->name.c_str(); }
 
-std::vector<kernel_id> get_kernel_ids() {
+detail::shared_list<kernel_id> detail::list_kernel_ids() {
   std::vector<kernel_id> ids;
   for (auto &id : detail::application_kernels())
     ids.push_back(detail::from_impl<kernel_id>(std::move(id)));
   return ids;
 }
 
-bool is_compatible(const std::vector<kernel_id> &kernelIds, const device &dev) {
-  return std::ranges::all_of(kernelIds, [&](const kernel_id &id) {
+bool detail::all_run_on(list_view<kernel_id> ids, const device &dev) {
+  return std::ranges::all_of(ids, [&](const kernel_id &id) {
     return detail::impl_of(id)->runs_on(*detail::impl_of(dev));
   });
 }
@@ -100,16 +101,16 @@ std::uint32_t kernel::num_args::query(const sycl::kernel &object) {
   return details_of(object, self.bundle->devices.front()->object()).info.argument_count;
 }
 
-std::string kernel::function_name::query(const sycl::kernel &object) {
-  return impl_of(object)->id->name;
+shared_text kernel::function_name::query(const sycl::kernel &object) {
+  return pack_answer(impl_of(object)->id->name);
 }
 
-std::string kernel::attributes::query(const sycl::kernel &object) {
+shared_text kernel::attributes::query(const sycl::kernel &object) {
   const kernel_impl &self = *impl_of(object);
   for (const kernel_record *record : records_of(*self.id))
     for (const device_impl *each : self.bundle->devices)
       if (const auto *facts = record->facts_on(*self.bundle->context, *each))
-        return attributes_of(*facts);
+        return pack_answer(attributes_of(*facts));
   return {};
 }
 

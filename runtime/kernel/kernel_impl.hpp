@@ -71,7 +71,7 @@ struct kernel_bundle_impl {
 
 /// The devices without repeats. Throws errc::invalid if there is none, or one is not in `allowed`,
 /// the devices of `owner`.
-std::vector<device_impl *> checked_devices(const std::vector<device> &devices,
+std::vector<device_impl *> checked_devices(list_view<device> devices,
                                            const std::vector<device_impl *> &allowed,
                                            const char *owner);
 

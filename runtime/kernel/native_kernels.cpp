@@ -8,8 +8,7 @@
 namespace sycl::detail {
 namespace {
 
-bundle_pointer native_bundle(backend which, const context &target,
-                             const std::vector<device> &devices) {
+bundle_pointer native_bundle(backend which, const context &target, list_view<device> devices) {
   impl_of(target)->get_plugin().require_backend(which);
   auto bundle = std::make_shared<kernel_bundle_impl>();
   bundle->context = impl_of(target);
@@ -62,9 +61,9 @@ image_pointer build_native_image(const kernel_bundle_impl &target,
   return adopt_program(target, built, state);
 }
 
-bundle_pointer bundle_from_native_programs(backend which, const native_handles &programs,
-                                           const context &target,
-                                           const std::vector<device> &devices, bundle_state state) {
+bundle_pointer bundle_from_native_programs(backend which, list_view<native_handle> programs,
+                                           const context &target, list_view<device> devices,
+                                           bundle_state state) {
   const bundle_pointer bundle = native_bundle(which, target, devices);
   const plugin &owner = bundle->context->get_plugin();
   for (const pi_native program : programs) {
@@ -79,9 +78,8 @@ bundle_pointer bundle_from_native_programs(backend which, const native_handles &
   return bundle;
 }
 
-bundle_pointer bundle_from_native_kernels(backend which, const native_handles &kernels,
-                                          const context &target,
-                                          const std::vector<device> &devices) {
+bundle_pointer bundle_from_native_kernels(backend which, list_view<native_handle> kernels,
+                                          const context &target, list_view<device> devices) {
   const bundle_pointer bundle = native_bundle(which, target, devices);
   for (const pi_native each : kernels)
     bundle->images.emplace_back(std::make_shared<device_image_impl>())->kernels = {
@@ -113,7 +111,7 @@ native_handles natives_of(backend which, const bundle_base &object) {
   const plugin &owner = bundle->context->get_plugin();
   owner.require_backend(which);
 
-  native_handles programs;
+  std::vector<native_handle> programs;
   for (const image_pointer &image : bundle->images) {
     if (image->program) {
       programs.push_back(image->program->get());

@@ -22,6 +22,9 @@ struct registry {
 registered_object &decoded(registered_object &object) {
   if (std::exchange(object.decoded, true)) return object;
   try {
+    if (object.source.size > sizeof object.source)
+      throw spoke::image::format_error(
+          "a later Spoke built these kernels. Update the Spoke runtime");
     std::string_view bytes(static_cast<const char *>(object.source.container),
                            object.source.container_bytes);
     object.contents = spoke::image::decode(bytes);

@@ -60,33 +60,30 @@ context_part *context_impl::make_part(std::size_t slot, context_part *(*make)(co
   return part;
 }
 
-context_devices::context_devices(const device &dev) : list{dev} {}
-context_devices::context_devices(const platform &plt) : list(plt.get_devices()) {}
-context_devices::context_devices(const std::vector<device> &deviceList) : list(deviceList) {}
-
 } // namespace detail
 
 context::context(const detail::context_devices &devices, async_handler asyncHandler,
                  const property_list &propList, detail::strict_bool UseCUDAPrimaryContext) {
-  if (devices.list.empty()) detail::throw_error(errc::invalid, "a context needs a device");
-  for (const device &each : devices.list)
-    if (each.get_platform() != devices.list.front().get_platform())
+  const std::vector<device> members = devices.all_of
+                                          ? devices.all_of->get_devices()
+                                          : std::vector(devices.list.begin(), devices.list.end());
+  if (members.empty()) detail::throw_error(errc::invalid, "a context needs a device");
+  for (const device &each : members)
+    if (each.get_platform() != members.front().get_platform())
       detail::throw_error(errc::invalid,
                           "the devices of a context must be of one platform, which " +
-                              detail::impl_of(devices.list.front())->description() + " and " +
+                              detail::impl_of(members.front())->description() + " and " +
                               detail::impl_of(each)->description() + " are not");
 
   const bool shared = UseCUDAPrimaryContext.value ||
                       propList.has_property<property::context::cuda::use_primary_context>();
-  impl_ = detail::context_impl::create(detail::impls_of(devices.list), std::move(asyncHandler),
-                                       propList, shared ? 0 : PI_CONTEXT_PRIVATE);
+  impl_ = detail::context_impl::create(detail::impls_of(members), std::move(asyncHandler), propList,
+                                       shared ? 0 : PI_CONTEXT_PRIVATE);
 }
 
 backend context::get_backend() const noexcept { return impl_->get_plugin().get_backend(); }
 
 platform context::get_platform() const { return impl_->devices().front()->get_platform().object(); }
-
-std::vector<device> context::get_devices() const { return detail::objects_of(impl_->devices()); }
 
 const property_list &context::properties() const noexcept { return impl_->properties(); }
 

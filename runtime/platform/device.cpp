@@ -106,7 +106,7 @@ std::vector<device> objects_of(const std::vector<device_impl *> &devices) {
   return objects;
 }
 
-std::vector<device_impl *> impls_of(const std::vector<device> &devices) {
+std::vector<device_impl *> impls_of(list_view<device> devices) {
   std::vector<device_impl *> impls;
   for (const device &each : devices)
     if (std::ranges::count(impls, impl_of(each).get()) == 0) impls.push_back(impl_of(each).get());
@@ -121,11 +121,11 @@ platform device::get_platform() const { return impl_->get_platform().object(); }
 
 bool device::has(aspect asp) const { return impl_->has(asp); }
 
-bool device::has_extension(const std::string &extension) const {
+bool device::lists_extension(const char *extension) const {
   return detail::lists_word(impl_->info().extensions, extension);
 }
 
-std::vector<device> device::get_devices(info::device_type type) {
+detail::shared_list<device> device::list_devices(info::device_type type) {
   return detail::of_type(detail::all_devices(), type);
 }
 
@@ -157,7 +157,7 @@ platform::platform() : platform(device().get_platform()) {}
 
 backend platform::get_backend() const noexcept { return impl_->get_plugin().get_backend(); }
 
-std::vector<device> platform::get_devices(info::device_type type) const {
+detail::shared_list<device> platform::list_devices(info::device_type type) const {
   return detail::of_type(impl_->devices(), type);
 }
 
@@ -165,11 +165,11 @@ bool platform::has(aspect asp) const {
   return std::ranges::all_of(impl_->devices(), [&](const auto *each) { return each->has(asp); });
 }
 
-bool platform::has_extension(const std::string &extension) const {
+bool platform::lists_extension(const char *extension) const {
   return detail::lists_word(impl_->devices().front()->info().platform_extensions, extension);
 }
 
-std::vector<platform> platform::get_platforms() {
+detail::shared_list<platform> platform::list_platforms() {
   std::vector<platform> platforms;
   for (const detail::device_impl *each : detail::all_devices())
     if (each == each->get_platform().devices().front())

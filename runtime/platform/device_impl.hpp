@@ -72,6 +72,6 @@ const char *name_of(aspect which) noexcept;
 std::vector<device> objects_of(const std::vector<device_impl *> &devices);
 
 /// Drops repeats, and keeps the order.
-std::vector<device_impl *> impls_of(const std::vector<device> &devices);
+std::vector<device_impl *> impls_of(list_view<device> devices);
 
 } // namespace sycl::detail

@@ -34,7 +34,7 @@ struct discovered_backend {
 };
 
 /// Loads the backend's plugin on first use. Throws only if a setting in the environment is invalid.
-SPOKE_API discovered_backend &discover(backend which);
+discovered_backend &discover(backend which);
 
 /// Throws errc::runtime if SYCL_BE names a backend that has no device.
 std::vector<device_impl *> all_devices();

@@ -1,5 +1,6 @@
 // The answers to get_info for platforms, devices and contexts.
 #include <runtime/platform/context_impl.hpp>
+#include <runtime/plugin/boundary.hpp>
 #include <runtime/plugin/text.hpp>
 #include <runtime/print/drain.hpp>
 #include <spoke/print_buffer.hpp>
@@ -83,16 +84,17 @@ namespace sycl::info {
 using namespace sycl::detail;
 
 #define SPOKE_DEVICE_INFO(descriptor, type, ...)                                                   \
-  auto device::descriptor::query(const sycl::device &dev) -> return_type {                         \
+  auto device::descriptor::query(const sycl::device &dev) -> answer<return_type>::form {           \
     const device_impl &self = *impl_of(dev);                                                       \
     [[maybe_unused]] const pi_device_info &facts = self.info();                                    \
-    return __VA_ARGS__;                                                                            \
+    return pack_answer([&]() -> return_type { return __VA_ARGS__; }());                            \
   }
 #include <sycl/detail/device_info.def>
 
 #define SPOKE_ANSWER(kind, descriptor, ...)                                                        \
-  auto kind::descriptor::query([[maybe_unused]] const sycl::kind &self) -> return_type {           \
-    return __VA_ARGS__;                                                                            \
+  auto kind::descriptor::query([[maybe_unused]] const sycl::kind &self)                            \
+      -> answer<return_type>::form {                                                               \
+    return pack_answer(return_type(__VA_ARGS__));                                                  \
   }
 SPOKE_ANSWER(platform, name, facts_of(self).platform_name)
 SPOKE_ANSWER(platform, vendor, facts_of(self).platform_vendor)
@@ -101,7 +103,7 @@ SPOKE_ANSWER(platform, profile, "FULL_PROFILE")
 SPOKE_ANSWER(platform, extensions, words_of(facts_of(self).platform_extensions))
 
 SPOKE_ANSWER(context, platform, self.get_platform())
-SPOKE_ANSWER(context, devices, self.get_devices())
+SPOKE_ANSWER(context, devices, objects_of(impl_of(self)->devices()))
 SPOKE_ANSWER(context, atomic_memory_order_capabilities,
              common_members<memory_order>(self, &pi_device_info::atomic_orders))
 SPOKE_ANSWER(context, atomic_fence_order_capabilities,

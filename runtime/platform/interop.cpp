@@ -45,7 +45,7 @@ native_handles natives_of(backend which, const context &object) {
   const context_impl &self = *impl_of(object);
   const plugin &owner = self.get_plugin();
   owner.require_backend(which);
-  native_handles natives;
+  std::vector<native_handle> natives;
   for (const device_impl *each : self.devices()) {
     const auto lent = owner.get<pi_native, &pi_plugin::native_get>(PI_OBJECT_CONTEXT, self.handle(),
                                                                    each->handle());

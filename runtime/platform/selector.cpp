@@ -34,6 +34,10 @@ int host_backend_selector(const device &dev) {
   return score_if(dev.get_backend() == backend::host, dev);
 }
 
+aspect_filter::aspect_filter(list_view<aspect> all_of, list_view<aspect> none_of)
+    : required(std::vector(all_of.begin(), all_of.end())),
+      denied(std::vector(none_of.begin(), none_of.end())) {}
+
 int aspect_filter::operator()(const device &dev) const {
   const auto present = [&](aspect which) { return dev.has(which); };
   return score_if(std::ranges::all_of(required, present) && std::ranges::none_of(denied, present),
@@ -50,11 +54,6 @@ int gpu_selector_v(const device &dev) { return detail::score_if(dev.is_gpu(), de
 int cpu_selector_v(const device &dev) { return detail::score_if(dev.is_cpu(), dev); }
 int accelerator_selector_v(const device &dev) {
   return detail::score_if(dev.is_accelerator(), dev);
-}
-
-detail::aspect_filter aspect_selector(const std::vector<aspect> &aspectList,
-                                      const std::vector<aspect> &denyList) {
-  return {aspectList, denyList};
 }
 
 device_selector::~device_selector() = default;

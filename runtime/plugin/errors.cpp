@@ -105,35 +105,26 @@ std::int64_t native_error_code(const exception &error) noexcept {
 
 const std::error_category &sycl_category() noexcept { return detail::immortal<detail::category>(); }
 
-exception::exception(std::error_code ec, const std::string &what_arg)
+exception::exception(std::error_code ec, const char *what_arg)
     : code_(ec), details_(std::make_shared<detail::exception_details>()) {
   details_->message = what_arg;
 }
-exception::exception(std::error_code ec, const char *what_arg)
-    : exception(ec, std::string(what_arg)) {}
 exception::exception(std::error_code ec) : exception(ec, ec.message()) {}
-exception::exception(int ev, const std::error_category &ecat, const std::string &what_arg)
-    : exception({ev, ecat}, what_arg) {}
 exception::exception(int ev, const std::error_category &ecat, const char *what_arg)
     : exception({ev, ecat}, what_arg) {}
 exception::exception(int ev, const std::error_category &ecat)
     : exception(std::error_code(ev, ecat)) {}
 
-exception::exception(context ctx, std::error_code ec, const std::string &what_arg)
+exception::exception(const context &ctx, std::error_code ec, const char *what_arg)
     : exception(ec, what_arg) {
-  details_->where = std::move(ctx);
+  details_->where = ctx;
 }
-exception::exception(context ctx, std::error_code ec, const char *what_arg)
-    : exception(std::move(ctx), ec, std::string(what_arg)) {}
-exception::exception(context ctx, std::error_code ec)
-    : exception(std::move(ctx), ec, ec.message()) {}
-exception::exception(context ctx, int ev, const std::error_category &ecat,
-                     const std::string &what_arg)
-    : exception(std::move(ctx), {ev, ecat}, what_arg) {}
-exception::exception(context ctx, int ev, const std::error_category &ecat, const char *what_arg)
-    : exception(std::move(ctx), {ev, ecat}, what_arg) {}
-exception::exception(context ctx, int ev, const std::error_category &ecat)
-    : exception(std::move(ctx), std::error_code(ev, ecat)) {}
+exception::exception(const context &ctx, std::error_code ec) : exception(ctx, ec, ec.message()) {}
+exception::exception(const context &ctx, int ev, const std::error_category &ecat,
+                     const char *what_arg)
+    : exception(ctx, {ev, ecat}, what_arg) {}
+exception::exception(const context &ctx, int ev, const std::error_category &ecat)
+    : exception(ctx, std::error_code(ev, ecat)) {}
 
 exception::~exception() = default;
 
@@ -149,7 +140,7 @@ context exception::get_context() const {
 } // namespace sycl
 
 /// See spoke/intrinsics.hpp. Many of its callers are noexcept, so it does not throw.
-extern "C" [[noreturn]] SPOKE_API void spoke_called_outside_kernel(const char *intrinsic) {
+extern "C" [[noreturn]] SPOKE_VISIBLE void spoke_called_outside_kernel(const char *intrinsic) {
   std::fprintf(stderr,
                "Spoke: a function that only a kernel may call (%s) was called on the host\n",
                intrinsic);

@@ -5,8 +5,11 @@
 #include <boost/dll/runtime_symbol_info.hpp>
 #include <boost/dll/shared_library.hpp>
 
+#include <dlfcn.h>
 #include <filesystem>
+#include <link.h>
 #include <list>
+#include <span>
 
 namespace sycl::detail {
 namespace {
@@ -31,18 +34,48 @@ void check_table(const pi_plugin *table, backend which, const std::string &path)
 #include <runtime/plugin/entries.def>
 }
 
+/// The file that holds the runtime: the library, or with a static runtime, perhaps the program.
+link_map &own_file() {
+  Dl_info ignored;
+  void *file = nullptr;
+  dladdr1(reinterpret_cast<void *>(&own_file), &ignored, &file, RTLD_DL_LINKMAP);
+  if (!file) throw_error(errc::runtime, "a fully static program cannot load Spoke's plugins");
+  return *static_cast<link_map *>(file);
+}
+
+/// Where the dynamic loader looks for that file's libraries. A program with the static runtime has
+/// Spoke's lib there.
+std::vector<fs::path> loader_folders() {
+  Dl_serinfo sizes;
+  if (dlinfo(&own_file(), RTLD_DI_SERINFOSIZE, &sizes) != 0) return {};
+  // The first element takes the sizes in, and the others are room for the list and its texts.
+  std::vector<Dl_serinfo> room(sizes.dls_size / sizeof sizes + 1, sizes);
+  if (dlinfo(&own_file(), RTLD_DI_SERINFO, room.data()) != 0) return {};
+  std::vector<fs::path> folders;
+  for (const Dl_serpath &each : std::span(+room.front().dls_serpath, sizes.dls_cnt))
+    folders.emplace_back(each.dls_name);
+  return folders;
+}
+
 } // namespace
 
 std::string plugin_path(backend which) {
-  std::string name = std::string("libpi_") + name_of(which) + ".so";
+  const std::string name = std::string("libpi_") + name_of(which) + ".so";
   std::error_code ignored;
-  // A static runtime is part of a program in bin, such as spoke-info.
-  const fs::path own = boost::dll::this_line_location(ignored).parent_path();
-  const fs::path folders[] = {setting("SPOKE_PLUGIN_PATH"), own, own / "../lib"};
+  if (const fs::path chosen = setting("SPOKE_PLUGIN_PATH");
+      !chosen.empty() && fs::exists(chosen / name, ignored))
+    return (chosen / name).lexically_normal();
+
+  // A static runtime may be part of a program in bin, such as spoke-info.
+  const fs::path library = own_file().l_name;
+  const fs::path own =
+      (library.empty() ? boost::dll::program_location(ignored) : library).parent_path();
+  std::vector<fs::path> folders = loader_folders();
+  folders.insert(folders.begin(), {own, own / "../lib"});
+  const fs::path place = fs::path(SPOKE_PLUGIN_FOLDER) / name;
   for (const fs::path &folder : folders)
-    if (!folder.empty() && fs::exists(folder / name, ignored))
-      return (folder / name).lexically_normal();
-  return name;
+    if (fs::exists(folder / place, ignored)) return (folder / place).lexically_normal();
+  return (own / "../lib" / place).lexically_normal();
 }
 
 std::unique_ptr<plugin> load_plugin(backend which, const std::string &path) {

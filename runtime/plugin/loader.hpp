@@ -8,8 +8,9 @@
 
 namespace sycl::detail {
 
-/// The file libpi_NAME.so: in the folder SPOKE_PLUGIN_PATH if it is there, or else beside the
-/// runtime. Failing both, the bare name, which the dynamic loader looks for in the run path.
+/// The file libpi_NAME.so: in the folder SPOKE_PLUGIN_PATH if it is there, or else in the folder of
+/// this soname's plugins, beside the runtime or in the dynamic loader's path. Failing all, the
+/// place where it belongs.
 std::string plugin_path(backend which);
 
 /// The library is never unloaded. Throws errc::runtime if it is missing, broken or of a version

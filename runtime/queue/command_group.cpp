@@ -62,7 +62,7 @@ std::byte *command_group::required_address(const accessor_impl *accessor) {
 void command_group::complete_launch(operation::launch &launch) {
   using spoke::image::field;
   const spoke::image::kernel_facts &facts = launch.kernel->facts;
-  constexpr std::size_t local_alignment = 128;
+  constexpr std::size_t local_alignment = local_slot::most_alignment;
   const std::size_t own_local_bytes =
       (facts.static_local_bytes + local_alignment - 1) / local_alignment * local_alignment;
   for (const field &each : facts.fields) {

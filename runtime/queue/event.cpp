@@ -41,7 +41,7 @@ backend event::get_backend() const noexcept {
   }
 }
 
-std::vector<event> event::get_wait_list() const {
+detail::shared_list<event> event::list_dependencies() const {
   std::vector<event> events;
   if (command_)
     for (detail::command_ref &other : command_->incomplete_dependencies())
@@ -55,23 +55,19 @@ void event::wait() const {
   note_awaited(*command_);
 }
 
-void event::wait_and_throw() const { wait_and_throw({*this}); }
+void event::wait_and_throw() const { wait_and_throw_all({this, 1}); }
 
-void event::wait(const std::vector<event> &eventList) {
-  for (const event &each : eventList) each.wait();
-}
-
-void event::wait_and_throw(const std::vector<event> &eventList) {
+void event::wait_and_throw_all(detail::list_view<event> events) {
   // Errors of what they wait for are delivered too, and those are known only while they are
   // pending.
   std::vector<detail::command_ref> related;
-  for (const event &each : eventList)
+  for (const event &each : events)
     if (each.command_) {
       for (detail::command_ref &other : each.command_->incomplete_dependencies())
         related.push_back(std::move(other));
       related.emplace_back(each.command_);
     }
-  wait(eventList);
+  for (const event &each : events) each.wait();
   for (const detail::command_ref &each : related) each->queue()->deliver_errors();
 }
 

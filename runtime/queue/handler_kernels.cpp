@@ -1,4 +1,5 @@
 // The handler's part in launching kernels.
+#include <runtime/plugin/boundary.hpp>
 #include <runtime/queue/command_group.hpp>
 
 #include <sycl/kernel_bundle.hpp>
@@ -19,6 +20,7 @@ template <typename Sizes> std::string text_of(const Sizes &sizes, unsigned dimen
 }
 
 pi_geometry geometry_of(const command_group &group, const launch_shape &shape) {
+  require_known_size(shape);
   pi_geometry geometry;
   std::ranges::copy(shape.global, geometry.global);
   std::ranges::copy(shape.local, geometry.local);
@@ -99,9 +101,11 @@ local_slot reserve_local_memory(handler &commands, std::size_t bytes, std::size_
   command_group &group = command_group::of(commands);
   // Whole vectors can then be loaded from the start of any array.
   alignment = std::max<std::size_t>(alignment, 16);
+  const std::size_t slack = alignment - std::min(alignment, local_slot::most_alignment);
+  alignment -= slack;
   const std::size_t offset = (group.local_bytes + alignment - 1) / alignment * alignment;
   // Far past any device's limit, and far from wrapping.
-  group.local_bytes = offset + std::min(bytes, std::size_t{1} << 48);
+  group.local_bytes = offset + slack + std::min(bytes, std::size_t{1} << 48);
   if (has_address_sanitizer() && group.queue.device().has(PI_FEATURE_HOST_DEBUGGABLE))
     group.local_bytes += local_slot::red_zone_bytes;
   group.has_local_accessor = true;

@@ -149,12 +149,12 @@ void handler::keep_alive(std::shared_ptr<const void> memory) {
   group_.next->kept_alive.push_back(std::move(memory));
 }
 
-void *handler::global_address(const void *variable, std::size_t variable_bytes, std::size_t offset,
-                              std::size_t bytes) {
+void *handler::global_address(const void *variable, std::size_t variable_bytes,
+                              std::size_t alignment, std::size_t offset, std::size_t bytes) {
   if (offset > variable_bytes || bytes > variable_bytes - offset)
     group_.refuse(errc::invalid, "the copy reaches past the end of the device_global");
   void *address = detail::device_global_address(group_.queue.context(), group_.queue.device(),
-                                                variable, variable_bytes);
+                                                variable, variable_bytes, alignment);
   return static_cast<std::byte *>(address) + offset;
 }
 

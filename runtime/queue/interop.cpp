@@ -21,7 +21,7 @@ native_handles natives_of(backend which, const event &object) {
   if (!self) return {};
   const plugin &owner = self->queue()->device().get_plugin();
   owner.require_backend(which);
-  native_handles natives;
+  std::vector<native_handle> natives;
   for (const owned<pi_event> &each : self->imported)
     natives.push_back(owner.export_native(PI_OBJECT_EVENT, each.get()));
   if (!natives.empty()) return natives;
@@ -51,7 +51,7 @@ queue queue_from_native(backend which, native_handle native, const context &targ
       queue_impl::create(home, *device, handler, properties, std::move(handle)));
 }
 
-event event_from_native(backend which, const native_handles &natives, const context &target) {
+event event_from_native(backend which, list_view<native_handle> natives, const context &target) {
   const std::shared_ptr<context_impl> &home = impl_of(target);
   const plugin &owner = home->get_plugin();
   owner.require_backend(which);

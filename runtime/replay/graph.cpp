@@ -6,6 +6,7 @@ namespace ext::oneapi::experimental {
 namespace {
 
 using sycl::detail::recording;
+using sycl::detail::shared_list;
 using sycl::detail::throw_error;
 
 std::vector<node> nodes_at(recording &graph, const std::set<std::size_t> &indices) {
@@ -26,10 +27,10 @@ template <typename Test> std::set<std::size_t> indices_where(const recording &gr
 } // namespace
 
 node_type node::get_type() const { return graph_->at(index_).command->type; }
-std::vector<node> node::get_predecessors() const {
+shared_list<node> node::list_predecessors() const {
   return nodes_at(*graph_, graph_->at(index_).predecessors);
 }
-std::vector<node> node::get_successors() const {
+shared_list<node> node::list_successors() const {
   return nodes_at(*graph_, graph_->at(index_).successors);
 }
 
@@ -57,18 +58,9 @@ void command_graph<>::begin_recording(queue &recordingQueue, const property_list
   impl_->begin(*impl_of(recordingQueue));
 }
 
-void command_graph<>::begin_recording(const std::vector<queue> &recordingQueues,
-                                      const property_list &) {
-  for (const queue &each : recordingQueues) impl_->begin(*impl_of(each));
-}
-
 void command_graph<>::end_recording() { impl_->end(nullptr); }
 void command_graph<>::end_recording(queue &recordingQueue) {
   impl_->end(impl_of(recordingQueue).get());
-}
-
-void command_graph<>::end_recording(const std::vector<queue> &recordingQueues) {
-  for (const queue &each : recordingQueues) impl_->end(impl_of(each).get());
 }
 
 node command_graph<>::add_group(sycl::detail::group_function function,
@@ -92,16 +84,16 @@ void command_graph<>::make_edge(node &src, node &dest) {
   impl_->add_edge(impl_->index_of(src), impl_->index_of(dest));
 }
 
-std::vector<node> command_graph<>::get_nodes() const {
+shared_list<node> command_graph<>::list_nodes() const {
   return nodes_at(*impl_, indices_where(*impl_, [](const auto &) { return true; }));
 }
 
-std::vector<node> command_graph<>::get_root_nodes() const {
+shared_list<node> command_graph<>::list_root_nodes() const {
   return nodes_at(
       *impl_, indices_where(*impl_, [](const auto &each) { return each.predecessors.empty(); }));
 }
 
-void command_graph<>::print_graph(const std::string &path, bool verbose) const {
+void command_graph<>::print_to(const char *path, bool verbose) const {
   std::ofstream file = sycl::detail::open_for_writing(path);
   file << "digraph recorded {\n";
   std::size_t index = 0;

@@ -2,6 +2,7 @@
 #include <runtime/usm/allocations.hpp>
 
 #include <runtime/observe/observer.hpp>
+#include <runtime/plugin/boundary.hpp>
 #include <runtime/queue/queue_impl.hpp>
 
 #include <sycl/usm.hpp>
@@ -108,6 +109,7 @@ void *usm_allocate(usm::alloc kind, const usm_place &place, std::size_t count,
                    std::size_t element_bytes, std::size_t element_alignment, std::size_t alignment,
                    source_position where) {
   refuse_if_forked();
+  require_known_size(place);
   if (kind == usm::alloc::unknown) return nullptr;
   const auto [memory, needed] = usm_kinds[static_cast<std::size_t>(kind)];
   context_impl &context =

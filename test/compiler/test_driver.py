@@ -3,7 +3,7 @@
 import shutil
 import unittest
 
-from workspace import BUILD, COMPILER, INFO, RUN, Workspace
+from workspace import BUILD, COMPILER, INFO, PLUGINS, RUN, Workspace
 
 MAIN = RUN + "int main() { return on_device([] { return 42; }) != 42; }\n"
 
@@ -138,7 +138,7 @@ class Backends(Workspace):
         listing = self.succeed(INFO, SYCL_BE="", SPOKE_PLUGIN_PATH=str(self.folder))
         self.assertRegex(listing, "cuda: no device.*cannot be loaded")
         self.assertRegex(listing, "opencl: no device.*version 0.0")
-        shutil.copy(BUILD / "lib/libpi_host.so", self.folder / "libpi_cuda.so")
+        shutil.copy(PLUGINS / "libpi_host.so", self.folder / "libpi_cuda.so")
         self.assertIn("is not a plugin for the cuda backend",
                       self.refuse(INFO, SYCL_BE="cuda", SPOKE_PLUGIN_PATH=str(self.folder)))
 

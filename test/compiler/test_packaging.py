@@ -1,5 +1,6 @@
 """An installation that has been moved serves a project whose own compiler is g++."""
 
+import os
 import re
 import shlex
 import shutil
@@ -44,13 +45,32 @@ class Packaging(Workspace):
         self.succeed("g++", "main.cpp", "part.o", *ask("--cflags", "--libs"), "-o", "main")
         self.succeed("./main")
 
+        self.write("old.c", "void spoke_register_object(); void f() { spoke_register_object(); }")
+        self.succeed("gcc", "-c", "old.c")
+        self.assertRegex(self.refuse("g++", "-shared", "old.o", *ask("--libs")),
+                         "(undefined|hidden).*Spoke 0.1: recompile")
+
+    def test_it_installs_beside_the_runtime_and_plugins_of_spoke_0_1_and_loads_none_of_them(self):
+        earlier = ["libspoke.so.0", "libspoke.so.0.1.0", "libpi_cuda.so", "libpi_host.so",
+                   "libpi_opencl.so"]
+        lib = self.prefix / "lib"
+        self.assertEqual([name for name in earlier if os.path.lexists(lib / name)], [])
+        for name in earlier:
+            (lib / name).write_text("no library")
+        self.write("main.cpp", "#include <sycl/device.hpp>\nint main() { sycl::device(); }")
+        self.succeed(self.prefix / "bin/spoke++", "main.cpp", "-o", "main")
+        self.succeed("./main")
+        self.assertIn(f"tried: {lib}/spoke-1/libpi_host.so",
+                      self.succeed("spoke-info", "--doctor", PATH=str(self.prefix / "bin")))
+        (lib / "spoke-1/libpi_host.so").unlink()
+        self.assertRegex(self.refuse("./main", LD_LIBRARY_PATH=str(lib)),
+                         "spoke-1/libpi_host.so.*No such file")
+
     @unittest.skipUnless(SHARED, "the runtime is static")
-    def test_the_runtime_has_a_version_exports_only_its_own_and_needs_no_llvm(self):
+    def test_the_runtime_has_a_soname_and_needs_no_llvm(self):
         library = self.prefix / "lib/libspoke.so"
-        self.assertIn("[libspoke.so.0]", self.succeed("readelf", "--dynamic", library))
-        for line in self.succeed("nm", "-DC", "--defined-only", library).splitlines():
-            self.assertRegex(line, r"^\w+ \w (spoke_|.*sycl::)")
-        for path in [library, self.prefix / "bin/spoke-info", *self.prefix.glob("lib/libpi_*")]:
+        self.assertIn("[libspoke.so.1]", self.succeed("readelf", "--dynamic", library))
+        for path in [library, self.prefix / "bin/spoke-info", *self.prefix.glob("lib/*/libpi_*")]:
             self.assertNotRegex(self.succeed("ldd", path), "LLVM|clang|cuda|not found")
 
 

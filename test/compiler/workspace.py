@@ -9,10 +9,11 @@ from pathlib import Path
 BUILD = Path(os.environ["SPOKE_BUILD"])
 COMPILER = BUILD / "bin/spoke++"
 INFO = BUILD / "bin/spoke-info"
+PLUGINS = BUILD / "lib/spoke-1"
 
 
 def needs_plugin(name):
-    return unittest.skipUnless((BUILD / f"lib/libpi_{name}.so").exists(), f"no {name} plugin")
+    return unittest.skipUnless((PLUGINS / f"libpi_{name}.so").exists(), f"no {name} plugin")
 
 
 # Less than <sycl/sycl.hpp>, which makes each compilation quicker.

@@ -25,7 +25,8 @@ const pi_plugin &plugin_under_test() {
   std::string name = setting ? setting : "host";
   for (char &letter : name) letter = std::tolower(letter);
   if (name.starts_with("pi_")) name.erase(0, 3);
-  return *load<decltype(spoke_pi_plugin)>("../../lib/libpi_" + name + ".so", "spoke_pi_plugin")();
+  return *load<decltype(spoke_pi_plugin)>("../../lib/" SPOKE_PLUGIN_FOLDER "/libpi_" + name + ".so",
+                                          "spoke_pi_plugin")();
 }
 
 struct contract : testing::Test {

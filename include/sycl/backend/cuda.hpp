@@ -39,7 +39,8 @@ template <typename T, int Dimensions, typename AllocatorT>
 struct cuda_native<buffer<T, Dimensions, AllocatorT>> : native_types<void *> {};
 
 template <> struct native_converter<cuda::native_contexts> {
-  static cuda::native_contexts from_handles(const native_handles &handles) {
+  SPOKE_RETURNS_CONTAINER static cuda::native_contexts
+  from_handles(list_view<native_handle> handles) {
     return {native_converter<std::vector<CUcontext>>::from_handles(handles)};
   }
 };

@@ -45,6 +45,8 @@ struct accessor_slot {
 
 /// In every local accessor.
 struct local_slot {
+  /// That of __spoke_local_memory. An array that needs more finds its own start within its room.
+  static constexpr std::size_t most_alignment = 128;
   /// Left free behind each array on the host, in a process that has AddressSanitizer.
   static constexpr std::size_t red_zone_bytes = 64;
 
@@ -59,8 +61,9 @@ struct local_slot {
 struct scratch_slot {
   /// This much at the start is zero when the kernel begins, and must be zero again when it ends.
   static constexpr std::size_t zeroed_bytes = 128;
+  static constexpr std::size_t alignment = 128;
 
-  void *data = nullptr; ///< aligned to 128 bytes
+  void *data = nullptr;
   std::size_t bytes = 0;
 };
 

@@ -20,6 +20,7 @@ template <typename Index> triple padded(const Index &index, std::size_t unused) 
 
 /// Part of an array of elements.
 struct element_box {
+  std::size_t own_size; ///< as the program's headers have it
   std::size_t element_bytes;
   triple whole, extent, offset;
 };
@@ -27,34 +28,38 @@ struct element_box {
 template <int Dimensions>
 element_box make_box(std::size_t element_bytes, const range<Dimensions> &whole,
                      const range<Dimensions> &extent, const id<Dimensions> &offset) noexcept {
-  return {element_bytes, padded(whole, 1), padded(extent, 1), padded(offset, 0)};
+  return {sizeof(element_box), element_bytes, padded(whole, 1), padded(extent, 1),
+          padded(offset, 0)};
 }
 
 /// Throws errc::invalid when the product does not fit size_t.
 SPOKE_API std::size_t checked_bytes(std::size_t element_bytes, const triple &extent);
 
-class SPOKE_API buffer_window {
+class SPOKE_VISIBLE buffer_window {
 public:
-  static std::shared_ptr<buffer_window> create(buffer_setup setup, const property_list &properties);
-  static std::shared_ptr<buffer_window> over(std::shared_ptr<buffer_impl> storage,
-                                             std::size_t bytes);
+  SPOKE_API static std::shared_ptr<buffer_window> create(buffer_setup &&setup,
+                                                         const property_list &properties);
+  SPOKE_API static std::shared_ptr<buffer_window> over(std::shared_ptr<buffer_impl> storage,
+                                                       std::size_t bytes);
 
-  buffer_window(std::shared_ptr<buffer_impl> storage, std::size_t base, std::size_t bytes,
-                bool is_sub_buffer) noexcept;
+  __attribute__((visibility("hidden"))) buffer_window(std::shared_ptr<buffer_impl> storage,
+                                                      std::size_t base, std::size_t bytes,
+                                                      bool is_sub_buffer) noexcept;
   buffer_window(const buffer_window &) = delete;
   buffer_window &operator=(const buffer_window &) = delete;
-  ~buffer_window();
+  __attribute__((visibility("hidden"))) ~buffer_window();
 
-  std::shared_ptr<buffer_window> sub_buffer(const element_box &box) const;
-  std::shared_ptr<buffer_window> reinterpret(std::size_t element_bytes, const triple &extent) const;
+  SPOKE_API std::shared_ptr<buffer_window> sub_buffer(const element_box &box) const;
+  SPOKE_API std::shared_ptr<buffer_window>
+  reinterpret(std::size_t element_bytes, std::size_t alignment, const triple &extent) const;
 
   /// The caller owns one reference. A host accessor waits here for the data.
-  accessor_impl *access(const element_box &box, access_mode mode, target place,
-                        const property_list &properties) const;
+  SPOKE_API accessor_impl *access(const element_box &box, access_mode mode, target place,
+                                  const property_list &properties) const;
 
-  void set_final_data(void *destination);
-  void set_final_data(final_data_writer writer);
-  void set_write_back(bool enabled);
+  SPOKE_API void set_final_data(void *destination);
+  SPOKE_API void set_final_data(final_data_writer writer);
+  SPOKE_API void set_write_back(bool enabled);
 
   const std::shared_ptr<buffer_impl> &storage() const noexcept { return storage_; }
   std::size_t bytes() const noexcept { return bytes_; }

@@ -20,26 +20,32 @@ SPOKE_API bool image_has_kernel(const device_image_impl &image, const kernel_id 
                                 const device *dev) noexcept;
 
 /// All that a bundle can do in any state.
-class SPOKE_API bundle_base {
+class SPOKE_VISIBLE bundle_base {
 public:
-  bool empty() const noexcept;
-  backend get_backend() const noexcept;
-  context get_context() const noexcept;
-  std::vector<device> get_devices() const noexcept;
-  std::vector<kernel_id> get_kernel_ids() const;
-  bool contains_specialization_constants() const noexcept;
+  SPOKE_API bool empty() const noexcept;
+  SPOKE_API backend get_backend() const noexcept;
+  SPOKE_API context get_context() const noexcept;
+  SPOKE_RETURNS_CONTAINER std::vector<device> get_devices() const noexcept {
+    return list_devices().to_vector();
+  }
+  SPOKE_RETURNS_CONTAINER std::vector<kernel_id> get_kernel_ids() const {
+    return list_kernel_ids().to_vector();
+  }
+  SPOKE_API bool contains_specialization_constants() const noexcept;
   bool native_specialization_constant() const noexcept { return false; }
 
 protected:
   explicit bundle_base(bundle_pointer impl) noexcept : impl_(std::move(impl)) {}
 
-  bool holds(const kernel_id &id, const device *dev) const noexcept;
-  kernel kernel_of(const kernel_id &id) const;
-  const std::vector<image_pointer> &images() const noexcept;
+  SPOKE_API bool holds(const kernel_id &id, const device *dev) const noexcept;
+  SPOKE_API kernel kernel_of(const kernel_id &id) const;
+  SPOKE_API list_view<image_pointer> images() const noexcept;
+  SPOKE_API shared_list<device> list_devices() const;
+  SPOKE_API shared_list<kernel_id> list_kernel_ids() const;
 
-  bool uses_constant(const void *variable) const noexcept;
-  void set_constant(const void *variable, const void *value, std::size_t bytes);
-  const void *get_constant(const void *variable) const noexcept;
+  SPOKE_API bool uses_constant(const void *variable) const noexcept;
+  SPOKE_API void set_constant(const void *variable, const void *value, std::size_t bytes);
+  SPOKE_API const void *get_constant(const void *variable) const noexcept;
 
   bundle_pointer impl_;
 
@@ -53,15 +59,14 @@ SPOKE_API bool equal_bundles(const bundle_base &a, const bundle_base &b) noexcep
 SPOKE_API std::size_t hash_bundle(const bundle_base &bundle) noexcept;
 
 /// Without `ids`, every kernel that one of the devices can run.
-SPOKE_API bool has_bundle(bundle_state state, const context &ctxt, const std::vector<device> &devs,
-                          const std::vector<kernel_id> *ids);
-SPOKE_API bundle_pointer get_bundle(bundle_state state, const context &ctxt,
-                                    const std::vector<device> &devs,
-                                    const std::vector<kernel_id> *ids);
+SPOKE_API bool has_bundle(bundle_state state, const context &ctxt, list_view<device> devs,
+                          const list_view<kernel_id> *ids);
+SPOKE_API bundle_pointer get_bundle(bundle_state state, const context &ctxt, list_view<device> devs,
+                                    const list_view<kernel_id> *ids);
 SPOKE_API bundle_pointer select_bundle(bundle_state state, const context &ctxt,
-                                       const std::vector<device> &devs, void *selector,
+                                       list_view<device> devs, void *selector,
                                        bool (*select)(void *, const image_pointer &));
 
-SPOKE_API bundle_pointer join_bundles(const std::vector<bundle_pointer> &bundles);
+SPOKE_API bundle_pointer join_bundles(list_view<bundle_pointer> bundles);
 
 } // namespace sycl::detail

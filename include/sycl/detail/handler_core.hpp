@@ -16,6 +16,7 @@ namespace sycl::detail {
 
 /// Axis 0 varies fastest: it is SYCL's last dimension.
 struct launch_shape {
+  std::size_t own_size = sizeof(launch_shape); ///< as the program's headers have it
   std::size_t global[3] = {1, 1, 1};
   std::size_t local[3] = {0, 0, 0}; ///< all 0 unless the user or a wrapper chose a work-group size
   std::size_t offset[3] = {0, 0, 0};

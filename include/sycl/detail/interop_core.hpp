@@ -22,7 +22,7 @@ class buffer_impl;
 
 /// A driver's own handle, as in pi_native.
 using native_handle = std::uintptr_t;
-using native_handles = std::vector<native_handle>;
+using native_handles = shared_list<native_handle>;
 
 /// A row of a backend's table: what make_* takes, and what get_native gives.
 template <typename Input, typename Result = Input> struct native_types {
@@ -46,14 +46,14 @@ template <typename Native> struct native_converter {
       return static_cast<native_handle>(native);
   }
   /// The first handle, or null.
-  static Native from_handles(const native_handles &handles) noexcept {
+  static Native from_handles(list_view<native_handle> handles) noexcept {
     return from_handle(handles.empty() ? 0 : handles.front());
   }
   static native_handles to_handles(Native native) { return {to_handle(native)}; }
 };
 
 template <typename Native> struct native_converter<std::vector<Native>> {
-  static std::vector<Native> from_handles(const native_handles &handles) {
+  static std::vector<Native> from_handles(list_view<native_handle> handles) {
     std::vector<Native> natives;
     natives.reserve(handles.size());
     for (const native_handle handle : handles)
@@ -61,7 +61,7 @@ template <typename Native> struct native_converter<std::vector<Native>> {
     return natives;
   }
   static native_handles to_handles(const std::vector<Native> &natives) {
-    native_handles handles;
+    std::vector<native_handle> handles;
     handles.reserve(natives.size());
     for (const Native native : natives)
       handles.push_back(native_converter<Native>::to_handle(native));
@@ -95,18 +95,18 @@ SPOKE_API context context_from_native(backend which, native_handle native,
 SPOKE_API kernel kernel_from_native(backend which, native_handle native, const context &target);
 
 /// Builds the programs up to `state`, and throws errc::invalid for one that is past it.
-SPOKE_API bundle_pointer bundle_from_native_programs(backend which, const native_handles &programs,
+SPOKE_API bundle_pointer bundle_from_native_programs(backend which,
+                                                     list_view<native_handle> programs,
                                                      const context &target,
-                                                     const std::vector<device> &devices,
-                                                     bundle_state state);
-SPOKE_API bundle_pointer bundle_from_native_kernels(backend which, const native_handles &kernels,
+                                                     list_view<device> devices, bundle_state state);
+SPOKE_API bundle_pointer bundle_from_native_kernels(backend which, list_view<native_handle> kernels,
                                                     const context &target,
-                                                    const std::vector<device> &devices);
+                                                    list_view<device> devices);
 
 SPOKE_API queue queue_from_native(backend which, native_handle native, const context &target,
                                   const async_handler &handler);
 /// Completes when all of `natives` have.
-SPOKE_API event event_from_native(backend which, const native_handles &natives,
+SPOKE_API event event_from_native(backend which, list_view<native_handle> natives,
                                   const context &target);
 
 struct native_buffer {

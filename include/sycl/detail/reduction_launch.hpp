@@ -59,13 +59,17 @@ template <typename... Accumulators> struct reduction_scratch {
       divide_up(Accumulator::group_bytes, alignment) * alignment;
   static constexpr std::size_t row_bytes = (part_bytes<Accumulators> + ...);
 
+  /// Room to align the rows further than the memory is.
+  static constexpr std::size_t slack = alignment > scratch_slot::alignment ? alignment : 0;
+
   static scratch_slot for_groups(std::size_t groups) {
-    return {nullptr, scratch_slot::zeroed_bytes + (groups + most_batches) * row_bytes};
+    return {nullptr, scratch_slot::zeroed_bytes + slack + (groups + most_batches) * row_bytes};
   }
 
   /// Every work-item calls this, once it has run the user's function.
   template <typename Group> static void combine(Group g, void *memory, Accumulators &...partials) {
     std::byte *rows = static_cast<std::byte *>(memory) + scratch_slot::zeroed_bytes;
+    if constexpr (slack != 0) rows += -reinterpret_cast<std::uintptr_t>(rows) % alignment;
     std::size_t row = g.get_group_linear_id(), row_count = g.get_group_linear_range();
     for (;;) {
       (partials.reduce_over(g), ...);

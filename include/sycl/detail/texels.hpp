@@ -35,8 +35,9 @@ namespace detail {
 
 /// An image's dimension 0 varies fastest, unlike a buffer's.
 struct texel_layout {
-  image_format format;
-  image_sampler sampler;
+  std::size_t own_size = sizeof(texel_layout); ///< as the program's headers have it
+  image_format format{};
+  image_sampler sampler{};
   std::size_t size[3] = {1, 1, 1};
   std::size_t pitch[3] = {}; ///< in bytes
 };

@@ -28,15 +28,19 @@ enum class node_type {
   host_task
 };
 
-class SPOKE_API node {
+class SPOKE_VISIBLE node {
 public:
   node() = delete;
 
-  node_type get_type() const;
-  std::vector<node> get_predecessors() const;
-  std::vector<node> get_successors() const;
+  SPOKE_API node_type get_type() const;
+  SPOKE_RETURNS_CONTAINER std::vector<node> get_predecessors() const {
+    return list_predecessors().to_vector();
+  }
+  SPOKE_RETURNS_CONTAINER std::vector<node> get_successors() const {
+    return list_successors().to_vector();
+  }
   /// Throws errc::invalid unless a recording queue gave the event.
-  static node get_node_from_event(const event &nodeEvent);
+  SPOKE_API static node get_node_from_event(const event &nodeEvent);
 
   friend bool operator==(const node &a, const node &b) noexcept {
     return a.graph_ == b.graph_ && a.index_ == b.index_;
@@ -47,6 +51,9 @@ private:
   friend class sycl::detail::recording;
   node(std::shared_ptr<sycl::detail::recording> graph, std::size_t index) noexcept
       : graph_(std::move(graph)), index_(index) {}
+
+  SPOKE_API sycl::detail::shared_list<node> list_predecessors() const;
+  SPOKE_API sycl::detail::shared_list<node> list_successors() const;
 
   std::shared_ptr<sycl::detail::recording> graph_;
   std::size_t index_;
@@ -67,7 +74,7 @@ namespace node {
 
 struct depends_on {
   template <typename... Nodes> depends_on(Nodes... given) : nodes{std::move(given)...} {}
-  std::vector<experimental::node> nodes;
+  sycl::detail::shared_list<experimental::node> nodes;
 };
 struct depends_on_all_leaves {};
 
@@ -95,23 +102,27 @@ class command_graph<graph_state::executable>
 };
 
 template <>
-class SPOKE_API command_graph<graph_state::modifiable>
+class SPOKE_VISIBLE command_graph<graph_state::modifiable>
     : public sycl::detail::shared_object<sycl::detail::modifiable_graph, sycl::detail::recording> {
 public:
-  command_graph(const context &syclContext, const device &syclDevice,
-                const property_list &propList = {});
+  SPOKE_API command_graph(const context &syclContext, const device &syclDevice,
+                          const property_list &propList = {});
   explicit command_graph(const queue &syclQueue, const property_list &propList = {})
       : command_graph(syclQueue.get_context(), syclQueue.get_device(), propList) {}
 
-  sycl::detail::executable_graph finalize(const property_list &propList = {}) const;
+  SPOKE_API sycl::detail::executable_graph finalize(const property_list &propList = {}) const;
 
   /// From now on, what is submitted to the queue is added to the graph instead of being run.
-  void begin_recording(queue &recordingQueue, const property_list &propList = {});
+  SPOKE_API void begin_recording(queue &recordingQueue, const property_list &propList = {});
   void begin_recording(const std::vector<queue> &recordingQueues,
-                       const property_list &propList = {});
-  void end_recording();
-  void end_recording(queue &recordingQueue);
-  void end_recording(const std::vector<queue> &recordingQueues);
+                       const property_list &propList = {}) {
+    for (queue each : recordingQueues) begin_recording(each, propList);
+  }
+  SPOKE_API void end_recording();
+  SPOKE_API void end_recording(queue &recordingQueue);
+  void end_recording(const std::vector<queue> &recordingQueues) {
+    for (queue each : recordingQueues) end_recording(each);
+  }
 
   node add(const property_list &propList = {}, SPOKE_CALLER) {
     return add([](handler &) {}, propList, where);
@@ -120,20 +131,27 @@ public:
   node add(T cgf, const property_list &propList = {}, SPOKE_CALLER) {
     return add_group(sycl::detail::group_function::of(cgf), propList, where);
   }
-  void make_edge(node &src, node &dest);
+  SPOKE_API void make_edge(node &src, node &dest);
 
-  std::vector<node> get_nodes() const;
-  std::vector<node> get_root_nodes() const;
+  SPOKE_RETURNS_CONTAINER std::vector<node> get_nodes() const { return list_nodes().to_vector(); }
+  SPOKE_RETURNS_CONTAINER std::vector<node> get_root_nodes() const {
+    return list_root_nodes().to_vector();
+  }
   /// Writes the graph in the DOT language.
-  void print_graph(const std::string &path, bool verbose = false) const;
+  void print_graph(const std::string &path, bool verbose = false) const {
+    print_to(path.c_str(), verbose);
+  }
 
 private:
   friend struct sycl::detail::object_access;
   explicit command_graph(std::shared_ptr<sycl::detail::recording> impl) noexcept
       : shared_object(std::move(impl)) {}
 
-  node add_group(sycl::detail::group_function function, const property_list &propList,
-                 sycl::detail::source_position where);
+  SPOKE_API node add_group(sycl::detail::group_function function, const property_list &propList,
+                           sycl::detail::source_position where);
+  SPOKE_API sycl::detail::shared_list<node> list_nodes() const;
+  SPOKE_API sycl::detail::shared_list<node> list_root_nodes() const;
+  SPOKE_API void print_to(const char *path, bool verbose) const;
 };
 
 command_graph(const context &, const device &, const property_list & = {}) -> command_graph<>;
