@@ -1,7 +1,10 @@
 // Chooses the math library: NVIDIA's libdevice where a toolkit is present, and libclc where not.
 //
 //   @__spoke_pow_f32    ->    @__nv_powf   or   @_Z3powff
+//   @__nvvm_reflect("__CUDA_PREC_SQRT")    ->    1
 #include "targets/cuda/passes.hpp"
+
+#include <llvm/Analysis/ValueTracking.h>
 
 using namespace llvm;
 
@@ -36,8 +39,10 @@ void use_native_forms(Module &module) {
 
 Error link_library(Module &module, StringRef path, bool is_libdevice) {
   for (Function &function : make_early_inc_range(module)) {
-    const StringRef row = row_of(function);
+    StringRef row = row_of(function);
     if (row.empty() || row.starts_with("native_")) continue;
+    // The form in which library/math.cpp calls a function that it improves on.
+    row.consume_front("libclc_");
     const bool is_float = function.getReturnType()->isFloatTy();
     if (is_libdevice)
       redirect(function, "__nv_" + row + (is_float ? "f" : ""));
@@ -50,6 +55,19 @@ Error link_library(Module &module, StringRef path, bool is_libdevice) {
   return link_needed(module, std::move(*library));
 }
 
+/// libdevice asks how precise to be, and LLVM would answer 0, for approximate roots. Questions
+/// about the architecture are left to LLVM: from sm_50 on, each answer's code suits every GPU.
+void choose_precision(Module &module, bool is_fast) {
+  for (CallInst *call : calls_of(module, "__nvvm_reflect")) {
+    StringRef question;
+    getConstantStringInfo(call->getArgOperand(0), question);
+    if (question == "__CUDA_FTZ")
+      replace(call, ConstantInt::get(call->getType(), is_fast));
+    else if (question.starts_with("__CUDA_PREC_"))
+      replace(call, ConstantInt::get(call->getType(), !is_fast));
+  }
+}
+
 } // namespace
 
 Error link_math(Module &module, const lowering_options &options) {
@@ -57,6 +75,7 @@ Error link_math(Module &module, const lowering_options &options) {
   if (!libdevice) return libdevice.takeError();
   if (options.fast_math) use_native_forms(module);
   if (!libdevice->empty() && calls_math(module)) SPOKE_TRY(link_library(module, *libdevice, true));
+  choose_precision(module, options.fast_math);
   // Ours and libclc call each other.
   while (calls_math(module)) {
     SPOKE_TRY(link_device_library(module, options.resource_folder, "cuda_math"));
