@@ -21,5 +21,7 @@ int isgraph(int c) noexcept { return isprint(c) && c != ' '; }
 int ispunct(int c) noexcept { return isgraph(c) && !isalnum(c); }
 int tolower(int c) noexcept { return isupper(c) ? c - 'A' + 'a' : c; }
 int toupper(int c) noexcept { return islower(c) ? c - 'a' + 'A' : c; }
-int isxdigit(int c) noexcept { return isdigit(c) || spoke::library::is_within(tolower(c), 'a', 'f'); }
+int isxdigit(int c) noexcept {
+  return isdigit(c) || spoke::library::is_within(tolower(c), 'a', 'f');
+}
 }

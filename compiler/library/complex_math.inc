@@ -21,7 +21,9 @@ template <typename T> T larger_part(complex<T> z) {
   return std::fmax(std::fabs(z.re), std::fabs(z.im));
 }
 template <typename T> bool is_zero(complex<T> z) { return z.re == 0 && z.im == 0; }
-template <typename T> bool is_infinite(complex<T> z) { return std::isinf(z.re) || std::isinf(z.im); }
+template <typename T> bool is_infinite(complex<T> z) {
+  return std::isinf(z.re) || std::isinf(z.im);
+}
 template <typename T> bool is_finite(complex<T> z) {
   return std::isfinite(z.re) && std::isfinite(z.im);
 }
@@ -105,7 +107,8 @@ template <typename T> complex<T> divide(complex<T> a, complex<T> b) {
   if (is_zero(b)) return times(a, std::copysign(infinity<T>, b.re));
   const complex<T> way = times(direction(a), conjugate(direction(b)));
   if (is_infinite(a) && is_finite(b)) return times(way, infinity<T>);
-  if (is_finite(a) && is_infinite(b)) return {std::copysign(T{0}, way.re), std::copysign(T{0}, way.im)};
+  if (is_finite(a) && is_infinite(b))
+    return {std::copysign(T{0}, way.re), std::copysign(T{0}, way.im)};
   return quotient;
 }
 
@@ -200,7 +203,8 @@ template <typename T> complex<T> ccosh(complex<T> z) {
           x.times(std::sinh(std::copysign(x.rest, z.re)), std::sin(z.im))};
 }
 template <typename T> complex<T> ctanh(complex<T> z) {
-  if (std::isinf(z.re) && !std::isfinite(z.im)) return {std::copysign(T{1}, z.re), std::copysign(T{0}, z.im)};
+  if (std::isinf(z.re) && !std::isfinite(z.im))
+    return {std::copysign(T{1}, z.re), std::copysign(T{0}, z.im)};
   const T sine = std::sin(z.im), cosine = std::cos(z.im);
   if (std::fabs(z.re) > T{std::numeric_limits<T>::digits} / 2) {
     const T decay = 2 * std::exp(-std::fabs(z.re));
@@ -247,7 +251,8 @@ template <typename T> complex<T> cacosh(complex<T> z) {
 template <typename T> complex<T> catanh(complex<T> z) {
   constexpr T epsilon = std::numeric_limits<T>::epsilon();
   const T x = std::fabs(z.re), y = std::fabs(z.im);
-  T re = 0, im = std::isnan(y) || (std::isnan(x) && !std::isinf(y)) ? x + y : std::numbers::pi_v<T> / 2;
+  T re = 0,
+    im = std::isnan(y) || (std::isnan(x) && !std::isinf(y)) ? x + y : std::numbers::pi_v<T> / 2;
   if (is_far(z)) {
     const T half_size = std::hypot(x / 2, y / 2);
     if (!is_infinite(z)) re = x / half_size / 4 / half_size;

@@ -117,7 +117,7 @@ extern "C" {
   T nextafter##f(T x, T y) noexcept { return sycl::detail::scalar::nextafter(x, y); }              \
   T modf##f(T x, T *whole) noexcept { return sycl::detail::scalar::modf(*whole, x); }              \
   T remquo##f(T x, T y, int *bits) noexcept { return sycl::detail::scalar::remquo(*bits, x, y); }  \
-  T lgamma##f##_r(T x, int *sign) noexcept { return spoke::library::log_gamma(x, *sign); } \
+  T lgamma##f##_r(T x, int *sign) noexcept { return spoke::library::log_gamma(x, *sign); }         \
   void sincos##f(T x, T *sine, T *cosine) noexcept {                                               \
     *sine = sycl::detail::scalar::sincos(*cosine, x);                                              \
   }

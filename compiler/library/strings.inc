@@ -1,4 +1,4 @@
-// <cstring>, with the names that _FORTIFY_SOURCE gives its functions, and libstdc++'s hash of bytes.
+// <cstring>, with the names that _FORTIFY_SOURCE gives its functions, and libstdc++'s hash.
 
 #include <cstddef>
 #include <cstdint>

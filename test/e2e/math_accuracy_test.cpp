@@ -184,7 +184,7 @@ template <typename T> T compute(int index, T x, T y, T z, int n) {
 
 template <typename T> void sweep(sycl::queue &queue) {
 #define DESCRIBE(limit, half_limit, computed, exact)                                               \
-  {#computed, sizeof(T) == 2 ? (half_limit) : (limit),                                             \
+  {#computed, std::array<double, 2>{limit, half_limit}[sizeof(T) == 2],                            \
    [](precise x, [[maybe_unused]] precise y, [[maybe_unused]] precise z,                           \
       [[maybe_unused]] int n) -> precise {                                                         \
      [[maybe_unused]] precise real = 0;                                                            \
