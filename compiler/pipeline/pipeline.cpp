@@ -3,10 +3,12 @@
 #include "pipeline/pipeline.hpp"
 
 #include "pipeline/jobs.hpp"
+#include "pipeline/save.hpp"
 #include "support/ir.hpp"
 
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/Support/Process.h>
 #include <llvm/Support/TimeProfiler.h>
 
 using namespace llvm;
@@ -31,6 +33,12 @@ std::string bitcode_of(const Module &all_kernels, StringRef symbol) {
   raw_string_ostream stream(bytes);
   WriteBitcodeToFile(*own, stream);
   return bytes;
+}
+
+/// What targets get, for spoke-opt.
+Error save_job_input(StringRef symbol, StringRef bitcode) {
+  const std::optional<std::string> folder = sys::Process::GetEnv("SPOKE_SAVE_JOBS");
+  return folder ? save_file(*folder, symbol + ".bc", bitcode) : Error::success();
 }
 
 /// With -g and -O0 the host runs a form of the kernels that keeps their variables. The facts of
@@ -60,6 +68,7 @@ Expected<result_table> lower_kernels(const unit &neutral, const Module *for_debu
   std::vector<job> jobs;
   for (const auto &[index, facts] : enumerate(neutral.kernels)) {
     const std::string bitcode = bitcode_of(neutral.ir, facts.symbol);
+    SPOKE_TRY(save_job_input(facts.symbol, bitcode));
     // The host's jobs are the longest, and so start first.
     for (auto &&[row, own] : reverse(zip(targets, results))) {
       own[index] = {.kernel = static_cast<std::uint32_t>(index),

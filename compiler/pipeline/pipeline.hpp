@@ -27,7 +27,4 @@ llvm::Error compile_extracted(std::unique_ptr<llvm::Module> module,
                               std::vector<image::kernel_facts> kernels,
                               const pipeline_options &chosen, device_code &code);
 
-/// Writes the images for --save-device-code.
-llvm::Error save_images(const image::container &container, llvm::StringRef folder);
-
 } // namespace spoke::compiler

@@ -1,4 +1,5 @@
-#include "pipeline/pipeline.hpp"
+#include "pipeline/save.hpp"
+
 #include "support/ir.hpp"
 
 #include <llvm/Support/FileSystem.h>
@@ -8,9 +9,16 @@ using namespace llvm;
 
 namespace spoke::compiler {
 
-Error save_images(const image::container &container, StringRef folder) {
+Error save_file(StringRef folder, const Twine &name, StringRef contents) {
   if (const std::error_code error = sys::fs::create_directories(folder))
     return failure("cannot create '" + folder + "': " + error.message());
+  return writeToOutput((folder + "/" + name).str(), [&](raw_ostream &file) {
+    file << contents;
+    return Error::success();
+  });
+}
+
+Error save_images(const image::container &container, StringRef folder) {
   for (const image::device_image &image : container.images) {
     if (image.code.empty()) continue;
     const StringRef ending = image.format == "spirv"      ? "spv"
@@ -22,12 +30,7 @@ Error save_images(const image::container &container, StringRef folder) {
       part = container.kernels[image.entries.front().kernel].symbol;
       if (!image.target.empty()) part += "." + image.target;
     }
-    const std::string path =
-        (folder + "/" + sys::path::stem(container.source) + "." + part + "." + ending).str();
-    SPOKE_TRY(writeToOutput(path, [&](raw_ostream &file) {
-      file << image.code;
-      return Error::success();
-    }));
+    SPOKE_TRY(save_file(folder, sys::path::stem(container.source) + "." + part + "." + ending, image.code));
   }
   return Error::success();
 }

@@ -59,6 +59,7 @@ private:
   llvm::Instruction *copy(llvm::Instruction &instruction, llvm::function_ref<Value *(Value *)> map);
   Value *for_first_lane(llvm::Instruction &instruction, std::int64_t lane = 0);
   Value *for_all_lanes(llvm::Instruction &instruction);
+  Value *compare_addresses(llvm::ICmpInst &test);
   Value *call_for_all_lanes(llvm::CallInst &call);
   Value *lane_by_lane(llvm::Instruction &instruction);
 

@@ -353,12 +353,26 @@ Value *widener::for_all_lanes(Instruction &instruction) {
       !all_of(instruction.operands(), [](Value *value) { return is_scalar(value->getType()); }))
     return lane_by_lane(instruction);
   if (instruction.isIntDivRem()) return divide(cast<BinaryOperator>(instruction));
+  if (auto *test = dyn_cast<ICmpInst>(&instruction); test && test->getOperand(0)->getType()->isPointerTy())
+    return compare_addresses(*test);
   const bool is_address = isa<GetElementPtrInst>(instruction);
   Instruction *made = instruction.clone();
   for (Use &use : made->operands())
     use = is_address && shapes_.of(use).is_uniform() ? first(use) : vector(use);
   made->mutateType(wide_type(instruction.getType()));
   return builder_.Insert(made);
+}
+
+/// LLVM 22's instcombine rewrites a comparison of vectors of addresses so that their scalar base
+/// gets a vector's type, which even the verifier misses. A fence hides one side, and costs nothing.
+Value *widener::compare_addresses(ICmpInst &test) {
+  Type *integers = wide_type(builder_.getInt64Ty()), *reals = wide_type(builder_.getDoubleTy());
+  Value *left = builder_.CreatePtrToInt(vector(test.getOperand(0)), integers);
+  Value *right = builder_.CreatePtrToInt(vector(test.getOperand(1)), integers);
+  if (!isa<Constant>(right))
+    right = builder_.CreateBitCast(
+        builder_.CreateArithmeticFence(builder_.CreateBitCast(right, reals), reals), integers);
+  return builder_.CreateICmp(test.getPredicate(), left, right);
 }
 
 Value *widener::call_for_all_lanes(CallInst &call) {
