@@ -31,7 +31,8 @@ def print_findings(seed: int, outcomes: dict[str, Outcome]) -> None:
         print(f"seed {seed}: {outcome.verdict} on {','.join(names)}: {outcome.detail}", flush=True)
 
 
-def print_summary(results: Results, names: list[str], seconds: Counter[str], fresh: int) -> None:
+def print_summary(results: Results, names: list[str], seconds: dict[str, float],
+                  fresh: int) -> None:
     for name in names:
         counts = Counter(outcomes[name].verdict for outcomes in results.values())
         print(f"{name}: " + ", ".join(f"{count} {word}" for word, count in counts.most_common()))
@@ -54,13 +55,14 @@ def run_campaign(work: Work, names: list[str], seeds: list[int], batch_size: int
         print_findings(seed, outcomes)
     fresh = [seed for seed in seeds if seed not in results]
     batches = [fresh[start:start + batch_size] for start in range(0, len(fresh), batch_size)]
-    seconds: Counter[str] = Counter()
+    seconds: dict[str, float] = {}
     pool = ProcessPoolExecutor(jobs)
     try:
         pending = {pool.submit(work_on, work, batch): batch for batch in batches}
         for finished in as_completed(pending):
             report = finished.result()
-            seconds.update(report.seconds)
+            for step, spent in report.seconds.items():
+                seconds[step] = seconds.get(step, 0) + spent
             for seed in pending[finished]:
                 results[seed] = report.outcomes[f"seed_{seed}"]
                 print_findings(seed, results[seed])

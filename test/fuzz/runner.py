@@ -5,7 +5,7 @@ import re
 import resource
 import subprocess
 import tempfile
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -38,7 +38,8 @@ class Outcome(NamedTuple):
 @dataclass
 class Report:
     outcomes: dict[str, dict[str, Outcome]] = field(default_factory=dict)  # kernel, configuration
-    seconds: Counter[str] = field(default_factory=Counter)  # of processor time, for each step
+    # Of processor time, for each step.
+    seconds: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
 
     def add(self, kernel: str, configuration: str, outcome: Outcome) -> None:
         """The first finding stands, so a lost image is not also an error at run time."""
@@ -63,7 +64,7 @@ class Toolchain:
         home.mkdir(parents=True, exist_ok=True)
         for stem in (main, "reference", "schedule", "supervise"):
             source, made = HARNESS / f"{stem}.cpp", home / f"{stem}.o"
-            compiler = self.compiler if stem == "check_device" else self.clang
+            compiler = str(self.compiler) if stem == "check_device" else self.clang
             if not made.exists():
                 subprocess.run([compiler, *COMMON, "-O1", *options, "-c", source, "-o", made],
                                check=True)
@@ -74,8 +75,8 @@ class Toolchain:
 def complaint(output: str) -> str:
     """The line of a compiler's output that says most."""
     for pattern in (r"Assertion .*", r"LLVM ERROR.*", r"(?:error|warning): (?!clang front).*",
-                    r"Running pass.*"):
-        if found := re.search(pattern, output):
+                    r"Running pass.*(?!.*\n.*Running pass)$"):
+        if found := re.search(pattern, output, re.M):
             return found[0][:300]
     return output.strip()[-300:]
 

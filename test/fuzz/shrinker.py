@@ -125,7 +125,8 @@ class Shrinker:
 
 def shrink_together(shrinkers: list[Shrinker], judge: Judge) -> Iterator[None]:
     """Yields before each build, and after the last."""
-    waiting = {trials: next(trials, []) for trials in (each.trials() for each in shrinkers)}
+    waiting: dict[Trials[None], list[Kernel]] = {
+        trials: next(trials, []) for trials in (each.trials() for each in shrinkers)}
     yield
     while waiting := {trials: kernels for trials, kernels in waiting.items() if kernels}:
         batch = [kernel for kernels in waiting.values() for kernel in kernels]

@@ -55,7 +55,7 @@ class Writer:
         return f"{stem}_{next(self._numbers)}"
 
     def choose_words(self, form: str) -> str:
-        return CHOICE.sub(lambda match: self.pick(match[1].split()), form)
+        return CHOICE.sub(lambda match: self.pick(str(match[1]).split()), form)
 
     def fill(self, role: Role, form: str, scope: Scope, depth: int = 2, label: str = "",
              blocks: Sequence[Node] = (), simpler: Sequence[str] = ()) -> Node:

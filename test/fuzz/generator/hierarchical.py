@@ -4,6 +4,7 @@ Code of work-group scope owns what the group's first work-item does. In a parall
 either one work-item acts as that scope would, or all only read that scope's variables.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from . import global_memory
@@ -74,10 +75,11 @@ class GroupBody:
                                 "for (u32 round = 0; round < @u32 % 4; ++round) {\n$0\n}"])
             return compound(writer, form, self.scope, [block(self.step(False), self.step(False))])
 
-        return writer.pick_weighted([
+        steps: list[tuple[float, Callable[[], Node]]] = [
             (3, lambda: statement(writer, replace(self.scope, nesting=1))), (1, self.all_items),
             (2, self.one_item), (2 * writer.has("logical_ranges"), self.logical_items),
-            (nests, nested)])()
+            (nests, nested)]
+        return writer.pick_weighted(steps)()
 
     def write(self) -> list[Node]:
         steps = [self.step() for _ in range(self.writer.pick([1, 2, 3]))] + [self.all_items()]

@@ -25,7 +25,7 @@ OF_LONGER_KERNELS = {
     "arrays": .3, "algorithms": .12, "aligned": .08, "large": .015, "structures": .15,
     "unions": .06, "pointers": .25, "pointer_tables": .1, "null": .12, "closures": .1,
     "linked_table": .01, "assumptions": .01, "locks": .01}
-OF_KIND = {
+OF_KIND: dict[str, dict[str, float]] = {
     "range": {},
     "nd_range": {"barriers": .6, "collectives": .3, "sub_groups": .45, "sub_group_size": .15,
                  "local": .4, "own_local": .2, "tiles": .15},
@@ -99,7 +99,8 @@ def item_body(frame: Frame) -> list[Node]:
     scope = replace(frame.scope, nesting=1 if writer.has("short") else 2)
     if writer.has("locks") and writer.has("range"):
         scope = scope.plus(actions=[global_memory.retry_lock("!done")] * 3)
-    count, code = writer.dice.randint(*((1, 3) if writer.has("short") else (2, 4))), []
+    count = writer.dice.randint(*((1, 3) if writer.has("short") else (2, 4)))
+    code: list[Node] = []
     if scope.group_actions or scope.sub_group_actions:
         code += statements(writer, replace(scope, together=Together.WORK_GROUP), count).children
         count = writer.pick([0, 0, 1])
