@@ -3,7 +3,10 @@
 //
 //   for (k = 0; k < 80; ++k) w[k] = ...;       ->    w stays in registers
 //   for (h = 256; h; h /= 2) ... id % h ...    ->    id & 255, id & 127, ...
+//
+// What would grow long so, also by a pragma, is left to the targets that want it.
 #include "neutral/neutral.hpp"
+#include "support/deferred_unrolling.hpp"
 #include "support/loops.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -16,6 +19,7 @@ namespace {
 
 /// Larger arrays would not fit a GPU's registers anyway.
 constexpr std::uint64_t most_instructions = 4096, most_array_bytes = 512;
+constexpr std::uint64_t most_on_host = 600;
 
 bool is_small_array(const Value *base, const DataLayout &layout) {
   if (const auto *table = dyn_cast<GlobalVariable>(base))
@@ -25,6 +29,18 @@ bool is_small_array(const Value *base, const DataLayout &layout) {
   return variable && variable->isStaticAlloca() &&
          *variable->getAllocationSize(layout) <= most_array_bytes;
 }
+
+/// In the host's packs, an access of global memory may be one for each lane.
+std::uint64_t host_cost(const Instruction &instruction) {
+  constexpr std::uint64_t lanes = 16;
+  const Value *address = getLoadStorePointerOperand(&instruction);
+  return address && isa<LoadInst>(getUnderlyingObject(address)) ? lanes : 1;
+}
+
+/// Of a loop, with its inner ones as they will be.
+struct loop_size {
+  std::uint64_t instructions = 0, on_host = 0;
+};
 
 class unroller {
 public:
@@ -65,21 +81,33 @@ private:
            any_of(loop.getHeader()->phis(), [&](PHINode &phi) { return sources.contains(&phi); });
   }
 
-  /// Gives the instructions that the loop will have.
-  std::uint64_t visit(Loop &loop) {
-    std::uint64_t size = 0;
-    bool pays = false;
-    for (Loop *inner : loop) size += visit(*inner);
-    for (BasicBlock *block : loop.blocks()) {
-      if (analyses_.loops.getLoopFor(block) == &loop) size += block->size();
-      pays = pays || any_of(*block, [&](Instruction &each) { return gains(each, loop); });
+  loop_size visit(Loop &loop) {
+    loop_size size;
+    bool pays = false, calls_through_pointer = false;
+    for (Loop *inner : loop) {
+      const loop_size own = visit(*inner);
+      size = {size.instructions + own.instructions, size.on_host + own.on_host};
     }
-    const std::uint64_t unrolled = size * rounds(loop);
-    if (!pays || unrolled == 0 || unrolled > most_instructions ||
-        hasUnrollTransformation(&loop) != TM_Unspecified)
+    for (BasicBlock *block : loop.blocks()) {
+      const bool is_own = analyses_.loops.getLoopFor(block) == &loop;
+      for (Instruction &each : *block) {
+        if (is_own) size = {size.instructions + 1, size.on_host + host_cost(each)};
+        pays = pays || gains(each, loop);
+        calls_through_pointer |= isa<CallInst>(each) && cast<CallInst>(each).isIndirectCall();
+      }
+    }
+    const std::uint64_t count = rounds(loop);
+    const loop_size unrolled{size.instructions * std::max<std::uint64_t>(count, 1),
+                             size.on_host * count};
+    const TransformationMode asked = hasUnrollTransformation(&loop);
+    if (asked == TM_Unspecified && pays && count && unrolled.instructions <= most_instructions)
+      addStringMetadataToLoop(&loop, "llvm.loop.unroll.full", 1);
+    else if (asked != TM_ForcedByUser)
       return size;
-    addStringMetadataToLoop(&loop, "llvm.loop.unroll.full", 1);
-    return unrolled;
+    // Such a call is legal only if unrolling makes it direct.
+    if (count && (calls_through_pointer || unrolled.on_host <= most_on_host)) return unrolled;
+    defer_unrolling(loop);
+    return {unrolled.instructions, size.on_host};
   }
 
   loop_analyses analyses_;

@@ -30,7 +30,8 @@ Error save_images(const image::container &container, StringRef folder) {
       part = container.kernels[image.entries.front().kernel].symbol;
       if (!image.target.empty()) part += "." + image.target;
     }
-    SPOKE_TRY(save_file(folder, sys::path::stem(container.source) + "." + part + "." + ending, image.code));
+    SPOKE_TRY(save_file(folder, sys::path::stem(container.source) + "." + part + "." + ending,
+                        image.code));
   }
   return Error::success();
 }

@@ -15,8 +15,7 @@ inline void write_strings(llvm::raw_ostream &stream, llvm::ArrayRef<llvm::String
   }
 }
 
-inline llvm::StringRef read_string(llvm::DataExtractor &data,
-                                   llvm::DataExtractor::Cursor &at) {
+inline llvm::StringRef read_string(llvm::DataExtractor &data, llvm::DataExtractor::Cursor &at) {
   return data.getBytes(at, data.getU32(at));
 }
 

@@ -1,4 +1,5 @@
 // The CUDA target: optimises a kernel once, and writes PTX for each architecture.
+#include "support/deferred_unrolling.hpp"
 #include "targets/cuda/passes.hpp"
 #include "targets/targets.hpp"
 
@@ -72,7 +73,8 @@ void lower_atomics_for_machine(unit &code) {
   lower_atomics(code.ir, choice.listed.front().sm);
 }
 
-constexpr pass table[] = {{"cuda-entry-points", on_unit<make_entry_points>},
+constexpr pass table[] = {{"unroll-deferred", on_functions<unroll_deferred_loops>},
+                          {"cuda-entry-points", on_unit<make_entry_points>},
                           {"cuda-link-libraries", on_unit<link_libraries>},
                           {"cuda-look-ahead", on_functions<look_ahead_in_loops>},
                           {"cuda-ask-for-unrolling", on_functions<ask_for_unrolling>},
@@ -145,8 +147,8 @@ Error lower(unit &code, image_sink add) {
   if (NamedMDNode *flags = code.ir.getModuleFlagsMetadata()) flags->eraseFromParent();
   retarget(code.ir, **machine);
   SPOKE_TRY(run_steps(code, table,
-                      {"cuda-entry-points", "cuda-link-libraries", shape_loops, "cuda-look-ahead",
-                       "thinlto-pre-link<O3>", "cuda-ask-for-unrolling", unroll,
+                      {"unroll-deferred", "cuda-entry-points", "cuda-link-libraries", shape_loops,
+                       "cuda-look-ahead", "thinlto-pre-link<O3>", "cuda-ask-for-unrolling", unroll,
                        "cuda-rename-internals", "cuda-shared-bytes"}));
   if (code.options.debug_info) SPOKE_TRY(run_steps(code, table, {"cuda-line-tables"}));
 

@@ -13,12 +13,13 @@ std::uint64_t weight_of(const Instruction &instruction) {
   const auto *vector = dyn_cast<FixedVectorType>(type);
   if (!vector) return 1;
   if (const auto *call = dyn_cast<IntrinsicInst>(&instruction)) {
-    // Where there is no instruction for these, each lane gets a test, a branch and an access.
+    // Without an instruction for these, each lane has its address taken out, and its value put in.
     const Intrinsic::ID id = call->getIntrinsicID();
-    if (id == Intrinsic::masked_gather || id == Intrinsic::masked_scatter ||
-        ((id == Intrinsic::masked_load || id == Intrinsic::masked_store) &&
-         vector->getScalarSizeInBits() < 32))
-      return 6 * vector->getNumElements();
+    if (id == Intrinsic::masked_gather || id == Intrinsic::masked_scatter)
+      return 4 * vector->getNumElements();
+    if ((id == Intrinsic::masked_load || id == Intrinsic::masked_store) &&
+        vector->getScalarSizeInBits() < 32)
+      return vector->getNumElements();
   }
   return divideCeil(instruction.getDataLayout().getTypeSizeInBits(type), 256);
 }

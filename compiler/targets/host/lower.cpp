@@ -52,6 +52,7 @@ constexpr pass table[] = {{"host-link-math", on_unit<link_math>},
                           {"host-variants", on_unit<make_variants>},
                           {"host-link-loops", on_unit<link_loops>},
                           {"host-ask-for-sanitizers", on_unit<ask_for_sanitizers>},
+                          {"host-masked-accesses", on_functions<expand_masked_accesses>},
                           {"host-finish-for-debugger", on_unit<finish_for_debugger>},
                           {"host-address-sanitizer", on_module<run_address_sanitizer>}};
 
@@ -87,7 +88,7 @@ Error lower(unit &code, image_sink add) {
                  "host-drop-atomics", "host-split-at-barriers", "host-variants", "host-link-loops",
                  inline_loops, "host-ask-for-sanitizers"}));
   code.tuning = {.vectorize_loops = true, .vectorize_slp = true};
-  if (optimises) SPOKE_TRY(run({"default<O2>"}));
+  if (optimises) SPOKE_TRY(run({"default<O2>", "host-masked-accesses"}));
   SPOKE_TRY(run({"host-finish-for-debugger"}));
   if (options.address_sanitizer) SPOKE_TRY(run({"host-address-sanitizer"}));
   if (options.thread_sanitizer) SPOKE_TRY(run({"tsan-module,function(tsan)"}));

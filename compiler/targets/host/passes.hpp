@@ -63,6 +63,9 @@ llvm::SwitchInst *dispatch_of(llvm::Function &form);
 void make_variants(unit &code);
 inline constexpr llvm::StringRef record_symbol = "spoke.kernel";
 
+/// For a variant, after the optimiser, which would make masked accesses of them again.
+void expand_masked_accesses(llvm::Function &function);
+
 /// Calls the C library for each row of spoke/math.def. `vector_bits` is that of the widest form in
 /// glibc's libmvec that the function may use, or 0.
 void call_math_library(llvm::Function &function, unsigned vector_bits);

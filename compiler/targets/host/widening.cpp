@@ -353,7 +353,8 @@ Value *widener::for_all_lanes(Instruction &instruction) {
       !all_of(instruction.operands(), [](Value *value) { return is_scalar(value->getType()); }))
     return lane_by_lane(instruction);
   if (instruction.isIntDivRem()) return divide(cast<BinaryOperator>(instruction));
-  if (auto *test = dyn_cast<ICmpInst>(&instruction); test && test->getOperand(0)->getType()->isPointerTy())
+  if (auto *test = dyn_cast<ICmpInst>(&instruction);
+      test && test->getOperand(0)->getType()->isPointerTy())
     return compare_addresses(*test);
   const bool is_address = isa<GetElementPtrInst>(instruction);
   Instruction *made = instruction.clone();

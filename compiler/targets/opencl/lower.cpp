@@ -1,5 +1,6 @@
 // The OpenCL target. Each kernel gets images of its own, so that one which a driver cannot build
 // does not harm its neighbours, and a program builds only those that it runs.
+#include "support/deferred_unrolling.hpp"
 #include "support/traps.hpp"
 #include "targets/opencl/passes.hpp"
 #include "targets/targets.hpp"
@@ -33,7 +34,8 @@ void drop_hints(Function &kernel) {
   }
 }
 
-constexpr pass table[] = {{"opencl-inline", on_module<inline_all_calls>},
+constexpr pass table[] = {{"unroll-deferred", on_functions<unroll_deferred_loops>},
+                          {"opencl-inline", on_module<inline_all_calls>},
                           {"opencl-prepare", on_kernel<prepare>},
                           {"opencl-entry-point", on_unit<make_entry_point>},
                           {"opencl-copy-tables", on_functions<copy_tables_of_addresses>},
@@ -82,7 +84,7 @@ StringRef lacks(const image::kernel_facts &) { return ""; }
 Error lower(unit &code, image_sink add) {
   StripDebugInfo(code.ir);
   if (NamedMDNode *flags = code.ir.getModuleFlagsMetadata()) flags->eraseFromParent();
-  SPOKE_TRY(run_steps(code, table, {"opencl-inline"}));
+  SPOKE_TRY(run_steps(code, table, {"opencl-inline", "unroll-deferred"}));
   std::vector<form> forms;
   if (!calls_of(code.ir, intrinsic::items_share_thread).empty()) forms.emplace_back("cpu", code);
   forms.emplace_back(forms.empty() ? "" : "gpu", code);
