@@ -67,6 +67,7 @@ public:
       if (auto *references = find_in<VarTemplateDecl>(detail, name))
         for (VarTemplateSpecializationDecl *reference : references->specializations())
           add_reference(*reference);
+    if (detail) found_.fusable_operators = find_fusable_operators(clang_);
     return std::move(found_);
   }
 

@@ -71,6 +71,7 @@ private:
       read_annotations(*second);
     }
     const parsed_file device{second ? *second : host, second ? found_again : found_};
+    allow_fusing(device.ir, (second ? found_again : found_).fusable_operators);
     if (llvm::Error error = export_functions(host, device.ir, chosen_.file_id)) return error;
     if (found_.kernels.empty()) return embed(host, found_, nullptr, host);
 

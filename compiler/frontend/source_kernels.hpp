@@ -9,6 +9,8 @@
 
 #include <llvm/IR/GlobalObject.h>
 
+#include <set>
+
 namespace spoke::compiler {
 
 inline constexpr llvm::StringRef entry_section = "spoke.entry.", reference_section = "spoke.ref.";
@@ -36,9 +38,13 @@ struct found_kernel {
   bool has_public_name = false; ///< whether another file could ask for it by name
 };
 
+/// A call's line and column, the last part of its file's path, and its callee's symbol.
+using call_site = std::tuple<unsigned, unsigned, std::string, std::string>;
+
 struct source_kernels {
   std::vector<found_kernel> kernels;   ///< by the number of their entry section
   std::vector<std::string> references; ///< kernel names, by the number of their reference section
+  std::set<call_site> fusable_operators;
 };
 
 } // namespace spoke::compiler

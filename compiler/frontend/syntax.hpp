@@ -25,6 +25,10 @@ source_kernels scan_kernels(clang::CompilerInstance &clang);
 void scan_captures(clang::CompilerInstance &clang, clang::QualType body,
                    clang::SourceLocation where, found_kernel &kernel);
 
+/// The products of vec, marray and half that one expression adds to something, with those sums.
+std::set<call_site> find_fusable_operators(clang::CompilerInstance &clang);
+void allow_fusing(llvm::Module &module, const std::set<call_site> &sites);
+
 /// Whether the file's text asks which side it is compiled for.
 bool needs_device_parse(clang::CompilerInstance &clang);
 

@@ -57,11 +57,19 @@ class Fusing(Instructions):
              "mad": ("sycl::float4", "*p = sycl::mad(p[0], p[1], p[2])"),
              "mix": ("sycl::float4", "*p = sycl::mix(p[0], p[1], p[2])"),
              "dot": ("sycl::float4", "p->x() = sycl::dot(p[0], p[1])"),
-             "cross": ("sycl::float4", "*p = sycl::cross(p[0], p[1])")}
+             "cross": ("sycl::float4", "*p = sycl::cross(p[0], p[1])"),
+             "vec": ("sycl::float4", "*p = p[2] - (p[0] * 3.0F)"),
+             "compound": ("sycl::marray<double, 2>", "*p += p[1] * p[2]"),
+             "swizzle": ("sycl::float4", "p->lo() -= p[1].hi() * p[2].odd()"),
+             "generic": ("sycl::float2", "[](auto *q) { *q = q[0] * q[1] + q[2]; }(p)"),
+             "half": ("sycl::half", "*p = p[0] * p[1] + p[2]"),
+             "halves": ("sycl::half2", "*p += p[1] * p[2]")}
     APART = {f"{name}{number}": (element, body)
              for number, element in enumerate(["float", "sycl::float4", "sycl::half"])
              for name, body in [("named", "auto a = p[0] * p[1]; *p = a + p[2]"),
                                 ("returned", "*p = [=] { return p[0] * p[1]; }() + p[2]"),
+                                ("macro", "#define BOTH auto a = p[0] * p[1]; *p = a + p[2]; "
+                                          "(void)(p[3] * p[4] + p[5])\nBOTH"),
                                 ("pragma", "#pragma STDC FP_CONTRACT OFF\n"
                                            "*p = p[0] * p[1] + p[2]")]}
 
