@@ -39,9 +39,10 @@ template <typename T, int Dimensions, typename AllocatorT>
 struct cuda_native<buffer<T, Dimensions, AllocatorT>> : native_types<void *> {};
 
 template <> struct native_converter<cuda::native_contexts> {
-  SPOKE_RETURNS_CONTAINER static cuda::native_contexts
-  from_handles(list_view<native_handle> handles) {
-    return {native_converter<std::vector<CUcontext>>::from_handles(handles)};
+  /// A template, so that only a file that calls it pays for the vector.
+  template <typename Vector = std::vector<CUcontext>>
+  static cuda::native_contexts from_handles(list_view<native_handle> handles) {
+    return {native_converter<Vector>::from_handles(handles)};
   }
 };
 

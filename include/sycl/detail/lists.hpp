@@ -45,8 +45,8 @@ public:
   shared_list(const shared_list &) noexcept = default;
   shared_list &operator=(const shared_list &) noexcept = default;
 
-  SPOKE_RETURNS_CONTAINER std::vector<T> to_vector() const {
-    return std::vector<T>(this->begin(), this->end());
+  template <typename Vector = std::vector<T>> Vector to_vector() const {
+    return Vector(this->begin(), this->end());
   }
 
 private:

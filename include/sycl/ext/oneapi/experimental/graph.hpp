@@ -28,16 +28,18 @@ enum class node_type {
   host_task
 };
 
+// The functions that list nodes are templates, so that only a file that calls one pays for it.
+
 class SPOKE_VISIBLE node {
 public:
   node() = delete;
 
   SPOKE_API node_type get_type() const;
-  SPOKE_RETURNS_CONTAINER std::vector<node> get_predecessors() const {
-    return list_predecessors().to_vector();
+  template <typename Nodes = std::vector<node>> Nodes get_predecessors() const {
+    return list_predecessors().to_vector<Nodes>();
   }
-  SPOKE_RETURNS_CONTAINER std::vector<node> get_successors() const {
-    return list_successors().to_vector();
+  template <typename Nodes = std::vector<node>> Nodes get_successors() const {
+    return list_successors().to_vector<Nodes>();
   }
   /// Throws errc::invalid unless a recording queue gave the event.
   SPOKE_API static node get_node_from_event(const event &nodeEvent);
@@ -133,9 +135,11 @@ public:
   }
   SPOKE_API void make_edge(node &src, node &dest);
 
-  SPOKE_RETURNS_CONTAINER std::vector<node> get_nodes() const { return list_nodes().to_vector(); }
-  SPOKE_RETURNS_CONTAINER std::vector<node> get_root_nodes() const {
-    return list_root_nodes().to_vector();
+  template <typename Nodes = std::vector<node>> Nodes get_nodes() const {
+    return list_nodes().to_vector<Nodes>();
+  }
+  template <typename Nodes = std::vector<node>> Nodes get_root_nodes() const {
+    return list_root_nodes().to_vector<Nodes>();
   }
   /// Writes the graph in the DOT language.
   void print_graph(const std::string &path, bool verbose = false) const {
