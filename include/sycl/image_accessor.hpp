@@ -43,7 +43,8 @@ protected:
     if (Target == target::device && !device_of(*group).has(aspect::image))
       throw_error(errc::feature_not_supported, "the queue's device has no aspect::image");
     const triple all{{1, 1, image.byte_size()}};
-    slot_ = accessor_slot(impl_of(image)->access({1, all, all, {}}, Mode, Target, properties));
+    slot_ = accessor_slot(
+        impl_of(image)->access({sizeof(element_box), 1, all, all, {}}, Mode, Target, properties));
     if (group) require(*group, *slot_.impl);
   }
 
