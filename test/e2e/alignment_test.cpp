@@ -14,7 +14,7 @@ using page = aligned<4096>;
 
 experimental::device_global<page> first_used_by_kernel;
 experimental::device_global<page[2]> first_used_by_copy;
-constexpr sycl::specialization_id<char> small_constant('a');
+constexpr sycl::specialization_id<unsigned char> small_constant('a');
 constexpr sycl::specialization_id<line> wide_constant(line{3});
 
 /// Kernels only report addresses: a compiler may take a remainder in the kernel to be 0.
