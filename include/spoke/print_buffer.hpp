@@ -64,7 +64,7 @@ constexpr std::uint32_t stored_bytes(const field &stored) {
   return sizeof(field) + (stored.text_bytes + alignment - 1) / alignment * alignment;
 }
 
-// The writer's side. What does not shrink when it sees its arguments stays out of line.
+// The writer's side. It stays out of line, since a kernel may print in hundreds of places.
 
 inline std::uint32_t *in_device_scope(std::uint32_t &counter) {
   constexpr int device_scope = 3;
@@ -142,19 +142,27 @@ inline char *put(char *at, const text_field &value) {
   return put(at, static_cast<const field &>(value));
 }
 
-template <typename... Fields> void append_fields(std::uint32_t channel, const Fields &...fields) {
-  const std::uint64_t work_item =
-      (__spoke_global_id(2) * __spoke_global_size(1) + __spoke_global_id(1)) *
-          __spoke_global_size(0) +
-      __spoke_global_id(0);
-  char *at = begin_record(static_cast<header *>(__spoke_print_buffer()),
-                          (sizeof(record) + ... + stored_bytes(fields)), channel, work_item);
+template <typename... Fields>
+void write_fields(header *buffer, std::uint32_t channel, std::uint64_t work_item,
+                  const Fields &...fields) {
+  char *at =
+      begin_record(buffer, (sizeof(record) + ... + stored_bytes(fields)), channel, work_item);
   if (at) ((at = put(at, fields)), ...);
+}
+
+template <typename... Values>
+[[gnu::noinline]] void write_record(header *buffer, std::uint32_t channel, std::uint64_t work_item,
+                                    Values... values) {
+  write_fields(buffer, channel, work_item, to_field(values)...);
 }
 
 /// Appends one record of numbers, pointers, C strings and ready-made fields.
 template <typename... Values> void append(std::uint32_t channel, Values... values) {
-  append_fields(channel, to_field(values)...);
+  const std::uint64_t work_item =
+      (__spoke_global_id(2) * __spoke_global_size(1) + __spoke_global_id(1)) *
+          __spoke_global_size(0) +
+      __spoke_global_id(0);
+  write_record(static_cast<header *>(__spoke_print_buffer()), channel, work_item, values...);
 }
 
 } // namespace spoke::print

@@ -14,6 +14,7 @@
 #include <llvm/Support/InitLLVM.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/SourceMgr.h>
+#include <llvm/Support/TimeProfiler.h>
 #include <llvm/Target/TargetMachine.h>
 
 using namespace llvm;
@@ -32,6 +33,8 @@ cl::opt<std::string> lowers("lower", cl::desc("Then runs this target's job, and 
                             cl::cat(own));
 cl::opt<std::string> processor("cpu", cl::desc("Gives passes a machine for the file's triple"),
                                cl::cat(own));
+cl::opt<std::string> trace("time-trace", cl::desc("Writes where the time goes to this file"),
+                           cl::cat(own));
 cl::list<std::string> settings("set", cl::desc("A lowering option, as KEY=VALUE"), cl::cat(own));
 
 cl::opt<image::kernel_kind>
@@ -160,5 +163,7 @@ int main(int count, char **values) {
     return 1;
   }
   check(verify(*module));
+  if (!trace.empty()) timeTraceProfilerInitialize(0, values[0]);
   check(run(*module, options));
+  if (!trace.empty()) check(timeTraceProfilerWrite(trace, ""));
 }

@@ -49,17 +49,19 @@ constexpr pass table[] = {{"host-link-math", on_unit<link_math>},
                           {"host-widen", on_functions<widen>},
                           {"host-drop-atomics", on_functions<drop_needless_atomics>},
                           {"host-split-at-barriers", on_functions<split_at_barriers>},
+                          {"host-scalar-math", on_functions<call_scalar_math>},
                           {"host-variants", on_unit<make_variants>},
                           {"host-link-loops", on_unit<link_loops>},
                           {"host-ask-for-sanitizers", on_unit<ask_for_sanitizers>},
+                          {"host-copy-for-sets", on_module<copy_for_instruction_sets>},
                           {"host-masked-accesses", on_functions<expand_masked_accesses>},
                           {"host-finish-for-debugger", on_unit<finish_for_debugger>},
                           {"host-address-sanitizer", on_module<run_address_sanitizer>}};
 
 /// The second round is for the calls through pointers that the first makes direct.
 constexpr StringRef inline_loops =
-    "always-inline,globaldce,function(sroa,instcombine<no-verify-fixpoint>,sroa,instsimplify,"
-    "simplifycfg),always-inline,globaldce,function(sroa)";
+    "always-inline,globaldce,function(sroa,instsimplify,simplifycfg,sroa,instsimplify,simplifycfg),"
+    "always-inline,globaldce,function(sroa)";
 
 } // namespace
 
@@ -85,10 +87,10 @@ Error lower(unit &code, image_sink add) {
     SPOKE_TRY(run({"host-copy-for-packs"}));
   SPOKE_TRY(run({optimises ? "thinlto-pre-link<O2>" : "always-inline,globaldce",
                  "host-narrow-scopes", "host-scalarize", "host-interleave-arrays", "host-widen",
-                 "host-drop-atomics", "host-split-at-barriers", "host-variants", "host-link-loops",
-                 inline_loops, "host-ask-for-sanitizers"}));
+                 "host-drop-atomics", "host-split-at-barriers", "host-scalar-math", "host-variants",
+                 "host-link-loops", inline_loops, "host-ask-for-sanitizers"}));
   code.tuning = {.vectorize_loops = true, .vectorize_slp = true};
-  if (optimises) SPOKE_TRY(run({"default<O2>", "host-masked-accesses"}));
+  if (optimises) SPOKE_TRY(run({"default<O2>", "host-copy-for-sets", "host-masked-accesses"}));
   SPOKE_TRY(run({"host-finish-for-debugger"}));
   if (options.address_sanitizer) SPOKE_TRY(run({"host-address-sanitizer"}));
   if (options.thread_sanitizer) SPOKE_TRY(run({"tsan-module,function(tsan)"}));

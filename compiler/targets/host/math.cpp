@@ -14,6 +14,16 @@ namespace {
 /// The rows of spoke/math.def that libmvec lacks, as of glibc 2.35.
 constexpr StringRef scalar_only[] = {"tgamma", "fmod", "remainder"};
 
+/// library/math.cpp puts "libm_" before a function that it improves on.
+StringRef name_of(math_function row) {
+  row.name.consume_front("libm_");
+  return row.name;
+}
+
+std::string symbol_of(const math_function &row) {
+  return name_of(row).str() + (row.is_float ? "f" : "");
+}
+
 Value *call_lanes(IRBuilder<> &builder, CallInst &call, const std::string &symbol) {
   auto *type = cast<FixedVectorType>(call.getType());
   Value *results = PoisonValue::get(type);
@@ -48,22 +58,25 @@ Value *call_vectors(IRBuilder<> &builder, CallInst &call, const std::string &sym
 
 } // namespace
 
-void call_math_library(Function &function, unsigned vector_bits) {
+void call_scalar_math(Function &function) {
+  for (CallInst *call : all<CallInst>(function)) {
+    const std::optional<math_function> row = math_function_called(call);
+    if (!row || call->getType()->isVectorTy()) continue;
+    IRBuilder<> builder(call);
+    replace(call, call_pure(builder, symbol_of(*row), call->getType(),
+                            SmallVector<Value *>(call->args())));
+  }
+}
+
+void call_vector_math(Function &function, unsigned vector_bits) {
   for (CallInst *call : all<CallInst>(function)) {
     const std::optional<math_function> row = math_function_called(call);
     if (!row) continue;
-    StringRef name = row->name;
-    // The form in which library/math.cpp calls a function that it improves on.
-    name.consume_front("libm_");
-    const std::string symbol = name.str() + (row->is_float ? "f" : "");
+    assert(call->getType()->isVectorTy() && "call_scalar_math comes first");
     IRBuilder<> builder(call);
-    if (!call->getType()->isVectorTy())
-      replace(call,
-              call_pure(builder, symbol, call->getType(), SmallVector<Value *>(call->args())));
-    else if (vector_bits == 0 || is_contained(scalar_only, name))
-      replace(call, call_lanes(builder, *call, symbol));
-    else
-      replace(call, call_vectors(builder, *call, symbol, vector_bits));
+    replace(call, vector_bits == 0 || is_contained(scalar_only, name_of(*row))
+                      ? call_lanes(builder, *call, symbol_of(*row))
+                      : call_vectors(builder, *call, symbol_of(*row), vector_bits));
   }
 }
 

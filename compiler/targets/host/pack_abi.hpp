@@ -17,7 +17,7 @@ struct frame_header {
 
 /// The constants of one variant of a kernel.
 struct loop_plan {
-  std::uint64_t lanes, sub_group_width, pack_bytes;
+  std::uint64_t dimensions, lanes, sub_group_width, pack_bytes;
   std::uint64_t has_barriers;
   std::uint64_t copies_for_full_packs; ///< whether full packs get code of their own, with no mask
 };

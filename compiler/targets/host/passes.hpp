@@ -59,15 +59,21 @@ void split_at_barriers(llvm::Function &form);
 /// The switch with which such a form resumes; null if it has no barrier.
 llvm::SwitchInst *dispatch_of(llvm::Function &form);
 
-/// Replaces the forms with the kernel's variants, and its host_abi::kernel.
+/// Replaces the forms with the kernel's variants, and its host_abi::kernel. Of those that differ
+/// only in their instruction set, one has a body.
 void make_variants(unit &code);
 inline constexpr llvm::StringRef record_symbol = "spoke.kernel";
+
+/// Gives the others a copy of that, once it is optimised.
+void copy_for_instruction_sets(llvm::Module &module);
 
 /// For a variant, after the optimiser, which would make masked accesses of them again.
 void expand_masked_accesses(llvm::Function &function);
 
-/// Calls the C library for each row of spoke/math.def. `vector_bits` is that of the widest form in
-/// glibc's libmvec that the function may use, or 0.
-void call_math_library(llvm::Function &function, unsigned vector_bits);
+/// Calls the C library for the rows of spoke/math.def, where one work-item calls them.
+void call_scalar_math(llvm::Function &function);
+/// The same where a pack does. `vector_bits` is that of the widest form in glibc's libmvec that the
+/// function may use, or 0.
+void call_vector_math(llvm::Function &function, unsigned vector_bits);
 
 } // namespace spoke::compiler::host

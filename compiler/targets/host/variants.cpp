@@ -26,13 +26,15 @@ constexpr instruction_set x86_sets[] = {
      host_abi::avx2 | host_abi::avx512, 512},
     {"avx2", "+avx2,+fma,+f16c,+bmi,+bmi2", host_abi::avx2, 256}};
 
+/// Of an entry point, the name of its instruction set. One with no body yet also names its model.
+constexpr StringRef set_attribute = "spoke-instruction-set", model_attribute = "spoke-copy-of";
+
 /// A copy whose intrinsics ask the loops.
-Function *bind_to_loops(Function &form, const instruction_set &set) {
+Function *bind_to_loops(Function &form) {
   IRBuilder<> builder(form.getContext());
   Function *body = append_parameters(*copy_of(form), {builder.getPtrTy(), builder.getInt32Ty()});
   body->setLinkage(GlobalValue::InternalLinkage);
   body->removeFnAttr(Attribute::Memory);
-  call_math_library(*body, set.math_vector_bits);
   for (CallInst *call : all<CallInst>(*body)) {
     const intrinsic_row *row = intrinsic_called(call);
     if (!row) continue;
@@ -119,19 +121,28 @@ private:
     if (are_usual) regions = separate_regions(form);
     const unsigned lanes = lanes_of(form);
     const std::uint64_t pack_bytes = form.getFnAttributeAsParsedInteger(pack_bytes_attribute);
-    const loop_plan plan{lanes, sub_group_width(facts_), pack_bytes, dispatch_of(form) != nullptr,
+    const loop_plan plan{facts_.dimensions,
+                         lanes,
+                         sub_group_width(facts_),
+                         pack_bytes,
+                         dispatch_of(form) != nullptr,
                          lanes > 1 && !form.hasFnAttribute(has_interior) &&
                              weight_of(form) <= heaviest_copied};
-    for (const instruction_set &set : sets)
+    Function *model = declare_entry(sets.back(), lanes);
+    define_entry(*model, form, regions, plan);
+    for (const instruction_set &set : sets) {
+      Function *entry = &set == &sets.back() ? model : declare_entry(set, lanes);
+      if (entry != model) entry->addFnAttr(model_attribute, model->getName());
       variants_.push_back(ConstantStruct::getAnon(
-          {add_entry(form, regions, set, plan), word(set.requirements | needs), word(lanes),
+          {entry, word(set.requirements | needs), word(lanes),
            types_.getInt64(form.getFnAttributeAsParsedInteger(thread_bytes_attribute)),
            types_.getInt64(pack_bytes)}));
+    }
     for (const auto &[point, region] : regions) region->eraseFromParent();
   }
 
   /// The round_function of an nd_range kernel.
-  Function *add_rounds(Function &form, region_list regions, const instruction_set &set) {
+  Function *add_rounds(Function &form, region_list regions) {
     LLVMContext &context = module_.getContext();
     Type *const pointer = types_.getPtrTy(), *const point_type = types_.getInt32Ty();
     Function *rounds =
@@ -143,7 +154,7 @@ private:
     const auto run_round = [&](Value *point, Function &code) {
       builder.CreateRet(
           call_named(builder, "__spoke_run_round", point_type,
-                     {rounds->getArg(0), rounds->getArg(1), point, bind_to_loops(code, set)}));
+                     {rounds->getArg(0), rounds->getArg(1), point, bind_to_loops(code)}));
     };
     if (regions.empty()) {
       run_round(dispatch_of(form) ? static_cast<Value *>(rounds->getArg(2)) : word(start), form);
@@ -161,28 +172,33 @@ private:
     return rounds;
   }
 
-  Function *add_entry(Function &form, region_list regions, const instruction_set &set,
-                      const loop_plan &plan) {
+  Function *declare_entry(const instruction_set &set, unsigned lanes) {
     Type *const pointer = types_.getPtrTy(), *const count = types_.getInt64Ty();
     Function *entry = Function::Create(
         FunctionType::get(types_.getInt32Ty(),
                           {pointer, pointer, pointer, pointer, pointer, count, count}, false),
-        GlobalValue::InternalLinkage, facts_.symbol + "_" + set.name + "_x" + Twine(plan.lanes),
+        GlobalValue::ExternalLinkage, facts_.symbol + "_" + set.name + "_x" + Twine(lanes),
         module_);
-    for (const unsigned index : {0, 1, 2, 3, 4}) entry->addParamAttr(index, Attribute::NoAlias);
-    entry->addDereferenceableParamAttr(0, facts_.argument_bytes);
-    entry->addDereferenceableParamAttr(1, sizeof(host_abi::launch));
-    entry->setDoesNotThrow();
-    entry->setUWTableKind(UWTableKind::Default);
+    entry->addFnAttr(set_attribute, set.name);
     entry->addFnAttr("target-features", set.features);
-    entry->addFnAttr("prefer-vector-width", "512");
-    if (module_.getTargetTriple().isX86()) entry->addFnAttr("tune-cpu", "generic");
+    return entry;
+  }
 
-    IRBuilder<> builder(BasicBlock::Create(module_.getContext(), "", entry));
-    describe_like(*entry, form, builder);
-    SmallVector<Value *> arguments(make_pointer_range(entry->args()));
-    arguments.push_back(facts_.kind == image::kernel_kind::nd_range ? add_rounds(form, regions, set)
-                                                                    : bind_to_loops(form, set));
+  void define_entry(Function &entry, Function &form, region_list regions, const loop_plan &plan) {
+    entry.setLinkage(GlobalValue::InternalLinkage);
+    for (const unsigned index : {0, 1, 2, 3, 4}) entry.addParamAttr(index, Attribute::NoAlias);
+    entry.addDereferenceableParamAttr(0, facts_.argument_bytes);
+    entry.addDereferenceableParamAttr(1, sizeof(host_abi::launch));
+    entry.setDoesNotThrow();
+    entry.setUWTableKind(UWTableKind::Default);
+    entry.addFnAttr("prefer-vector-width", "512");
+    if (module_.getTargetTriple().isX86()) entry.addFnAttr("tune-cpu", "generic");
+
+    IRBuilder<> builder(BasicBlock::Create(module_.getContext(), "", &entry));
+    describe_like(entry, form, builder);
+    SmallVector<Value *> arguments(make_pointer_range(entry.args()));
+    arguments.push_back(facts_.kind == image::kernel_kind::nd_range ? add_rounds(form, regions)
+                                                                    : bind_to_loops(form));
     const auto words = std::bit_cast<std::array<std::uint64_t, sizeof plan / 8>>(plan);
     GlobalVariable *constants =
         add_constant(ConstantDataArray::get(module_.getContext(), ArrayRef(words)));
@@ -192,7 +208,6 @@ private:
                                             "__spoke_run_groups"};
     builder.CreateRet(
         call_named(builder, loops[to_underlying(facts_.kind)], types_.getInt32Ty(), arguments));
-    return entry;
   }
 
   Module &module_;
@@ -212,7 +227,25 @@ void make_variants(unit &code) {
   variant_writer(code).run(scalar, for_packs);
   scalar.eraseFromParent();
   if (for_packs) for_packs->eraseFromParent();
-  for (Function &function : code.ir) call_math_library(function, 0);
+}
+
+void copy_for_instruction_sets(Module &module) {
+  for (Function &entry : make_early_inc_range(module)) {
+    if (!entry.hasFnAttribute(model_attribute)) continue;
+    Function *copy =
+        copy_of(*module.getFunction(entry.getFnAttribute(model_attribute).getValueAsString()));
+    for (const StringRef name : {set_attribute, StringRef("target-features")})
+      copy->addFnAttr(entry.getFnAttribute(name));
+    copy->takeName(&entry);
+    entry.replaceAllUsesWith(copy);
+    entry.eraseFromParent();
+  }
+  for (Function &function : module) {
+    const auto *set = find_if(x86_sets, [&](const instruction_set &each) {
+      return each.name == function.getFnAttribute(set_attribute).getValueAsString();
+    });
+    call_vector_math(function, set == std::end(x86_sets) ? 0 : set->math_vector_bits);
+  }
 }
 
 } // namespace spoke::compiler::host

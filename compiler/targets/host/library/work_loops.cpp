@@ -45,7 +45,8 @@ u32 urgency(u32 point) { return point >= first_barrier && point % 2 ? point | 1U
 
 template <bool FullPacks>
 u32 run_round(const void *arguments, pack &p, pack_function body, u32 resume_at) {
-  const u64 size[3] = {p.shape->local[0], p.shape->local[1], p.shape->local[2]};
+  const u64 size[3] = {p.shape->local[0], p.plan.dimensions > 1 ? p.shape->local[1] : 1,
+                       p.plan.dimensions > 2 ? p.shape->local[2] : 1};
   __builtin_assume(size[0] > 0 && size[1] > 0 && size[2] > 0);
   u32 most_urgent = finished, least_urgent = ~0U;
   p.frame = p.private_memory;
