@@ -3,6 +3,7 @@
 #include "opencl/objects.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <sstream>
 
 namespace spoke::opencl {
@@ -21,7 +22,7 @@ std::string_view forced_format() {
 }
 
 std::string options_for(const pi_device_t &device, bool is_source) {
-  return std::string(is_source ? "-w" : "") +
+  return (is_source ? "-w" + device.atomics_options : "") +
          (device.divides_exactly ? " -cl-fp32-correctly-rounded-divide-sqrt" : "") +
          (device.info.vendor_id == nvidia ? " -DSPOKE_NVIDIA" : "");
 }
@@ -55,13 +56,40 @@ void save_binary(cl_program program, const pi_device_t &device, const cache_entr
 pi_kernel_t::parameter parse_parameter(const std::string &word) {
   using parameter = pi_kernel_t::parameter;
   const std::size_t digits = std::min(word.find_first_of("0123456789"), word.size());
-  const std::string_view names[] = {"w", "block", "size", "offset", "local", "scratch"};
+  const std::string_view names[] = {"w",     "block",   "size",   "offset",
+                                    "local", "scratch", "rounds", "tables"};
   const auto *found = std::ranges::find(names, word.substr(0, digits));
   if (found == std::end(names))
     throw error(PI_ERROR_IMAGE_MISMATCH,
                 "the kernel has a parameter '" + word + "' that needs a later Spoke");
   return {static_cast<decltype(parameter::kind)>(found - names),
           static_cast<std::uint32_t>(std::strtoul(word.c_str() + digits, nullptr, 10))};
+}
+
+owned<cl_mem> make_tables(cl_program program, std::string_view digits) {
+  std::vector<std::uint8_t> bytes(digits.size() / 2);
+  for (std::size_t at = 0; at < bytes.size(); ++at)
+    std::from_chars(&digits[2 * at], &digits[2 * at] + 2, bytes[at], 16);
+  return SPOKE_CL_MAKE(clCreateBuffer,
+                       value_of<cl_context>(clGetProgramInfo, program, CL_PROGRAM_CONTEXT),
+                       CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, bytes.size(), bytes.data());
+}
+
+void read_variants(const char *variants, const pi_module_t &module, pi_kernel_t &kernel) {
+  std::istringstream words(variants);
+  for (std::string word; words >> word;) {
+    const std::string value = word.substr(word.find('=') + 1);
+    if (word.starts_with("table-bytes="))
+      kernel.tables = make_tables(module.program.get(), value);
+    else if (word.starts_with("private-bytes="))
+      kernel.private_bytes = std::stoull(value);
+    else
+      kernel.parameters.push_back(parse_parameter(word));
+  }
+  // The driver also keeps there each work-item's values that outlive a barrier.
+  constexpr std::size_t scalar_bytes = 256;
+  if (const std::size_t room = module.device->group_stack_bytes)
+    kernel.most_items_on_stack = room / (kernel.private_bytes + scalar_bytes);
 }
 
 } // namespace
@@ -126,8 +154,8 @@ void kernel_create(pi_module module, const pi_kernel_desc *desc, pi_kernel *kern
   made->reaches_other_memory = desc->reaches_other_memory;
   made->most_items = value_of<std::size_t>(clGetKernelWorkGroupInfo, made->handle.get(),
                                            module->device->handle, CL_KERNEL_WORK_GROUP_SIZE);
-  std::istringstream words(desc->variants);
-  for (std::string word; words >> word;) made->parameters.push_back(parse_parameter(word));
+  read_variants(desc->variants, *module, *made);
+  made->most_items = std::clamp<std::size_t>(made->most_items_on_stack, 1, made->most_items);
   constexpr cl_bool yes = CL_TRUE;
   if (module->device->usm)
     for (const cl_kernel_exec_info access : {CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL,
@@ -142,9 +170,10 @@ void kernel_get_info(pi_kernel kernel, pi_device device, pi_kernel_info *info) {
     return value_of<std::size_t>(clGetKernelWorkGroupInfo, kernel->handle.get(), device->handle,
                                  key);
   };
-  *info = {.max_work_group_size = ask(CL_KERNEL_WORK_GROUP_SIZE),
+  *info = {.max_work_group_size = std::clamp<std::size_t>(kernel->most_items_on_stack, 1,
+                                                          ask(CL_KERNEL_WORK_GROUP_SIZE)),
            .preferred_work_group_multiple = ask(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE),
-           .private_memory_bytes = ask(CL_KERNEL_PRIVATE_MEM_SIZE),
+           .private_memory_bytes = std::max(ask(CL_KERNEL_PRIVATE_MEM_SIZE), kernel->private_bytes),
            .sub_group_size = kernel->sub_group_size,
            .argument_count =
                value_of<cl_uint>(clGetKernelInfo, kernel->handle.get(), CL_KERNEL_NUM_ARGS),

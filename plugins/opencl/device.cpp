@@ -2,6 +2,7 @@
 #include "opencl/objects.hpp"
 
 #include <algorithm>
+#include <pthread.h>
 
 using namespace spoke::opencl;
 
@@ -60,6 +61,50 @@ std::uint64_t memory_features(cl_device_id device, bool has_usm) {
 std::uint32_t fp_config(cl_bitfield config) {
   return (config & 0b111111) | (config & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT ? 1 << 6 : 0) |
          (config & CL_FP_SOFT_FLOAT ? 1 << 7 : 0);
+}
+
+/// The bits of sycl::memory_order and sycl::memory_scope, as far as the kernels' code has them.
+std::uint32_t orders_of(cl_bitfield fences) {
+  return fences & CL_DEVICE_ATOMIC_ORDER_ACQ_REL ? 0b01111 : 0b00001;
+}
+std::uint32_t scopes_of(cl_bitfield capabilities, bool is_cpu) {
+  if (!(capabilities & CL_DEVICE_ATOMIC_SCOPE_DEVICE)) return 0b00111;
+  return is_cpu && capabilities & CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES ? 0b11111 : 0b01111;
+}
+
+/// Kernels build an ordered atomic from a relaxed one and fences.
+void describe_atomics(pi_device_t &device) {
+  constexpr cl_bitfield across_device =
+      CL_DEVICE_ATOMIC_ORDER_ACQ_REL | CL_DEVICE_ATOMIC_SCOPE_DEVICE;
+  auto memory = optional_value<cl_bitfield>(device.handle, CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES);
+  auto fences = optional_value<cl_bitfield>(device.handle, CL_DEVICE_ATOMIC_FENCE_CAPABILITIES);
+  const bool is_version_2 =
+      text_of(clGetDeviceInfo, device.handle, CL_DEVICE_OPENCL_C_VERSION).starts_with("OpenCL C 2");
+  const char *language = fences ? "CL3.0" : "CL2.0";
+  // Before OpenCL 3.0 nothing was optional, and there was no query.
+  if (!fences) memory = fences = is_version_2 ? ~cl_bitfield{0} : CL_DEVICE_ATOMIC_ORDER_ACQ_REL;
+  if (device.info.vendor_id == nvidia) {
+    memory = fences = across_device; // through PTX
+  } else if ((fences & across_device) == across_device && memory & CL_DEVICE_ATOMIC_SCOPE_DEVICE) {
+    device.atomics_options = std::string(" -cl-std=") + language + " -DSPOKE_DEVICE_SCOPE";
+    if (memory & fences & CL_DEVICE_ATOMIC_ORDER_SEQ_CST)
+      device.atomics_options += " -DSPOKE_SEQ_CST";
+  } else {
+    fences &= ~cl_bitfield{CL_DEVICE_ATOMIC_SCOPE_DEVICE};
+  }
+  const bool is_cpu = device.info.type == PI_DEVICE_CPU;
+  device.info.atomic_orders = device.info.fence_orders = orders_of(fences);
+  device.info.atomic_scopes = scopes_of(memory & fences, is_cpu);
+  device.info.fence_scopes = scopes_of(fences, is_cpu);
+}
+
+std::size_t default_stack_bytes() {
+  pthread_attr_t attributes;
+  std::size_t bytes = 0;
+  pthread_attr_init(&attributes);
+  pthread_attr_getstacksize(&attributes, &bytes);
+  pthread_attr_destroy(&attributes);
+  return bytes;
 }
 
 } // namespace
@@ -148,9 +193,10 @@ pi_device_t::pi_device_t(cl_platform_id its_platform, std::uint32_t platform_ind
   info.max_parameter_bytes = 1 << 20;
   info.timer_resolution_ns = size(CL_DEVICE_PROFILING_TIMER_RESOLUTION);
 
-  constexpr std::uint32_t up_to_acq_rel = 0b01111, up_to_device = 0b01111, everything = 0b11111;
-  info.atomic_orders = info.fence_orders = up_to_acq_rel;
-  info.atomic_scopes = info.fence_scopes = info.type == PI_DEVICE_CPU ? everything : up_to_device;
+  describe_atomics(*this);
+  // PoCL keeps a work-group's private memory on its thread's stack, and does not check the size.
+  if (info.type == PI_DEVICE_CPU && platform_name.starts_with("Portable"))
+    group_stack_bytes = default_stack_bytes() / 8 * 7;
   info.half_config = fp_config(size(CL_DEVICE_HALF_FP_CONFIG));
   info.single_config = fp_config(size(CL_DEVICE_SINGLE_FP_CONFIG));
   info.double_config = fp_config(size(CL_DEVICE_DOUBLE_FP_CONFIG));

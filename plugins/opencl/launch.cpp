@@ -1,9 +1,12 @@
 // Launches, as spoke/opencl_abi.hpp lays down.
 #include "opencl/objects.hpp"
 
+#include <spoke/opencl_abi.hpp>
+
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 namespace spoke::opencl {
 namespace {
@@ -29,9 +32,19 @@ grid cover_range(const pi_kernel_t &kernel, const pi_device_t &device,
   return covered;
 }
 
+/// The caller holds the context's lock.
+void *placeholder_of(pi_context_t &context) {
+  if (!context.placeholder) {
+    const cl_context handle = context.native.get();
+    void *address = clSVMAlloc(handle, CL_MEM_READ_WRITE, 1, 0);
+    if (!address) throw error(PI_ERROR_OUT_OF_MEMORY, "the device's memory is full");
+    context.placeholder.reset(address, [handle](void *held) { clSVMFree(handle, held); });
+  }
+  return context.placeholder.get();
+}
+
 /// A driver needs to be told of each SVM allocation that is not itself an argument, and none is.
-void declare_allocations(pi_context_t &context, const pi_kernel_t &kernel,
-                         const std::byte *arguments) {
+void declare_allocations(pi_context_t &context, pi_kernel_t &kernel, const std::byte *arguments) {
   std::vector<void *> reached;
   const std::lock_guard lock(context.mutex);
   if (kernel.reaches_other_memory) {
@@ -47,6 +60,9 @@ void declare_allocations(pi_context_t &context, const pi_kernel_t &kernel,
           reached.push_back(found->first);
     }
   }
+  // A kernel keeps its last list, whose memory may have been freed, and an empty list is an error.
+  const bool had_list = std::exchange(kernel.has_declared_allocations, !reached.empty());
+  if (reached.empty() && had_list) reached.push_back(placeholder_of(context));
   if (!reached.empty())
     SPOKE_CL(clSetKernelExecInfo, kernel.handle.get(), CL_KERNEL_EXEC_INFO_SVM_PTRS,
              reached.size() * sizeof(void *), static_cast<const void *>(reached.data()));
@@ -69,18 +85,28 @@ void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch) {
     std::ranges::copy(geometry.global, shape.global);
     std::ranges::copy(geometry.local, shape.local);
   }
-  const std::size_t scratch_bytes =
-      (shape.local[0] * shape.local[1] * shape.local[2] + 1) * kernel->scratch_slot_bytes;
-  if (launch->local_bytes + scratch_bytes > queue->device->info.local_memory_bytes)
+  using parameter = pi_kernel_t::parameter;
+  const std::size_t items = shape.local[0] * shape.local[1] * shape.local[2];
+  if (items > kernel->most_items_on_stack)
     throw error(PI_ERROR_OUT_OF_MEMORY,
-                "the kernel needs " + std::to_string(launch->local_bytes + scratch_bytes) +
+                "a work-group of " + std::to_string(items) + " with " +
+                    std::to_string(kernel->private_bytes) +
+                    " bytes of private memory each does not fit the stack of the driver's threads; "
+                    "raise it with ulimit -s");
+  const std::size_t scratch_bytes = (items + 1) * kernel->scratch_slot_bytes;
+  if (const std::size_t needed =
+          launch->local_bytes + scratch_bytes +
+          (std::ranges::count(kernel->parameters, parameter::rounds, &parameter::kind) *
+           opencl_abi::rounds_bytes);
+      needed > queue->device->info.local_memory_bytes)
+    throw error(PI_ERROR_OUT_OF_MEMORY,
+                "the kernel needs " + std::to_string(needed) +
                     " bytes of local memory, which is more than the device has");
   const auto *arguments = static_cast<const std::byte *>(launch->arguments);
   owned<cl_mem> block;
 
   const std::lock_guard lock(kernel->mutex);
   for (cl_uint index = 0; index < kernel->parameters.size(); ++index) {
-    using parameter = pi_kernel_t::parameter;
     const parameter &each = kernel->parameters[index];
     std::uint64_t word = 0;
     std::size_t local_bytes = 0;
@@ -99,6 +125,8 @@ void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch) {
     case parameter::offset: word = geometry.offset[each.index]; break;
     case parameter::local: local_bytes = std::max<std::size_t>(launch->local_bytes, 1); break;
     case parameter::scratch: local_bytes = scratch_bytes; break;
+    case parameter::rounds: local_bytes = opencl_abi::rounds_bytes; break;
+    case parameter::tables: word = reinterpret_cast<std::uint64_t>(kernel->tables.get()); break;
     }
     SPOKE_CL(clSetKernelArg, kernel->handle.get(), index, local_bytes ? local_bytes : sizeof word,
              local_bytes ? nullptr : &word);

@@ -34,6 +34,9 @@ struct pi_device_t {
   cl_device_id handle;
   std::optional<spoke::opencl::usm_functions> usm; ///< without it, memory is SVM
   bool takes_spirv = false, divides_exactly = false;
+  std::string atomics_options; ///< for building the source
+  /// The room for the private memory of a whole work-group, or 0 where the driver checks that.
+  std::size_t group_stack_bytes = 0;
   std::string name, vendor, version, driver_version, extensions;
   std::string platform_name, platform_vendor, platform_version, platform_extensions;
   pi_device_info info{};
@@ -56,6 +59,7 @@ struct pi_context_t {
   std::mutex mutex;
   spoke::opencl::owned<cl_context> native;
   allocation_map allocations;
+  std::shared_ptr<void> placeholder; ///< SVM for a kernel that reaches none; see launch.cpp
 };
 
 struct pi_module_t {
@@ -69,7 +73,7 @@ inline constexpr std::uint32_t nvidia = 0x10de; ///< a vendor id
 
 struct pi_kernel_t {
   struct parameter {
-    enum { word, block, size, offset, local, scratch } kind;
+    enum { word, block, size, offset, local, scratch, rounds, tables } kind;
     std::uint32_t index; ///< an offset or an axis
   };
 
@@ -78,7 +82,10 @@ struct pi_kernel_t {
   std::string name;
   pi_kernel_kind kind = PI_KERNEL_ND_RANGE;
   std::uint32_t dimensions = 1, argument_bytes = 0, scratch_slot_bytes = 0, sub_group_size = 1;
-  std::size_t most_items = 1;
+  std::size_t most_items = 1, private_bytes = 0;
+  std::size_t most_items_on_stack = SIZE_MAX; ///< may be 0
+  spoke::opencl::owned<cl_mem> tables;
+  bool has_declared_allocations = false;
   std::vector<parameter> parameters;
   std::vector<std::uint32_t> pointer_offsets;
   bool reaches_other_memory = true;

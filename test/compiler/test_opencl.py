@@ -37,14 +37,53 @@ class OpenCL(Workspace):
     def test_a_kernel_without_a_form_fails_alone_and_at_its_launch(self):
         self.write("main.cpp", RUN + """#include <cstdio>
             int main(int count, char **) {
-              const __int128 large = __int128(count) << 100;
+              // OpenCL has no atomics on bytes.
+              auto *byte = sycl::malloc_device<char>(count, sycl::queue());
               try {
-                return on_device([=] { return int(large / (large - count)); });
+                return on_device([=] { return int(__atomic_fetch_add(byte, 1, 0)); });
               } catch (const sycl::exception &error) { std::puts(error.what()); }
               return on_device([] { return 0; });
             }""")
         self.assertIn("warning", self.succeed(COMPILER, "main.cpp", "-o", "main"))
         self.assertIn("OpenCL has no form of", self.succeed("./main", SYCL_BE="opencl"))
+
+    def test_spirv_fences_name_their_memory_and_the_driver_learns_the_group_size(self):
+        self.write("main.cpp", """#include <sycl/sycl.hpp>
+            void run(sycl::queue &queue, int *flag) {
+              queue.parallel_for(sycl::nd_range<2>({2, 8}, {2, 8}),
+                  [=](sycl::nd_item<2>) [[sycl::reqd_work_group_size(2, 8)]] {
+                sycl::atomic_ref<int, sycl::memory_order::acq_rel, sycl::memory_scope::device>
+                    shared(*flag);
+                shared.store(shared.load() + 1);
+              });
+            }""")
+        self.compile("-c", "main.cpp", "-fsycl-targets=opencl", "--save-device-code=saved")
+        [image] = (self.folder / "saved").glob("*.spv")
+        self.succeed("spirv-val", "--target-env", "opencl2.2", image)
+        listing = self.succeed("spirv-dis", image)
+        for text in ("OpMemoryBarrier %uint_1 %uint_776", "OpAtomicLoad", "OpAtomicStore",
+                     "LocalSize 8 2 1", "ContractionOff"):
+            self.assertIn(text, listing)
+
+    def test_private_memory_that_does_not_fit_throws_and_does_not_crash(self):
+        self.write("main.cpp", """#include <sycl/sycl.hpp>
+            #include <cstdio>
+            template <int Words> void run(std::size_t items) try {
+              sycl::queue queue;
+              int *out = sycl::malloc_device<int>(items, queue), last = 0;
+              queue.parallel_for(sycl::nd_range<1>(items, items), [=](sycl::nd_item<1> item) {
+                const int i = item.get_local_id(0);
+                int own[Words];
+                for (int k = 0; k < Words; ++k) own[k] = k;
+                sycl::group_barrier(item.get_group());
+                out[i] = own[i + 1];
+              }).wait_and_throw();
+              queue.copy(out + items - 1, &last, 1).wait();
+              std::puts(last == int(items) ? "ends well" : "wrong");
+            } catch (const sycl::exception &) { std::puts("ends well"); }
+            int main() { run<1 << 14>(256), run<1 << 22>(1); }""")
+        self.compile("main.cpp", "-fsycl-targets=opencl", "-o", "main")
+        self.assertEqual(self.succeed("./main", SYCL_BE="opencl").count("ends well"), 2)
 
 
 if __name__ == "__main__":

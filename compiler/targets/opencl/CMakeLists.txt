@@ -1,2 +1,3 @@
-spoke_add_passes(opencl address_spaces.cpp aggregates.cpp builtins.cpp entry.cpp integers.cpp
-                 lower.cpp source.cpp)
+spoke_add_passes(opencl address_spaces.cpp aggregates.cpp atomics.cpp barriers.cpp booleans.cpp
+                 builtins.cpp entry.cpp integers.cpp lower.cpp poison.cpp source.cpp tables.cpp
+                 wide_integers.cpp)

@@ -1,57 +1,34 @@
-// Gives each pointer its address space. One that may be in several is an integer with the space in
-// its top bits, and an access through it branches. A pointer in memory is always such an integer;
-// that of global memory has no tag, so the host's pointers are valid ones.
+// Gives each pointer its address space. One that may be in several is an integer (see
+// pointers.hpp), and an access through it branches. A pointer in memory is always such an integer.
 //
 //   p = c ? local : global; *p    ->    p = c ? tag(local) : global; is_local(p) ? *(local *)p : *p
-#include "targets/opencl/passes.hpp"
+#include "targets/opencl/pointers.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/Utils/Local.h>
-#include <llvm/IR/ReplaceConstant.h>
+#include <llvm/Transforms/Utils/LowerAtomic.h>
 
 using namespace llvm;
 
 namespace spoke::compiler::opencl {
 namespace {
 
-constexpr unsigned tag_shift = 62;
-constexpr std::uint64_t tag_of(unsigned space) {
-  return std::uint64_t{space ^ global_space} << tag_shift;
-}
-
-/// Bit n stands for address space n.
+/// Bit n stands for address space n. The two marks below come on top.
 using space_set = unsigned;
+constexpr space_set every_space = 0b1111, only_global = 1U << global_space;
 
-/// Marks a private pointer that must have an integer form. Intel's vectoriser loses a variable
-/// whose address passes through an integer, so such variables share one array, and the integer is
-/// an offset in that.
+/// Marks a pointer that must be an integer. Intel's vectoriser loses a variable whose address
+/// passes through an integer, so private variables with this mark share one array, the frame.
 constexpr space_set in_frame = 1U << 4;
 
-/// Makes each table plain bytes in constant memory.
-void move_constants(Function &kernel) {
-  Module &module = *kernel.getParent();
-  for (GlobalVariable *table : to_vector(make_pointer_range(module.globals()))) {
-    table->removeDeadConstantUsers();
-    convertUsersOfConstantsToInstructions(table);
-    if (none_of(table->users(), IsaPred<Instruction>)) continue;
-    Type *byte = Type::getInt8Ty(module.getContext());
-    std::vector<std::uint8_t> bytes(
-        std::max<std::uint64_t>(module.getDataLayout().getTypeAllocSize(table->getValueType()), 1));
-    for (std::size_t at = 0; at < bytes.size(); ++at)
-      if (auto *known = dyn_cast_or_null<ConstantInt>(ConstantFoldLoadFromConst(
-              table->getInitializer(), byte, APInt(64, at), module.getDataLayout())))
-        bytes[at] = known->getZExtValue();
-    Constant *contents = ConstantDataArray::get(module.getContext(), bytes);
-    auto *moved =
-        new GlobalVariable(module, contents->getType(), true, GlobalValue::InternalLinkage,
-                           contents, "table", nullptr, GlobalValue::NotThreadLocal, constant_space);
-    moved->setAlignment(table->getPointerAlignment(module.getDataLayout()));
-    table->replaceUsesWithIf(
-        new AddrSpaceCastInst(moved, table->getType(), "",
-                              kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca()),
-        [](Use &use) { return isa<Instruction>(use.getUser()); });
-  }
+/// Only in global memory is the null pointer sure to be 0, and to be no object's address.
+constexpr space_set may_be_null = 1U << 5;
+
+/// Whether it stays a pointer.
+constexpr bool is_plain(space_set spaces) {
+  return (spaces & ~may_be_null) == only_global ||
+         (!(spaces & ~every_space) && has_single_bit(spaces));
 }
 
 class space_assigner : IRBuilder<> {
@@ -101,11 +78,14 @@ private:
 
   space_set spaces_of(const Value *value) const {
     if (const auto found = spaces_.find(value); found != spaces_.end()) return found->second;
-    return isa<ConstantExpr>(value) ? 1U << global_space : 0;
+    if (!is_flat(value)) return 0;
+    return isa<ConstantPointerNull>(value) ? may_be_null
+           : isa<ConstantExpr>(value)      ? only_global
+                                           : 0;
   }
 
   void infer() {
-    space_set in_memory = 1U << global_space;
+    space_set in_memory = only_global;
     for (bool changed = true; changed;) {
       changed = false;
       const auto widen = [&](space_set &known, space_set more) {
@@ -121,18 +101,27 @@ private:
       };
       for (Instruction *instruction : original_) {
         if (isa<StoreInst, PtrToIntInst>(instruction)) keep_in_memory(instruction->getOperand(0));
-        if (isa<AtomicCmpXchgInst>(instruction)) keep_in_memory(instruction->getOperand(2));
+        if (isa<ICmpInst>(instruction)) for_each(instruction->operands(), need_integer);
+        if (!is_flat(instruction)) continue;
         space_set found = 0;
-        if (isa<GetElementPtrInst, PHINode, SelectInst, FreezeInst, ICmpInst>(instruction)) {
+        if (isa<GetElementPtrInst, PHINode, SelectInst, FreezeInst>(instruction)) {
           found = spaces_of(instruction);
           for (const Value *operand : instruction->operands()) found |= spaces_of(operand);
-          if (!has_single_bit(found)) for_each(instruction->operands(), need_integer);
+          // An offset from null is how some code turns an integer into a pointer.
+          if (isa<GetElementPtrInst>(instruction) &&
+              isa<ConstantPointerNull>(instruction->getOperand(0)))
+            found |= in_memory;
+          if (!is_plain(found)) for_each(instruction->operands(), need_integer);
+        } else if (callee_name(instruction) == table_address) {
+          tables_ = instruction->getOperand(0);
+          found = 1U << constant_space | in_frame;
+          if (literal_argument(cast<CallInst>(*instruction), 2)) widen(in_memory, found);
         } else if (auto *cast = dyn_cast<AddrSpaceCastInst>(instruction)) {
           found = 1U << cast->getSrcAddressSpace();
         } else {
           found = isa<AllocaInst>(instruction) ? 1U << private_space : in_memory;
         }
-        if (is_flat(instruction)) widen(spaces_[instruction], found);
+        widen(spaces_[instruction], found);
       }
     }
   }
@@ -140,7 +129,7 @@ private:
   AllocaInst *make_variable(std::uint64_t bytes, Align alignment) {
     AllocaInst *words = CreateAlloca(
         ArrayType::get(getInt64Ty(), std::max<std::uint64_t>(divideCeil(bytes, 8), 1)));
-    words->setAlignment(std::max(alignment, Align(8)));
+    words->setAlignment(std::clamp(alignment, Align(8), most_alignment));
     return words;
   }
 
@@ -153,7 +142,7 @@ private:
       const Align alignment = std::max(variable->getAlign(), Align(8));
       bytes = alignTo(bytes, alignment);
       widest = std::max(widest, alignment);
-      rewritten_[variable] = getInt64(tag_of(private_space) | bytes);
+      rewritten_[variable] = getInt64(tag_of(private_space) + bytes);
       bytes += std::max<std::uint64_t>(*variable->getAllocationSize(variable->getDataLayout()), 1);
     }
     SetInsertPoint(original_.front());
@@ -161,79 +150,123 @@ private:
   }
 
   Type *type_for(space_set spaces) {
-    return has_single_bit(spaces) ? getPtrTy(countr_zero(spaces))
-                                  : static_cast<Type *>(getInt64Ty());
+    return is_plain(spaces) ? getPtrTy(countr_zero(spaces)) : static_cast<Type *>(getInt64Ty());
+  }
+
+  /// How far local memory lies beyond the alignment that __spoke_local_memory promises. A local
+  /// pointer's integer leaves this out.
+  Value *local_skew() {
+    constexpr std::uint64_t promised = 128;
+    const auto parameters = GetInsertBlock()->getParent()->args();
+    Argument *first = find_if(
+        parameters, [&](const Argument &each) { return each.getType() == getPtrTy(local_space); });
+    assert(first != parameters.end() && "local memory comes from a parameter");
+    return CreateAnd(CreatePtrToInt(first, getInt64Ty()), promised - 1);
   }
 
   /// The pointer as one that may be in `spaces`; with none, as the integer.
   Value *get(Value *pointer, space_set spaces = 0) {
     Type *type = type_for(spaces);
-    Value *value = isa<ConstantExpr>(pointer) ? CreatePtrToInt(pointer, getInt64Ty())
-                   : isa<Constant>(pointer)   ? Constant::getNullValue(type)
-                                              : rewritten_.at(pointer);
+    Value *value = isa<ConstantExpr>(pointer)
+                       ? ConstantFoldConstant(cast<Constant>(CreatePtrToInt(pointer, getInt64Ty())),
+                                              GetInsertBlock()->getDataLayout())
+                   : isa<Constant>(pointer) ? Constant::getNullValue(type)
+                                            : rewritten_.at(pointer);
     if (value->getType() == type) return value;
     if (type->isPointerTy()) return untag(value, type->getPointerAddressSpace());
+    const unsigned space = value->getType()->getPointerAddressSpace();
+    assert((space == global_space || space == local_space) && "the others are offsets throughout");
     Value *bits = CreatePtrToInt(value, type);
-    const std::uint64_t tag = tag_of(value->getType()->getPointerAddressSpace());
-    return tag ? CreateOr(bits, tag) : bits;
+    if (space == global_space) return bits;
+    return CreateAdd(CreateSub(bits, local_skew()), getInt64(tag_of(space)));
   }
 
   Value *untag(Value *bits, unsigned space) {
-    Value *plain = tag_of(space) ? CreateXor(bits, tag_of(space)) : bits;
-    return space == private_space ? CreatePtrAdd(frame_, plain)
-                                  : CreateIntToPtr(plain, getPtrTy(space));
+    if (space == global_space) return CreateIntToPtr(bits, getPtrTy(space));
+    Value *place = CreateSub(bits, getInt64(tag_of(space)));
+    if (space == local_space)
+      return CreateIntToPtr(CreateAdd(place, local_skew()), getPtrTy(space));
+    Value *base = space == private_space ? frame_ : tables_;
+    assert(base && "the pointer came from a variable or a table");
+    return CreatePtrAdd(base, place);
   }
 
   Value *from_bits(Value *bits, space_set spaces) {
-    return has_single_bit(spaces) ? untag(bits, countr_zero(spaces)) : bits;
+    return is_plain(spaces) ? untag(bits, countr_zero(spaces)) : bits;
   }
 
   Value *is_in(Value *pointer, unsigned space) {
-    const space_set spaces = spaces_of(pointer) & ~in_frame;
-    if (!(spaces >> space & 1) || has_single_bit(spaces)) return getInt1(spaces >> space & 1);
-    return CreateICmpEQ(CreateLShr(get(pointer), tag_shift), getInt64(tag_of(space) >> tag_shift));
+    const space_set spaces = spaces_of(pointer);
+    if (!(spaces >> space & 1) || has_single_bit(spaces & ~in_frame))
+      return getInt1(spaces >> space & 1);
+    // Rounds to the nearest tag, since a place may be negative.
+    Value *raised = CreateAdd(get(pointer), getInt64(std::uint64_t{1} << (tag_shift - 1)));
+    return CreateICmpEQ(CreateLShr(raised, tag_shift), getInt64(tag_of(space) >> tag_shift));
+  }
+
+  /// OpenCL has no atomics in private memory, and no other work-item can see that.
+  Value *update_privately(Instruction &access, Value *address) {
+    Value *operand = access.getOperand(1);
+    Value *old = CreateLoad(operand->getType(), address);
+    if (auto *update = dyn_cast<AtomicRMWInst>(&access)) {
+      Value *wanted = buildAtomicRMWValue(update->getOperation(), *this, old, operand);
+      if (auto *extreme = dyn_cast<MinMaxIntrinsic>(wanted)) {
+        wanted = CreateSelect(CreateICmp(extreme->getPredicate(), old, operand), old, operand);
+        extreme->eraseFromParent();
+      }
+      CreateStore(wanted, address);
+      return old;
+    }
+    Value *swaps = CreateICmpEQ(old, operand);
+    CreateStore(CreateSelect(swaps, access.getOperand(2), old), address);
+    return CreateInsertValue(CreateInsertValue(PoisonValue::get(access.getType()), old, 0), swaps,
+                             1);
   }
 
   Value *access_in(Instruction &access, Value *address) {
-    const auto plain = [&](Value *value) { return is_flat(value) ? get(value) : value; };
-    // Intel's runtime aligns a SPIR-V kernel's local memory to no more than 16 bytes.
-    const auto certain = [&](Align asked) {
-      return address->getType()->getPointerAddressSpace() == local_space
-                 ? std::min(asked, Align(16))
-                 : asked;
+    const unsigned space = address->getType()->getPointerAddressSpace();
+    const bool is_shared = space == global_space || space == local_space;
+    Instruction *result = nullptr;
+    const auto like = [&](auto *made, const auto *model) {
+      made->setAlignment(std::min(model->getAlign(), most_alignment));
+      made->setVolatile(model->isVolatile());
+      if (is_shared) made->setAtomic(model->getOrdering(), model->getSyncScopeID());
+      return made;
     };
-    if (auto *load = dyn_cast<LoadInst>(&access))
-      return CreateAlignedLoad(is_flat(load) ? getInt64Ty() : load->getType(), address,
-                               certain(load->getAlign()), load->isVolatile());
-    if (auto *store = dyn_cast<StoreInst>(&access))
-      return CreateAlignedStore(plain(store->getValueOperand()), address,
-                                certain(store->getAlign()), store->isVolatile());
-    Instruction *copy = access.clone();
-    copy->setOperand(0, address);
-    return Insert(copy);
+    if (auto *load = dyn_cast<LoadInst>(&access)) {
+      result = like(CreateLoad(is_flat(load) ? getInt64Ty() : load->getType(), address), load);
+    } else if (auto *store = dyn_cast<StoreInst>(&access)) {
+      Value *value = store->getValueOperand();
+      result = like(CreateStore(is_flat(value) ? get(value) : value, address), store);
+    } else {
+      assert(!is_flat(access.getOperand(1)) && "expand_atomics leaves only integers");
+      if (!is_shared) return update_privately(access, address);
+      result = Insert(access.clone());
+      result->setOperand(0, address);
+    }
+    if (result->isAtomic() && space == local_space)
+      setAtomicSyncScopeID(result, getContext().getOrInsertSyncScopeID("workgroup"));
+    return result;
   }
 
   Value *rewrite_access(Instruction &access) {
     Value *pointer = access.getOperand(isa<StoreInst>(access));
-    if (access.isAtomic() && is_flat(access.getOperand(1))) return nullptr;
-    space_set spaces = spaces_of(pointer) & ~in_frame;
+    if (is_plain(spaces_of(pointer))) return access_in(access, get(pointer, spaces_of(pointer)));
+    space_set spaces = spaces_of(pointer) & every_space;
     if (!isa<LoadInst>(access)) spaces &= ~(1U << constant_space);
-    if (access.isAtomic()) spaces &= ~(1U << private_space);
-    if (!spaces) spaces = 1U << global_space;
-    if (has_single_bit(spaces) && spaces == spaces_of(pointer))
-      return access_in(access, get(pointer, spaces));
-    const unsigned space = countr_zero(spaces);
-    return branch_by_space(access, pointer, spaces & ~(1U << space), space);
+    return branch_by_space(access, pointer, spaces ? spaces : only_global);
   }
 
-  Value *branch_by_space(Instruction &access, Value *pointer, space_set others, unsigned space) {
-    if (!others) return access_in(access, untag(get(pointer), space));
+  /// Global memory is what remains, so its addresses may have any bits but a tag's.
+  Value *branch_by_space(Instruction &access, Value *pointer, space_set spaces) {
+    if (has_single_bit(spaces)) return access_in(access, untag(get(pointer), countr_zero(spaces)));
+    const unsigned space = countr_zero(spaces & ~only_global);
     Instruction *here = nullptr, *elsewhere = nullptr, *next = &*GetInsertPoint();
     SplitBlockAndInsertIfThenElse(is_in(pointer, space), next, &here, &elsewhere);
     SetInsertPoint(here);
-    Value *first = branch_by_space(access, pointer, 0, space);
+    Value *first = branch_by_space(access, pointer, 1U << space);
     SetInsertPoint(elsewhere);
-    Value *second = branch_by_space(access, pointer, others & (others - 1), countr_zero(others));
+    Value *second = branch_by_space(access, pointer, spaces & ~(1U << space));
     SetInsertPoint(next);
     if (first->getType()->isVoidTy()) return first;
     const auto join = [&](Value *from_here, Value *from_elsewhere) {
@@ -279,7 +312,7 @@ private:
     case Instruction::GetElementPtr: {
       Value *offset = emitGEPOffset(this, instruction.getDataLayout(), &instruction),
             *base = operand(0);
-      return has_single_bit(spaces)
+      return is_plain(spaces)
                  ? CreatePtrAdd(base, offset, "", cast<GEPOperator>(instruction).getNoWrapFlags())
                  : CreateAdd(base, offset);
     }
@@ -288,9 +321,10 @@ private:
     case Instruction::AtomicRMW:
     case Instruction::AtomicCmpXchg: {
       Value *result = rewrite_access(instruction);
-      return result && is_flat(&instruction) ? from_bits(result, spaces) : result;
+      return is_flat(&instruction) ? from_bits(result, spaces) : result;
     }
     default:
+      if (callee_name(&instruction) == table_address) return instruction.getOperand(1);
       if (is_call_of(&instruction, intrinsic::is_local))
         return is_in(instruction.getOperand(0), local_space);
       if (is_call_of(&instruction, intrinsic::is_private))
@@ -300,16 +334,13 @@ private:
   }
 
   std::vector<Instruction *> original_;
-  AllocaInst *frame_ = nullptr;
+  Value *frame_ = nullptr, *tables_ = nullptr;
   DenseMap<const Value *, space_set> spaces_;
   DenseMap<const Value *, Value *> rewritten_;
 };
 
 } // namespace
 
-Error assign_address_spaces(Function &kernel) {
-  move_constants(kernel);
-  return space_assigner(kernel).run();
-}
+Error assign_address_spaces(Function &kernel) { return space_assigner(kernel).run(); }
 
 } // namespace spoke::compiler::opencl

@@ -1,8 +1,7 @@
 // Expands what OpenCL has no word for.
 //
 //   llvm.ctpop(x)  ->  popcount(x)          llvm.smax(a, b)  ->  a > b ? a : b
-//   memcpy         ->  a loop               atomicrmw fadd   ->  a loop of compare-and-swap
-#include "support/atomics.hpp"
+//   memcpy         ->  a loop               frem             ->  fmod
 #include "targets/opencl/passes.hpp"
 
 #include <llvm/ADT/StringSwitch.h>
@@ -44,10 +43,11 @@ public:
     if (auto *checked = dyn_cast<BinaryOpIntrinsic>(&call_)) return with_overflow(*checked);
     switch (call_.getIntrinsicID()) {
     case Intrinsic::abs: return CreateSelect(CreateIsNeg(x_), CreateNeg(x_), x_);
-    case Intrinsic::ctpop: return count("popcount", x_, 0);
-    case Intrinsic::cttz:
-      return count("popcount", CreateAnd(CreateNot(x_), CreateSub(x_, constant(1))), 0);
-    case Intrinsic::ctlz: return count("clz", x_, (bits_ > 32 ? 64 : 32) - bits_);
+    case Intrinsic::ctpop: return count_ones(x_);
+    case Intrinsic::cttz: return count_ones(CreateAnd(CreateNot(x_), CreateSub(x_, constant(1))));
+    case Intrinsic::ctlz: return count_leading_zeros();
+    case Intrinsic::minimum:
+    case Intrinsic::maximum: return extremum(call_.getIntrinsicID() == Intrinsic::minimum);
     case Intrinsic::bswap: return reverse(8);
     case Intrinsic::bitreverse: return reverse(1);
     case Intrinsic::fshl:
@@ -66,11 +66,39 @@ public:
 private:
   Value *constant(std::uint64_t value) { return ConstantInt::get(x_->getType(), value); }
 
-  Value *count(StringRef builtin, Value *value, unsigned excess) {
-    if (bits_ > 64) return nullptr;
-    Type *word = getIntNTy(bits_ > 32 ? 64 : 32);
-    Value *counted = call_builtin(*this, builtin, word, CreateZExt(value, word));
-    return CreateTrunc(CreateSub(counted, ConstantInt::get(word, excess)), value->getType());
+  Type *word() { return getIntNTy(bits_ > 32 ? 64 : 32); }
+
+  Value *word_at(Value *value, unsigned at) {
+    return CreateZExtOrTrunc(at ? CreateLShr(value, at) : value, word());
+  }
+
+  Value *count_ones(Value *value) {
+    Value *sum = nullptr;
+    for (unsigned at = 0; at < bits_; at += 64) {
+      Value *here = call_builtin(*this, "popcount", word(), word_at(value, at));
+      sum = sum ? CreateAdd(sum, here) : here;
+    }
+    return CreateZExtOrTrunc(sum, x_->getType());
+  }
+
+  Value *count_leading_zeros() {
+    const int step = static_cast<int>(word()->getIntegerBitWidth());
+    Value *result = nullptr;
+    for (unsigned at = 0; at < bits_; at += step) {
+      Value *part = word_at(x_, at);
+      Value *here = CreateAdd(call_builtin(*this, "clz", word(), part),
+                              ConstantInt::getSigned(word(), static_cast<int>(bits_ - at) - step));
+      result = result ? CreateSelect(CreateIsNull(part), result, here) : here;
+    }
+    return CreateZExtOrTrunc(result, x_->getType());
+  }
+
+  /// A NaN wins, and -0 is below +0.
+  Value *extremum(bool is_least) {
+    Value *x_wins = CreateSelect(CreateFCmpOEQ(x_, y_),
+                                 CreateIsNeg(CreateBitCast(is_least ? x_ : y_, getIntNTy(bits_))),
+                                 is_least ? CreateFCmpOLT(x_, y_) : CreateFCmpOGT(x_, y_));
+    return CreateSelect(CreateOr(x_wins, CreateFCmpUNO(x_, x_)), x_, y_);
   }
 
   Value *reverse(unsigned step) {
@@ -158,10 +186,11 @@ void expand_block(MemIntrinsic &block) {
   const auto move_word = [&](Value *index) {
     Value *value =
         copy ? builder.CreateAlignedLoad(type, builder.CreateGEP(type, copy->getRawSource(), index),
-                                         word)
+                                         word, block.isVolatile())
              : builder.CreateMul(builder.CreateZExt(cast<MemSetInst>(block).getValue(), type),
                                  builder.getInt(APInt::getSplat(word.value() * 8, APInt(8, 1))));
-    builder.CreateAlignedStore(value, builder.CreateGEP(type, block.getRawDest(), index), word);
+    builder.CreateAlignedStore(value, builder.CreateGEP(type, block.getRawDest(), index), word,
+                               block.isVolatile());
   };
   constexpr std::uint64_t most_unrolled = 16;
   for (std::uint64_t index = 0; index < count && count <= most_unrolled; ++index)
@@ -201,26 +230,13 @@ void expand_vector_cast(BitCastInst &cast) {
   replace(&cast, result);
 }
 
-/// Leaves relaxed atomics on integers, between fences.
-void expand_atomic(Instruction &atomic) {
-  if (isa<FenceInst>(atomic)) return;
-  IRBuilder<> builder(&atomic);
-  const SyncScope::ID scope = *getAtomicSyncScopeID(&atomic);
-  const AtomicOrdering order = relax(atomic);
-  if (isReleaseOrStronger(order)) builder.CreateFence(AtomicOrdering::AcquireRelease, scope);
-  builder.SetInsertPoint(atomic.getNextNode());
-  if (isAcquireOrStronger(order)) builder.CreateFence(AtomicOrdering::AcquireRelease, scope);
-  if (auto *load = dyn_cast<LoadInst>(&atomic)) {
-    load->setAtomic(AtomicOrdering::NotAtomic);
-    load->setVolatile(true);
-  } else if (auto *store = dyn_cast<StoreInst>(&atomic)) {
-    store->setAtomic(AtomicOrdering::NotAtomic);
-    store->setVolatile(true);
-  } else if (auto *update = dyn_cast<AtomicRMWInst>(&atomic)) {
-    if (!update->getType()->isIntegerTy() || update->getOperation() == AtomicRMWInst::Nand ||
-        update->getOperation() > AtomicRMWInst::UMin)
-      expand_to_swaps(*update);
-  }
+/// A trap is left only in a kernel that has no way to report it.
+bool is_hint(const IntrinsicInst &call) {
+  return call.isAssumeLikeIntrinsic() ||
+         is_contained<Intrinsic::ID>({Intrinsic::prefetch, Intrinsic::donothing,
+                                      Intrinsic::fake_use, Intrinsic::stackrestore, Intrinsic::trap,
+                                      Intrinsic::debugtrap, Intrinsic::ubsantrap},
+                                     call.getIntrinsicID());
 }
 
 /// OpenCL C fuses only within an expression.
@@ -278,12 +294,15 @@ Error expand_operations(Function &kernel) {
       expand_block(*block);
     else if (!call->getType()->isVoidTy() && !call->arg_empty())
       result = intrinsic_expander(*call).expand();
-    if (!result && !call->getType()->isVoidTy()) return cannot_express(*call);
+    if (!result && !isa<MemIntrinsic>(call) && !(call->getType()->isVoidTy() && is_hint(*call)))
+      return cannot_express(*call);
     replace(call, result);
   }
   for (Instruction *instruction : all(kernel)) {
-    if (instruction->isAtomic())
-      expand_atomic(*instruction);
+    IRBuilder<> builder(instruction);
+    if (instruction->getOpcode() == Instruction::FRem)
+      replace(instruction, call_builtin(builder, "fmod", instruction->getType(),
+                                        {instruction->getOperand(0), instruction->getOperand(1)}));
     else if (is_contained({Instruction::FAdd, Instruction::FSub}, instruction->getOpcode()) &&
              instruction->hasAllowContract())
       fuse(*instruction);

@@ -60,6 +60,8 @@ public:
                                         GlobalValue::ExternalLinkage, "", item_.getParent());
     kernel->setCallingConv(CallingConv::SPIR_KERNEL);
     kernel->setConvergent();
+    if (item_.hasFnAttribute(fails_before_barrier)) kernel->addFnAttr(fails_before_barrier);
+    require_work_group_size(*kernel);
     kernel->takeName(&item_);
     kernel->splice(kernel->begin(), &item_);
     for (const auto &[parameter, argument] : zip(parameters_, kernel->args())) {
@@ -71,6 +73,15 @@ public:
   }
 
 private:
+  /// A driver that does not know it may compile the kernel for smaller groups.
+  void require_work_group_size(Function &kernel) {
+    if (facts_.kind != image::kernel_kind::nd_range || !facts_.required_work_group_size[0]) return;
+    SmallVector<Metadata *> sizes;
+    for (const std::uint32_t size : facts_.required_work_group_size)
+      sizes.push_back(ConstantAsMetadata::get(builder_.getInt32(std::max(size, 1U))));
+    kernel.setMetadata("reqd_work_group_size", MDNode::get(kernel.getContext(), sizes));
+  }
+
   Value *parameter(const Twine &name, Type *type) {
     std::unique_ptr<Argument> &stand_in = parameters_[name.str()];
     if (!stand_in) stand_in = std::make_unique<Argument>(type);
@@ -157,7 +168,6 @@ private:
 
   /// Null for one that a later pass answers.
   Value *answer_to(const intrinsic_row &row, CallInst &call) {
-    constexpr unsigned local_and_global_fence = 3;
     if (facts_.required_sub_group_size > 1 && row.about == intrinsic_row::subject::sub_group)
       return call_sub_group_function(row.name(), call);
     switch (row.id) {
@@ -172,9 +182,7 @@ private:
       return parameter("offset" + Twine(literal_argument(call, 0)), call.getType());
     case intrinsic::local_memory: return flat_parameter("local", local_space);
     case intrinsic::group_scratch: return flat_parameter("scratch", local_space);
-    case intrinsic::work_group_barrier:
-      return call_builtin(builder_, "barrier", call.getType(),
-                          builder_.getInt32(local_and_global_fence));
+    case intrinsic::work_group_barrier: return call_work_group_barrier(builder_);
     case intrinsic::sub_group_id: return flatten(true);
     case intrinsic::sub_group_count: return flatten(false);
     case intrinsic::sub_group_size:

@@ -26,6 +26,7 @@ void split_access(Instruction &access) {
   if (!type->isSingleValueType() ||
       (!is_unusual(type) && !type->isIntegerTy(1) && alignment >= bytes))
     return;
+  if (access.isAtomic()) return; // clang calls a library for one that is misaligned
   IRBuilder<> builder(&access);
   Type *whole = builder.getIntNTy(bytes * 8),
        *exact = builder.getIntNTy(access.getDataLayout().getTypeSizeInBits(type));
@@ -41,10 +42,13 @@ void split_access(Instruction &access) {
         builder.CreatePtrAdd(getLoadStorePointerOperand(&access), builder.getInt64(at));
     if (is_load)
       bits = builder.CreateOr(
-          builder.CreateShl(builder.CreateZExt(builder.CreateLoad(part, address), whole), at * 8),
+          builder.CreateShl(
+              builder.CreateZExt(builder.CreateLoad(part, address, access.isVolatile()), whole),
+              at * 8),
           bits);
     else
-      builder.CreateStore(builder.CreateTrunc(builder.CreateLShr(bits, at * 8), part), address);
+      builder.CreateStore(builder.CreateTrunc(builder.CreateLShr(bits, at * 8), part), address,
+                          access.isVolatile());
   }
   replace(&access, is_load ? builder.CreateBitOrPointerCast(builder.CreateTrunc(bits, exact), type)
                            : nullptr);
@@ -91,6 +95,7 @@ private:
   limbs get(Value *value) {
     if (!is_unusual(value->getType())) return {CreateZExt(value, getInt64Ty())};
     if (!isa<Constant>(value)) return known_.at(value);
+    assert(!isa<ConstantExpr>(value) && "gather_tables leaves no address in a constant");
     const auto *number = dyn_cast<ConstantInt>(value);
     limbs parts;
     for (unsigned index = 0; index < count_for(bits_of(value)); ++index)
@@ -234,6 +239,10 @@ private:
     case Instruction::SIToFP:
       return is_one_limb ? limbs{CreateSIToFP(signed_operand(0)[0], instruction.getType())}
                          : limbs();
+    case Instruction::FPToSI:
+    case Instruction::FPToUI:
+      return bits_of(&instruction) < 64 ? limbs{CreateFPToSI(source, getInt64Ty())} : limbs();
+    case Instruction::PtrToInt: return {CreatePtrToInt(source, getInt64Ty())};
     default: return {};
     }
   }

@@ -23,35 +23,46 @@ Error inline_all_calls(Module &module) {
 void prepare(Function &kernel, const image::kernel_facts &facts) {
   share_scratch(kernel);
   fold_calls(kernel, intrinsic::sub_group_width, std::max(facts.required_sub_group_size, 1U));
+  if (may_fail_before_barrier(kernel)) kernel.addFnAttr(fails_before_barrier);
   count_traps_as_failures(kernel, facts);
 }
 
-/// Hints of the host's C++ mean nothing to a driver, and some become SPIR-V that needs extensions.
-void drop_hints(Function &kernel) {
-  for (Instruction *instruction : all(kernel)) {
-    instruction->dropUnknownNonDebugMetadata();
-    if (isa<FreezeInst>(instruction)) replace(instruction, instruction->getOperand(0));
-  }
+/// Drivers do not say truly how much private memory a kernel has.
+void measure_private_memory(unit &code) {
+  std::uint64_t bytes = 0;
+  for (const AllocaInst *variable : all<AllocaInst>(code.kernel()))
+    bytes += variable->getAllocationSize(code.ir.getDataLayout()).value_or(TypeSize::getZero());
+  if (bytes) code.variants += "private-bytes=" + std::to_string(bytes) + " ";
 }
 
 constexpr pass table[] = {{"unroll-deferred", on_functions<unroll_deferred_loops>},
                           {"opencl-inline", on_module<inline_all_calls>},
                           {"opencl-prepare", on_kernel<prepare>},
                           {"opencl-entry-point", on_unit<make_entry_point>},
-                          {"opencl-copy-tables", on_functions<copy_tables_of_addresses>},
+                          {"opencl-drop-poison", on_functions<drop_poison>},
+                          {"opencl-attend-barriers", on_unit<attend_barriers>},
+                          {"opencl-gather-tables", on_unit<gather_tables>},
                           {"opencl-split-aggregates", on_functions<split_aggregates>},
+                          {"opencl-expand-wide-integers", on_functions<expand_wide_integers>},
+                          {"opencl-expand-atomics", on_functions<expand_atomics>},
                           {"opencl-expand-operations", on_functions<expand_operations>},
                           {"opencl-legalize-integers", on_functions<legalize_integers>},
                           {"opencl-address-spaces", on_functions<assign_address_spaces>},
-                          {"opencl-drop-hints", on_functions<drop_hints>}};
+                          {"opencl-legalize-booleans", on_functions<legalize_booleans>},
+                          {"opencl-drop-hints", on_functions<drop_hints>},
+                          {"opencl-measure-private", on_unit<measure_private_memory>},
+                          {"opencl-spirv-atomics", on_functions<spell_atomics_for_spirv>}};
 
 Error reduce(unit &code) {
   return run_steps(code, table,
                    {"opencl-prepare", "function(sroa,sccp,instsimplify,simplifycfg,adce)",
-                    "opencl-entry-point", "opencl-copy-tables", "opencl-split-aggregates",
+                    "opencl-entry-point", "opencl-drop-poison", "opencl-attend-barriers",
+                    "opencl-split-aggregates", "opencl-gather-tables",
+                    "opencl-expand-wide-integers", "opencl-expand-atomics",
                     "opencl-expand-operations", "opencl-split-aggregates",
                     "opencl-legalize-integers", "opencl-address-spaces", "function(early-cse,dce)",
-                    "opencl-drop-hints", "globaldce,strip-dead-prototypes"});
+                    "opencl-drop-poison", "opencl-legalize-booleans", "opencl-drop-hints",
+                    "globaldce,strip-dead-prototypes", "opencl-measure-private"});
 }
 
 Expected<std::string> write_spirv(Module &module) {
@@ -100,6 +111,7 @@ Error lower(unit &code, image_sink add) {
   // This comes last, since LLVM's backend ends its process on what it cannot translate, and writes
   // invalid SPIR-V for some of what the printer refuses.
   for (form &each : forms) {
+    SPOKE_TRY(run_steps(each.code, table, {"opencl-spirv-atomics"}));
     Expected<std::string> spirv = write_spirv(*each.ir);
     if (!spirv) return spirv.takeError();
     add(each.code.as_image("spirv", each.device, std::move(*spirv)));

@@ -10,14 +10,26 @@ namespace spoke::compiler::opencl {
 
 enum address_space : unsigned { private_space, global_space, constant_space, local_space };
 
+/// Whether a work-item may trap while others go on to a barrier.
+bool may_fail_before_barrier(llvm::Function &item);
+/// The function attribute that remembers it once the traps are returns.
+inline constexpr llvm::StringRef fails_before_barrier = "spoke-fails-before-barrier";
+
 /// Makes the work-item a kernel, whose variants are its parameters as spoke/opencl_abi.hpp lists
 /// them.
 void make_entry_point(unit &code);
 
-void copy_tables_of_addresses(llvm::Function &kernel);
-void split_aggregates(llvm::Function &kernel);
+void attend_barriers(unit &code);
+llvm::Error gather_tables(unit &code);
 
-/// Leaves no LLVM intrinsic but fmuladd, no vector, and no atomic that OpenCL 1.2 lacks.
+/// Must run before any pass drops a `freeze`, and again after those that add flags.
+void drop_poison(llvm::Function &kernel);
+
+void split_aggregates(llvm::Function &kernel);
+void expand_wide_integers(llvm::Function &kernel);
+void expand_atomics(llvm::Function &kernel);
+
+/// Leaves no LLVM intrinsic but fmuladd, no vector and no switch.
 llvm::Error expand_operations(llvm::Function &kernel);
 
 /// Leaves only integers of 1, 8, 16, 32 and 64 bits, and no misaligned access.
@@ -25,11 +37,22 @@ llvm::Error legalize_integers(llvm::Function &kernel);
 
 llvm::Error assign_address_spaces(llvm::Function &kernel);
 
+void legalize_booleans(llvm::Function &kernel);
+
+/// Hints of the host's C++ mean nothing to a driver, and some become SPIR-V that needs extensions.
+void drop_hints(llvm::Function &kernel);
+
+/// LLVM's backend writes a fence that orders no memory, and plain accesses for atomic ones.
+void spell_atomics_for_spirv(llvm::Function &kernel);
+
 llvm::Expected<std::string> write_source(llvm::Function &kernel, unsigned sub_group_size);
 
 /// Calls a built-in function of OpenCL C. Integers count as unsigned.
 llvm::CallInst *call_builtin(llvm::IRBuilderBase &builder, llvm::StringRef name, llvm::Type *result,
                              llvm::ArrayRef<llvm::Value *> arguments);
+
+llvm::CallInst *call_work_group_barrier(llvm::IRBuilderBase &builder);
+std::vector<llvm::CallInst *> work_group_barriers(llvm::Function &kernel);
 
 /// The error for an instruction that a pass has no rule for.
 llvm::Error cannot_express(const llvm::Instruction &instruction);

@@ -10,8 +10,9 @@ using namespace llvm;
 namespace spoke::compiler::opencl {
 namespace {
 
-// NVIDIA's mem_fence orders only within a work-group. The plugin defines SPOKE_NVIDIA there.
-constexpr StringRef prologue = R"(#pragma OPENCL FP_CONTRACT ON
+// OpenCL C 1.2 has no fence beyond the work-group. spoke/opencl_abi.hpp lists the macros by which
+// the plugin says what the device has instead. Where it has nothing, such a fence does not build.
+constexpr StringRef prologue = R"(#pragma OPENCL FP_CONTRACT OFF
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 typedef double __attribute__((may_alias)) any_double;
@@ -29,11 +30,38 @@ typedef ushort __attribute__((may_alias)) any_ushort;
 typedef uint __attribute__((may_alias)) any_uint;
 typedef ulong __attribute__((may_alias)) any_ulong;
 typedef float __attribute__((may_alias)) any_float;
-#define GROUP_FENCE() mem_fence(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE)
 #ifdef SPOKE_NVIDIA
-#define DEVICE_FENCE() asm volatile("membar.gl;" ::: "memory")
+#define MULTIPLY_ADD(result, a, b, c) result = fma(a, b, c)
 #else
-#define DEVICE_FENCE() GROUP_FENCE()
+#define MULTIPLY_ADD(result, a, b, c) { _Pragma("OPENCL FP_CONTRACT ON") result = a * b + c; }
+#endif
+#define ALL_MEMORY (CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE)
+#ifdef SPOKE_SEQ_CST
+#define STRONGEST memory_order_seq_cst
+#else
+#define STRONGEST memory_order_acq_rel
+#endif
+#ifdef SPOKE_DEVICE_SCOPE
+#define GROUP_FENCE(order) atomic_work_item_fence(ALL_MEMORY, order, memory_scope_work_group)
+#define DEVICE_FENCE(order) atomic_work_item_fence(ALL_MEMORY, order, memory_scope_device)
+#define ATOM(space, type, address) (volatile space atomic_##type *)address
+#define LOAD(atom, scope) atomic_load_explicit(atom, memory_order_relaxed, scope)
+#define STORE(atom, value, scope) atomic_store_explicit(atom, value, memory_order_relaxed, scope)
+#define UPDATE(scoped, old, atom, value, scope) scoped(atom, value, memory_order_relaxed, scope)
+#define SWAP(seen, old, atom, expected, value, scope) (seen = expected, \
+  atomic_compare_exchange_strong_explicit(atom, &seen, value, memory_order_relaxed, memory_order_relaxed, scope), seen)
+#else
+#define GROUP_FENCE(order) mem_fence(ALL_MEMORY)
+#ifdef SPOKE_NVIDIA
+#define DEVICE_FENCE(order) asm volatile("membar.gl;" ::: "memory")
+#else
+#define DEVICE_FENCE(order) this_device_has_no_fence_of_device_scope
+#endif
+#define ATOM(space, type, address) (volatile space type *)address
+#define LOAD(atom, scope) *atom
+#define STORE(atom, value, scope) *atom = value
+#define UPDATE(scoped, old, atom, value, scope) old(atom, value)
+#define SWAP(seen, old, atom, expected, value, scope) old(atom, expected, value)
 #endif
 )";
 
@@ -41,6 +69,7 @@ typedef float __attribute__((may_alias)) any_float;
 // NVIDIA's driver has warps only through PTX.
 constexpr StringRef sub_group_prologue = R"(#ifdef SPOKE_NVIDIA
 #define SUB_GROUPS_OF(size)
+#define spoke_may_leave() 1
 #define GROUP_ITEMS (uint)(get_local_size(0) * get_local_size(1) * get_local_size(2))
 #define ITEM (uint)((get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0))
 #define spoke_lane_id() (ITEM % 32)
@@ -58,6 +87,7 @@ ulong spoke_ballot(uint vote) {
 }
 #else
 #define SUB_GROUPS_OF(size) __attribute__((intel_reqd_sub_group_size(size)))
+#define spoke_may_leave() 0
 #define spoke_lane_id get_sub_group_local_id
 #define spoke_sub_group_id get_sub_group_id
 #define spoke_sub_group_count get_num_sub_groups
@@ -103,7 +133,7 @@ const char *operator_of(unsigned opcode) {
   case Instruction::And: return "&";
   case Instruction::Or: return "|";
   case Instruction::Xor: return "^";
-  default: return "/";
+  default: assert(opcode != Instruction::FRem && "expand_operations calls fmod"); return "/";
   }
 }
 
@@ -116,6 +146,13 @@ public:
     for (const GlobalVariable &table : kernel_.getParent()->globals()) print_table(table);
     if (sub_group_size > 1)
       out_ << sub_group_prologue << "SUB_GROUPS_OF(" << sub_group_size << ") ";
+    if (const MDNode *sizes = kernel_.getMetadata("reqd_work_group_size")) {
+      out_ << "__attribute__((reqd_work_group_size(";
+      interleaveComma(sizes->operands(), out_, [&](const MDOperand &size) {
+        out_ << mdconst::extract<ConstantInt>(size)->getZExtValue();
+      });
+      out_ << "))) ";
+    }
     out_ << "kernel void " << kernel_.getName() << '(';
     // The type of a local parameter sets its alignment.
     interleaveComma(kernel_.args(), out_, [&](const Argument &parameter) {
@@ -158,8 +195,8 @@ private:
   }
 
   std::string signed_text(const Value *value) {
-    return value->getType()->isIntegerTy(1) ? "(-(int)" + text(value) + ")"
-                                            : "(" + type_of(value).substr(1) + ")" + text(value);
+    assert(!value->getType()->isIntegerTy(1) && "legalize_booleans has run");
+    return "(" + type_of(value).substr(1) + ")" + text(value);
   }
 
   void print_table(const GlobalVariable &table) {
@@ -207,6 +244,13 @@ private:
            << '\n';
       return true;
     }
+    if (const auto *fused = dyn_cast<IntrinsicInst>(&instruction);
+        fused && fused->getIntrinsicID() == Intrinsic::fmuladd) {
+      out_ << formatv("  MULTIPLY_ADD({0}, {1}, {2}, {3});\n", name(fused),
+                      text(fused->getOperand(0)), text(fused->getOperand(1)),
+                      text(fused->getOperand(2)));
+      return true;
+    }
     const std::string computed = expression(instruction);
     out_ << "  " << (instruction.getType()->isVoidTy() ? "" : name(&instruction) + " = ")
          << computed << ";\n";
@@ -235,8 +279,8 @@ private:
         (cannot_wrap && opcode != Instruction::Shl))
       return formatv("{0} {1} {2}", signed_text(a), operator_of(opcode), signed_text(b));
     const bool is_narrow = operation.getType()->isIntegerTy() && bits < 32;
-    return formatv("({0}{1} {2} {3}){4}", is_narrow ? "(uint)" : "", text(a), operator_of(opcode),
-                   text(b), bits == 1 ? " & 1" : "");
+    return formatv("{0}{1} {2} {3}", is_narrow ? "(uint)" : "", text(a), operator_of(opcode),
+                   text(b));
   }
 
   std::string comparison(const CmpInst &test) {
@@ -271,33 +315,46 @@ private:
     case Instruction::BitCast: return "as_" + type + "(" + text(source) + ")";
     case Instruction::SExt:
     case Instruction::SIToFP: return "(" + type + ")" + signed_text(source);
-    case Instruction::FPToSI:
-      return type == "bool" ? "" : "(" + type.substr(1) + ")" + text(source);
-    case Instruction::Trunc: return text(source) + (type == "bool" ? " & 1" : "");
+    case Instruction::FPToSI: return "(" + type.substr(1) + ")" + text(source);
     default: return "(" + type + ")" + text(source);
     }
   }
 
   std::string atomic(const Instruction &operation) {
-    const auto *update = dyn_cast<AtomicRMWInst>(&operation);
-    std::string type = type_of(&operation);
+    const bool is_local = is_within_work_group(operation);
+    if (const auto *fence = dyn_cast<FenceInst>(&operation))
+      return formatv("{0}_FENCE({1})", is_local ? "GROUP" : "DEVICE",
+                     fence->getOrdering() == AtomicOrdering::SequentiallyConsistent
+                         ? "STRONGEST"
+                         : "memory_order_acq_rel");
+    const bool is_store = isa<StoreInst>(operation);
+    std::string type = type_of(is_store ? operation.getOperand(0) : &operation);
     if (type != "uint" && type != "ulong") return "";
-    StringRef action = update ? AtomicRMWInst::getOperationName(update->getOperation()) : "cmpxchg";
     const char *prefix = type == "uint" ? "atomic_" : "atom_";
+    const char *scope = is_local ? "memory_scope_work_group" : "memory_scope_device";
+    const auto *update = dyn_cast<AtomicRMWInst>(&operation);
+    StringRef action = update ? AtomicRMWInst::getOperationName(update->getOperation()) : "";
     if (action == "min" || action == "max") type.erase(0, 1);
     action.consume_front("u");
-    std::string call = prefix + action.str() + "(" + place(operation.getOperand(0), type, true);
-    for (const Value *operand : drop_begin(operation.operands()))
-      call += ", (" + type + ")" + text(operand);
-    return call + ")";
+    const Value *address = operation.getOperand(is_store);
+    const std::string atom = formatv("ATOM({0}, {1}, {2})", space_of(address), type, text(address));
+    const auto operand = [&](unsigned index) {
+      return "(" + type + ")" + text(operation.getOperand(index));
+    };
+    if (isa<LoadInst>(operation)) return formatv("LOAD({0}, {1})", atom, scope);
+    if (is_store) return formatv("STORE({0}, {1}, {2})", atom, operand(0), scope);
+    if (!update)
+      return formatv("SWAP({0}, {1}cmpxchg, {2}, {3}, {4}, {5})", name(&operation), prefix, atom,
+                     operand(1), operand(2), scope);
+    return formatv("UPDATE(atomic_{0}_explicit, {1}{2}, {3}, {4}, {5})",
+                   action == "xchg" ? "exchange" : "fetch_" + action.str(), prefix, action, atom,
+                   operand(1), scope);
   }
 
   std::string call(const CallInst &site) {
     std::vector<std::string> arguments;
     for (const Value *argument : site.args()) arguments.push_back(text(argument));
     StringRef callee = callee_name(&site);
-    if (site.getIntrinsicID() == Intrinsic::fmuladd)
-      return arguments[0] + " * " + arguments[1] + " + " + arguments[2];
     unsigned length = 0;
     if (!callee.consume_front("_Z") || callee.consumeInteger(10, length)) return "";
     return callee.take_front(length).str() + "(" + join(arguments, ", ") + ")";
@@ -306,6 +363,7 @@ private:
   /// Empty when there is no rule.
   std::string expression(const Instruction &instruction) {
     const auto operand = [&](unsigned index) { return text(instruction.getOperand(index)); };
+    if (instruction.isAtomic()) return atomic(instruction);
     if (instruction.isBinaryOp()) return arithmetic(instruction);
     if (const auto *test = dyn_cast<CmpInst>(&instruction)) return comparison(*test);
     if (const auto *cast = dyn_cast<CastInst>(&instruction)) return conversion(*cast);
@@ -313,7 +371,6 @@ private:
     case Instruction::PHI: return name(&instruction) + "_next";
     case Instruction::Ret:
     case Instruction::Unreachable: return "return";
-    case Instruction::Freeze: return operand(0);
     case Instruction::FNeg: return "-" + operand(0);
     case Instruction::Select: return operand(0) + " ? " + operand(1) + " : " + operand(2);
     case Instruction::GetElementPtr:
@@ -326,10 +383,6 @@ private:
              place(instruction.getOperand(1), "any_" + type_of(instruction.getOperand(0)),
                    instruction.isVolatile()) +
              " = " + operand(0);
-    case Instruction::Fence:
-      return is_within_work_group(instruction) ? "GROUP_FENCE()" : "DEVICE_FENCE()";
-    case Instruction::AtomicRMW:
-    case Instruction::AtomicCmpXchg: return atomic(instruction);
     case Instruction::ExtractValue:
       return operand(0) + (cast<ExtractValueInst>(instruction).getIndices()[0] ? "_swapped" : "");
     case Instruction::Call: return call(cast<CallInst>(instruction));

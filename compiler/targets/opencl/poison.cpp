@@ -1,0 +1,40 @@
+// LLVM may compute a value whose overflow is harmless, since nothing depends on it or it is frozen.
+// OpenCL C and SPIR-V have neither poison nor freeze, so such values become defined.
+//
+//   select %c, (add nsw %a, %b), 0    ->    select %c, (add %a, %b), 0
+//   freeze (shl %a, %n)               ->    shl %a, (%n & 31)
+#include "targets/opencl/passes.hpp"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Support/KnownBits.h>
+
+using namespace llvm;
+
+namespace spoke::compiler::opencl {
+
+void drop_poison(Function &kernel) {
+  for (Instruction *instruction : all(kernel)) {
+    if (!instruction->getType()->isIntOrIntVectorTy() ||
+        !(instruction->hasPoisonGeneratingAnnotations() || instruction->isShift()))
+      continue;
+    // What is left tells the driver that an index or a loop's counter does not wrap.
+    if (programUndefinedIfPoison(instruction)) continue;
+    instruction->dropPoisonGeneratingAnnotations();
+    const unsigned bits = instruction->getType()->getScalarSizeInBits();
+    if (!instruction->isShift() || !has_single_bit(bits)) continue;
+    Value *distance = instruction->getOperand(1);
+    if (computeKnownBits(distance, kernel.getDataLayout()).getMaxValue().uge(bits))
+      instruction->setOperand(1, IRBuilder<>(instruction).CreateAnd(distance, bits - 1));
+  }
+}
+
+void drop_hints(Function &kernel) {
+  for (FreezeInst *freeze : all<FreezeInst>(kernel)) replace(freeze, freeze->getOperand(0));
+  for (Instruction &instruction : instructions(kernel)) {
+    instruction.dropUnknownNonDebugMetadata();
+    for (Use &operand : instruction.operands())
+      if (isa<UndefValue>(operand)) operand = Constant::getNullValue(operand->getType());
+  }
+}
+
+} // namespace spoke::compiler::opencl

@@ -1,0 +1,25 @@
+; RUN: spoke-opt -p opencl-drop-poison %s | FileCheck %s
+
+; CHECK-LABEL: @speculated(
+; CHECK-NEXT: %sum = add i32 %a, %b
+; CHECK-NEXT: [[DISTANCE:%.*]] = and i32 %b, 31
+; CHECK-NEXT: shl i32 %a, [[DISTANCE]]
+define i32 @speculated(i32 %a, i32 %b, i1 %fits) {
+  %sum = add nsw i32 %a, %b
+  %moved = shl i32 %a, %b
+  %frozen = freeze i32 %moved
+  %result = select i1 %fits, i32 %sum, i32 %frozen
+  ret i32 %result
+}
+
+; An index that overflows is undefined in LLVM too.
+; CHECK-LABEL: @index(
+; CHECK-NEXT: add nsw i32 %a, %b
+; CHECK: lshr i32 %value, 3
+define i32 @index(ptr %from, i32 %a, i32 %b) {
+  %sum = add nsw i32 %a, %b
+  %place = getelementptr i32, ptr %from, i32 %sum
+  %value = load i32, ptr %place
+  %moved = lshr i32 %value, 3
+  ret i32 %moved
+}
