@@ -58,6 +58,7 @@ def main() -> None:
     run("clang-format-22", "--dry-run", "--Werror",
         *sources("*.cpp", "*.hpp", "*.h", "*.cu", "*.cuh"))
 
+    run("cmake", "--build", folder, "--target", "spoke_option_table")
     commands = tidy_commands(folder)
     say(f"clang-tidy, on {len(commands)} files")
     with ThreadPoolExecutor(JOBS) as pool:

@@ -26,6 +26,12 @@ configure_file(cmake/package/SpokeConfig.cmake.in "${generated}/SpokeConfig.cmak
 configure_file(cmake/package/spoke.pc.in "${generated}/spoke.pc" @ONLY)
 # What was written against a release works with every later one.
 write_basic_package_version_file("${generated}/SpokeConfigVersion.cmake" COMPATIBILITY AnyNewerVersion)
+# The build tree serves find_package as an installation does.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/lib/cmake/Spoke")
+foreach(file IN ITEMS "${generated}/SpokeConfig.cmake" "${generated}/SpokeConfigVersion.cmake"
+                      cmake/package/AddSyclToTarget.cmake)
+  configure_file("${file}" "${PROJECT_BINARY_DIR}/lib/cmake/Spoke/" COPYONLY)
+endforeach()
 install(FILES "${generated}/SpokeConfig.cmake" "${generated}/SpokeConfigVersion.cmake"
               cmake/package/AddSyclToTarget.cmake
         DESTINATION lib/cmake/Spoke COMPONENT compiler)

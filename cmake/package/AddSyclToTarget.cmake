@@ -1,3 +1,6 @@
+# The functions keep these policies, whichever version the project asks for.
+cmake_policy(VERSION 3.21...3.25)
+
 # add_sycl_to_target(TARGET name [SOURCES files...] [OPTIONS options of spoke++...])
 #
 # Has spoke++ compile the sources, or all that the target has so far, and links Spoke::sycl. The
@@ -24,9 +27,10 @@ function(add_sycl_to_target)
     cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${folder}")
     set_property(SOURCE "${source}" TARGET_DIRECTORY ${arg_TARGET}
                  APPEND PROPERTY COMPILE_DEFINITIONS SPOKE_SYCL_SOURCE)
+    set_property(TARGET ${arg_TARGET} APPEND PROPERTY SPOKE_SYCL_SOURCES "${source}")
     # Those would be made by and for the other compiler.
     set_source_files_properties("${source}" TARGET_DIRECTORY ${arg_TARGET} PROPERTIES
-      SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON CXX_SCAN_FOR_MODULES OFF)
+      SKIP_UNITY_BUILD_INCLUSION ON CXX_SCAN_FOR_MODULES OFF)
   endforeach()
 
   get_target_property(compiler Spoke::sycl SPOKE_COMPILER)
@@ -51,4 +55,89 @@ function(add_sycl_to_target)
   if(TARGET sycl-toolchain)
     add_dependencies(${arg_TARGET} sycl-toolchain)
   endif()
+
+  # The project may say more about the target later, in this folder or in the top one.
+  foreach(scope IN ITEMS "${CMAKE_CURRENT_BINARY_DIR}" "${CMAKE_BINARY_DIR}")
+    foreach(step IN ITEMS _spoke_move_ccache _spoke_link_openmp)
+      cmake_language(EVAL CODE
+        "cmake_language(DEFER DIRECTORY [==[${scope}]==] CALL ${step} [==[${arg_TARGET}]==])")
+    endforeach()
+  endforeach()
+endfunction()
+
+# As RULE_LAUNCH_COMPILE, ccache would stand in front of `spoke++ --launch`, where it caches nothing.
+function(_spoke_move_ccache target)
+  get_target_property(rule ${target} RULE_LAUNCH_COMPILE)
+  if(NOT rule MATCHES "ccache" OR rule MATCHES "<")
+    return()
+  endif()
+  separate_arguments(rule UNIX_COMMAND "${rule}")
+  if(rule MATCHES "^[A-Za-z_]+=")
+    list(PREPEND rule env)
+  endif()
+  set_property(TARGET ${target} PROPERTY RULE_LAUNCH_COMPILE "")
+  foreach(language IN ITEMS C CXX CUDA HIP)
+    get_property(launcher TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER)
+    if(NOT launcher MATCHES "(^|[;/])ccache($|;)")
+      list(APPEND launcher ${rule})
+      set_property(TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER ${launcher})
+    endif()
+  endforeach()
+endfunction()
+
+# Sets `result` to the options of the target's SYCL sources and the libraries that they come from.
+function(_spoke_collect_options result target)
+  get_target_property(folder ${target} BINARY_DIR)
+  set(text "")
+  foreach(configuration IN ITEMS "" ${CMAKE_BUILD_TYPE} ${CMAKE_CONFIGURATION_TYPES})
+    string(TOUPPER "CMAKE_CXX_FLAGS_${configuration}" name)
+    string(REGEX REPLACE "_$" "" name ${name})
+    get_directory_property(flags DIRECTORY "${folder}" DEFINITION ${name})
+    string(APPEND text " ${flags}")
+  endforeach()
+  get_property(sources TARGET ${target} PROPERTY SPOKE_SYCL_SOURCES)
+  foreach(property IN ITEMS COMPILE_OPTIONS COMPILE_FLAGS)
+    get_target_property(options ${target} ${property})
+    string(APPEND text " ${options}")
+    foreach(source IN LISTS sources)
+      get_source_file_property(options "${source}" TARGET_DIRECTORY ${target} ${property})
+      string(APPEND text " ${options}")
+    endforeach()
+  endforeach()
+
+  get_target_property(pending ${target} LINK_LIBRARIES)
+  set(seen "")
+  while(NOT pending STREQUAL "")
+    list(POP_FRONT pending library)
+    string(REGEX REPLACE "^\\$<BUILD_INTERFACE:(.*)>$" "\\1" library "${library}")
+    if(library IN_LIST seen OR library MATCHES "LINK_ONLY")
+      continue()
+    endif()
+    list(APPEND seen "${library}")
+    if(TARGET "${library}")
+      get_target_property(options "${library}" INTERFACE_COMPILE_OPTIONS)
+      get_target_property(more "${library}" INTERFACE_LINK_LIBRARIES)
+      string(APPEND text " ${options}")
+      list(APPEND pending ${more})
+    endif()
+  endwhile()
+  set(${result} "${text} ${seen}" PARENT_SCOPE)
+endfunction()
+
+# What clang makes of OpenMP needs LLVM's runtime. That also has the entry points of GCC's, so when it
+# comes first in the link, one runtime serves the code of both compilers.
+function(_spoke_link_openmp target)
+  _spoke_collect_options(options ${target})
+  if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR NOT options MATCHES "-fopenmp[^-]|OpenMP::OpenMP_CXX")
+    return()
+  endif()
+  find_library(Spoke_OPENMP_LIBRARY omp HINTS /usr/lib/llvm-22/lib DOC "LLVM's OpenMP runtime")
+  if(NOT Spoke_OPENMP_LIBRARY)
+    message(FATAL_ERROR "The SYCL sources of ${target} are compiled with OpenMP, which needs LLVM's "
+                        "libomp. Install libomp-22-dev, or set Spoke_OPENMP_LIBRARY.")
+  endif()
+  foreach(property IN ITEMS LINK_OPTIONS INTERFACE_LINK_OPTIONS)
+    set_property(TARGET ${target} APPEND PROPERTY ${property}
+                 "LINKER:--push-state,--no-as-needed,${Spoke_OPENMP_LIBRARY},--pop-state")
+  endforeach()
 endfunction()

@@ -1,4 +1,16 @@
-add_executable(spoke++ command_line.cpp main.cpp own_options.cpp)
+find_program(SPOKE_TABLEGEN llvm-tblgen REQUIRED PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH)
+list(TRANSFORM LLVM_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE include_options)
+add_custom_command(OUTPUT options.inc
+  COMMAND "${SPOKE_TABLEGEN}" -gen-opt-parser-defs ${include_options}
+          "${CMAKE_CURRENT_SOURCE_DIR}/options.td" -o options.inc
+  DEPENDS options.td VERBATIM)
+# clang-tidy needs the table, and nothing else that is built.
+add_custom_target(spoke_option_table DEPENDS options.inc)
+
+add_executable(spoke++ children.cpp command_line.cpp link.cpp main.cpp other_compiler.cpp
+               own_options.cpp)
+add_dependencies(spoke++ spoke_option_table)
+target_include_directories(spoke++ SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(spoke++ PRIVATE spoke_llvm spoke_compiler_targets "${SPOKE_CLANG_LIBRARY}")
 string(REGEX REPLACE "[; \t]+" "," default_archs "${SYCL_CUDA_ARCHS}")
 list(JOIN SPOKE_USER_DEFINITIONS "," definitions)

@@ -1,12 +1,11 @@
 #include "driver/command_line.hpp"
 
-#include "driver/own_options.hpp"
+#include "driver/other_compiler.hpp"
 #include "support/support.hpp"
 
 #include <clang/Options/Options.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Option/ArgList.h>
 #include <llvm/Support/Path.h>
 
 using namespace llvm;
@@ -22,8 +21,8 @@ bool is_header(StringRef file, StringRef language) {
 }
 
 bool links(const opt::InputArgList &parsed) {
-  if (parsed.hasArg(options::OPT_c, options::OPT_S, options::OPT_E, options::OPT_M, options::OPT_MM,
-                    options::OPT_fsyntax_only, options::OPT__precompile, options::OPT_r))
+  if (parsed.hasArg(options::OPT_Action_Group, options::OPT_M, options::OPT_MM, options::OPT_r,
+                    options::OPT__analyze, options::OPT_emit_ast, options::OPT_emit_static_lib))
     return false;
   StringRef language;
   for (const opt::Arg *argument : parsed) {
@@ -35,48 +34,35 @@ bool links(const opt::InputArgList &parsed) {
   return false;
 }
 
-void add_runtime(command &work, const std::string &lib) {
-  // -Xlinker, since -Wl would split a path at its commas.
-  const auto to_linker = [&](std::initializer_list<std::string> words) {
-    for (const std::string &word : words) work.insert(work.end(), {"-Xlinker", word});
-  };
-  to_linker({"--push-state", "--as-needed",
-             lib + "/libspoke" + (SPOKE_STATIC_RUNTIME ? ".a" : ".so"),
-             lib + "/libspoke_recompile.a", "-lmvec", "--pop-state", "-rpath", lib});
-}
-
-opt::InputArgList parse(ArrayRef<const char *> arguments, unsigned &missing_count) {
-  unsigned missing_index = 0;
-  return clang::getDriverOptTable().ParseArgs(arguments, missing_index, missing_count,
-                                              opt::Visibility(options::ClangOption));
-}
-
 std::string linked_file(const opt::InputArgList &parsed) {
   if (!links(parsed) || parsed.hasArg(options::OPT__HASH_HASH_HASH)) return "";
   return parsed.getLastArgValue(options::OPT_o, "a.out").str();
 }
 
-Expected<job> plan_clang(ArrayRef<std::string> arguments, StringRef prefix) {
-  Expected<sorted_options> sorted = take_own_options(arguments);
-  if (!sorted) return sorted.takeError();
-  auto &[settings, passed] = *sorted;
-  if (is_contained(arguments, "--print-cuda-archs"))
-    return job{{}, "", settings["cuda-archs"] + "\n"};
+/// What the preprocessor writes, where clang runs it as a step of its own.
+std::optional<StringRef> preprocessor_output(const opt::InputArgList &parsed) {
+  if (parsed.hasArg(options::OPT_M, options::OPT_MM)) return "nothing";
+  if (parsed.hasArg(options::OPT_E)) return parsed.hasArg(options::OPT_dM) ? "macros" : "text";
+  if (parsed.hasArg(options::OPT_save_temps_EQ, options::OPT_no_integrated_cpp)) return "text";
+  return std::nullopt;
+}
 
-  unsigned missing_count = 0;
-  const opt::InputArgList parsed = parse(passed, missing_count);
+void add_each_after(command &work, StringRef option, ArrayRef<std::string> words) {
+  for (const std::string &word : words) work.insert(work.end(), {option.str(), word});
+}
+
+Expected<job> plan_clang(sorted_options sorted, StringRef prefix) {
+  bool lacks_value = false;
+  const opt::InputArgList parsed = parse_as_clang(sorted.for_clang, &lacks_value);
   command work{SPOKE_CLANG};
   // clang says which option lacks its value, unless one of ours follows and is taken for it.
-  if (missing_count) {
-    append_range(work, passed);
-    return job{work, "", ""};
+  if (lacks_value) {
+    append_range(work, sorted.for_clang);
+    return job{work};
   }
 
   const std::string lib = (prefix + "/lib").str();
-  settings["resources"] = lib + "/spoke";
-  if (parsed.hasArg(options::OPT_ffp_contract, options::OPT_ffp_model_EQ))
-    settings["contraction"] = "chosen";
-
+  sorted.for_plugin["resources"] = lib + "/spoke";
   work.insert(work.end(),
               {"--start-no-unused-arguments", "-D__SPOKE__", "-DSYCL_LANGUAGE_VERSION=202012L",
                "-fplugin=" + lib + "/spoke/frontend.so"});
@@ -84,43 +70,64 @@ Expected<job> plan_clang(ArrayRef<std::string> arguments, StringRef prefix) {
     if (!definition.empty()) work.push_back(("-D" + definition).str());
   // Naming a standard folder would move it ahead of the C++ library's, and break #include_next.
   if (prefix != "/usr") work.insert(work.end(), {"-isystem", (prefix + "/include").str()});
-  for (const auto &[key, value] : settings)
+  // Of all the steps of a command, -Xpreprocessor reaches only the one that preprocesses.
+  if (const std::optional<StringRef> output = preprocessor_output(parsed))
+    add_each_after(work, "-Xpreprocessor",
+                   {"-plugin", "spoke_preprocess", "-plugin-arg-spoke_preprocess", output->str()});
+  for (const auto &[key, value] : sorted.for_plugin)
     work.push_back((Twine("-fplugin-arg-spoke-") + key + "=" + value).str());
+  if (links(parsed) && !getenv("CLANG_CRASH_DIAGNOSTICS_DIR")) {
+    // What clang keeps for a report of its crash must outlast the link's own temporary folder.
+    SmallString<128> shared;
+    sys::path::system_temp_directory(/*erasedOnReboot=*/true, shared);
+    work.push_back(("-fcrash-diagnostics-dir=" + shared).str());
+  }
   work.emplace_back("--end-no-unused-arguments");
-  append_range(work, passed);
-  if (links(parsed)) add_runtime(work, lib);
-  return job{work, linked_file(parsed), ""};
+  append_range(work, sorted.for_clang);
+  // -Xlinker, since -Wl would split a path at its commas.
+  if (links(parsed))
+    add_each_after(work, "-Xlinker",
+                   {"--push-state", "--as-needed",
+                    lib + "/libspoke" + (SPOKE_STATIC_RUNTIME ? ".a" : ".so"),
+                    lib + "/libspoke_recompile.a", "-lmvec", "--pop-state", "-rpath", lib});
+  return job{work, linked_file(parsed), sorted.to_print};
 }
 
 /// `given` is a command of another compiler, perhaps behind a launcher such as ccache. Only a
-/// source that add_sycl_to_target has marked becomes ours.
-Expected<job> plan_launch(command own, ArrayRef<std::string> given, StringRef prefix) {
-  const ArrayRef<std::string> arguments = given.drop_until(
-      [](StringRef word) { return word.starts_with("-") || word.ends_with(".o"); });
-  if (arguments.size() == given.size())
+/// source that add_sycl_to_target has marked becomes ours. `own` are the options before --launch.
+Expected<job> plan_launch(command own, ArrayRef<std::string> given, StringRef self) {
+  const other_command other = split_command(given);
+  if (other.arguments.size() == given.size())
     return failure("--launch needs a compiler's command behind it");
-  if (!is_contained(arguments, "-DSPOKE_SYCL_SOURCE")) {
-    const auto words =
-        map_to_vector(arguments, [](const std::string &word) { return word.c_str(); });
-    unsigned missing_count = 0;
-    return job{given.vec(), linked_file(parse(words, missing_count)), ""};
-  }
+  const auto words = map_to_vector(other.arguments, [](const auto &word) { return word.c_str(); });
+  bool lacks_value = false;
+  const opt::InputArgList parsed = parse_as_clang(words, &lacks_value);
+  if (lacks_value) return job{given.vec()};
+  if (!is_contained(other.arguments, "-DSPOKE_SYCL_SOURCE"))
+    return job{given.vec(), linked_file(parsed)};
 
-  // The options are meant for the other compiler, and its linker cannot read LLVM's bitcode.
-  own.insert(own.end(), {"-Wno-unknown-warning-option", "-Wno-ignored-optimization-argument",
-                         "-Qunused-arguments"});
-  append_range(own, arguments);
-  own.emplace_back("-fno-lto");
-  return plan_clang(own, prefix);
+  append_range(own, adapt_to_clang(parsed, other.is_gcc));
+  if (other.cache.empty()) return plan_job(own, self);
+
+  // The cache goes by the command, so that names the architectures, whatever chose them.
+  Expected<sorted_options> sorted = take_own_options(own);
+  if (!sorted) return sorted.takeError();
+  command work = other.cache;
+  work.push_back(self.str());
+  append_range(work, own);
+  work.insert(work.end(), {"--cuda-arch=none", "--cuda-arch=" + sorted->for_plugin["cuda-archs"]});
+  return job{work};
 }
 
 } // namespace
 
-Expected<job> plan_job(ArrayRef<std::string> arguments, StringRef prefix) {
-  const ArrayRef<std::string> own =
-      arguments.take_until([](StringRef word) { return word == "--launch"; });
-  if (own.size() == arguments.size()) return plan_clang(arguments, prefix);
-  return plan_launch(own.vec(), arguments.drop_front(own.size() + 1), prefix);
+Expected<job> plan_job(ArrayRef<std::string> arguments, StringRef self) {
+  Expected<sorted_options> sorted = take_own_options(arguments);
+  if (!sorted) return sorted.takeError();
+  if (sorted->only_prints) return job{{}, "", sorted->to_print};
+  if (const std::optional<command> &launched = sorted->launched)
+    return plan_launch(arguments.drop_back(launched->size() + 1).vec(), *launched, self);
+  return plan_clang(std::move(*sorted), sys::path::parent_path(sys::path::parent_path(self)));
 }
 
 } // namespace spoke::compiler

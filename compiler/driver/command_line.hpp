@@ -1,24 +1,17 @@
 // Turns spoke++'s arguments into the command that does the work.
 #pragma once
 
-#include <llvm/ADT/ArrayRef.h>
-#include <llvm/Support/Error.h>
-
-#include <string>
-#include <vector>
+#include "driver/own_options.hpp"
 
 namespace spoke::compiler {
 
-/// A program and its arguments.
-using command = std::vector<std::string>;
-
 struct job {
-  command work;
-  std::string linked_file; ///< what it links; empty if it does not
-  std::string answer;      ///< to print instead of doing any work
+  command work;                 ///< empty if there is only something to print
+  std::string linked_file = {}; ///< what it links; empty if it does not
+  std::string to_print = {};
 };
 
-/// `prefix` is the installation's folder.
-llvm::Expected<job> plan_job(llvm::ArrayRef<std::string> arguments, llvm::StringRef prefix);
+/// `self` is the path of spoke++, in the `bin` folder of its installation.
+llvm::Expected<job> plan_job(llvm::ArrayRef<std::string> arguments, llvm::StringRef self);
 
 } // namespace spoke::compiler

@@ -2,65 +2,149 @@
 
 #include "support/support.hpp"
 #include "targets/cuda/architectures.hpp"
+#include "targets/targets.hpp"
 
+#include <clang/Options/Options.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/ADT/StringSwitch.h>
+#include <llvm/Option/OptTable.h>
 #include <llvm/Support/Process.h>
 
 using namespace llvm;
+using namespace llvm::opt;
 
 namespace spoke::compiler {
 namespace {
 
-bool names_architectures(StringRef argument) {
-  return is_contained({"--cuda-arch", "--cuda-gpu-arch", "--offload-arch"},
-                      argument.split('=').first);
+enum option_id : std::uint16_t {
+  OPT_INVALID,
+#define OPTION(...) LLVM_MAKE_OPT_ID(__VA_ARGS__),
+#include "options.inc"
+#undef OPTION
+};
+
+#define OPTTABLE_STR_TABLE_CODE
+#define OPTTABLE_PREFIXES_TABLE_CODE
+#include "options.inc"
+#undef OPTTABLE_STR_TABLE_CODE
+#undef OPTTABLE_PREFIXES_TABLE_CODE
+
+constexpr OptTable::Info rows[] = {
+#define OPTION(...) LLVM_CONSTRUCT_OPT_INFO(__VA_ARGS__),
+#include "options.inc"
+#undef OPTION
+};
+
+struct own_table : GenericOptTable {
+  own_table() : GenericOptTable(OptionStrTable, OptionPrefixesTable, rows) {}
+};
+
+const Visibility clangs_options(clang::options::ClangOption);
+
+std::string list_targets(StringRef separator, StringRef last_separator) {
+  const auto names = map_range(drop_end(all_targets()), [](const target &row) { return row.name; });
+  return (join(names, separator) + last_separator + all_targets().back().name).str();
 }
 
-bool has_no_effect(StringRef argument) {
-  return is_contained({"-fsycl", "-fsycl-unnamed-lambda", "-fsycl-rdc"}, argument) ||
-         argument.starts_with("-fsycl-device-code-split");
+/// `word` is in lower case, and may be spelled as for SYCL_BE.
+bool is_named_by(const target &row, StringRef word) {
+  return word == row.name || word == ("pi_" + row.name).str() ||
+         any_of(row.aliases, [&](StringRef start) { return word.starts_with(start); });
 }
 
 class option_reader {
 public:
   Expected<sorted_options> read(ArrayRef<std::string> arguments) {
-    while (!arguments.empty()) {
-      const std::string &argument = arguments.consume_front();
-      // DPC++ has this before an architecture.
-      const bool is_prefix = StringRef(argument).starts_with("-Xsycl-target-backend") &&
-                             !arguments.empty() && names_architectures(arguments.front());
-      if (is_prefix || has_no_effect(argument)) continue;
-      if (Error error = take(argument)) return error;
+    const auto words = map_to_vector(arguments, [](const auto &word) { return word.c_str(); });
+    const InputArgList list(words.begin(), words.end());
+    for (unsigned next = 0; next < words.size();) {
+      const unsigned first = next;
+      if (arguments[first].empty()) {
+        ++next;
+        continue;
+      }
+      const std::unique_ptr<Arg> own = table_.ParseOneArg(list, next);
+      if (!own) return failure(arguments[first] + " needs a value");
+      if (!own->getOption().matches(OPT_INPUT) && !own->getOption().matches(OPT_UNKNOWN)) {
+        if (Error error = take(*own)) return error;
+        continue;
+      }
+      if (is_option(arguments[first] + "=", OPT_spoke_group)) return lacks_value(arguments[first]);
+      // clang's table knows how many of the next words are this option's values.
+      next = first;
+      clang::getDriverOptTable().ParseOneArg(list, next, clangs_options);
+      append_range(sorted_.for_clang, ArrayRef(words).take_front(next).drop_front(first));
     }
+    if (sorted_.launched) return std::move(sorted_);
     if (Error error = choose_architectures()) return error;
+    if (sorted_.only_prints) sorted_.to_print += sorted_.for_plugin["cuda-archs"] + "\n";
     return std::move(sorted_);
   }
 
 private:
-  Error take(const std::string &argument) {
-    const auto [name, value] = StringRef(argument).split('=');
-    const StringRef key = StringSwitch<StringRef>(name)
-                              .Case("-fsycl-targets", "targets")
-                              .Case("--save-device-code", "save")
-                              .Case("--cuda-path", "cuda-path")
-                              .Default("");
-    if (names_architectures(argument) && name != argument) return add_architectures(value);
-    if (key.empty() && !names_architectures(argument)) {
-      sorted_.for_clang.push_back(argument.c_str());
-      return Error::success();
+  static Error lacks_value(StringRef name) {
+    return failure(name + " needs a value, as in " + name + "=VALUE");
+  }
+
+  bool is_option(const std::string &word, option_id id) const {
+    unsigned missing_index = 0, missing_count = 0;
+    return table_.ParseArgs({word.c_str()}, missing_index, missing_count).hasArg(id);
+  }
+
+  Error take(const Arg &option) {
+    switch (option.getOption().getID()) {
+    case OPT_targets: return set_targets(option.getValue());
+    case OPT_cuda_arch: return add_architectures(option.getValue());
+    case OPT_target_backend:
+    case OPT_named_target_backend: return take_backend_option(option.getValues().back());
+    case OPT_cuda_path: return pass_to_plugin("cuda-path", option);
+    case OPT_save_device_code: return pass_to_plugin("save", option);
+    case OPT_print_cuda_archs: sorted_.only_prints = true; break;
+    case OPT_launch:
+      sorted_.launched.emplace(option.getValues().begin(), option.getValues().end());
+      break;
+    case OPT_help: {
+      raw_string_ostream text(sorted_.to_print);
+      table_.printHelp(text, "spoke++ [options] file...",
+                       "Compiles and links SYCL 2020 programs. It also takes clang's options.",
+                       /*ShowHidden=*/false, /*ShowAllAliases=*/true);
+      sorted_.for_clang.push_back("--help");
+      break;
     }
-    if (value.trim().empty()) return failure(name + " needs a value, as in " + name + "=VALUE");
-    if (key == "targets") return set_targets(value);
-    sorted_.for_plugin[key.str()] = value;
+    case OPT_version:
+      sorted_.to_print += "Spoke " SPOKE_VERSION ", on ";
+      sorted_.for_clang.push_back("--version");
+      break;
+    default: assert(option.getOption().matches(OPT_ignored_group) && "an option has no case");
+    }
     return Error::success();
+  }
+
+  Error pass_to_plugin(const char *key, const Arg &option) {
+    if (StringRef(option.getValue()).trim().empty())
+      return lacks_value(option.getSpelling().drop_back());
+    sorted_.for_plugin[key] = option.getValue();
+    return Error::success();
+  }
+
+  Error take_backend_option(const std::string &word) {
+    if (!is_option(word, OPT_cuda_arch))
+      return failure("-Xsycl-target-backend takes only architectures, as in "
+                     "--cuda-gpu-arch=sm_80, and not '" +
+                     word + "'");
+    return add_architectures(StringRef(word).split('=').second);
   }
 
   /// Lists add up, and an empty one or `none` drops those before it.
   Error add_architectures(StringRef text) {
     Expected<cuda::architecture_choice> choice = cuda::parse_architectures(text);
     if (!choice) return choice.takeError();
-    if (choice->empty() || !architectures_) architectures_.emplace();
+    if (choice->empty() || !architectures_) {
+      architectures_.emplace();
+      archs_from_ = "";
+    }
+    if (text.contains_insensitive("native") || text.contains_insensitive("auto"))
+      archs_from_ = "machine";
     if (choice->all) architectures_->emplace_back("all");
     for (const cuda::architecture &each : choice->listed) architectures_->push_back(each.name());
     return Error::success();
@@ -73,7 +157,10 @@ private:
         return failure(
             (setting ? "in SPOKE_CUDA_ARCHS: " : "in this installation's SYCL_CUDA_ARCHS: ") +
             toString(std::move(error)));
+      if (archs_from_.empty()) archs_from_ = setting ? "machine" : "default";
     }
+    if (!archs_from_.empty() && StringRef(sorted_.for_plugin["targets"]).contains("cuda"))
+      sorted_.for_plugin["archs-from"] = archs_from_;
     // Once more, which sorts them and drops repeats.
     const std::string joined = join(*std::exchange(architectures_, std::nullopt), ",");
     cantFail(add_architectures(joined));
@@ -84,40 +171,42 @@ private:
 
   /// Takes our own names and the triples that DPC++ commands have.
   Error set_targets(StringRef text) {
-    SmallVector<StringRef> words, targets;
+    SmallVector<StringRef> words;
     SplitString(text, words, ",; \t");
+    const std::string choices = "; the targets are " + list_targets(", ", " and ");
+    if (words.empty()) return failure("-fsycl-targets names no target" + choices);
+    std::vector<std::string> targets;
     for (const StringRef word : words) {
-      const std::string lower = word.lower();
-      const StringRef target = StringSwitch<StringRef>(lower)
-                                   .Cases({"cuda", "pi_cuda"}, "cuda")
-                                   .StartsWith("nvptx64", "cuda")
-                                   .StartsWith("nvidia_gpu_", "cuda")
-                                   .Cases({"opencl", "pi_opencl"}, "opencl")
-                                   .StartsWith("spir", "opencl")
-                                   .Cases({"host", "pi_host", "native_cpu"}, "host")
-                                   .Case("all", "cuda,opencl,host")
-                                   .Default("");
-      if (target.empty())
-        return failure("-fsycl-targets names '" + word +
-                       "'; the targets are cuda, opencl and host");
+      const target *named =
+          find_if(all_targets(), [&](const target &row) { return is_named_by(row, word.lower()); });
+      if (named == all_targets().end() && !word.equals_insensitive("all"))
+        return failure("-fsycl-targets names '" + word + "'" + choices);
       if (word.starts_with_insensitive("nvidia_gpu_"))
         if (Error error = add_architectures(word)) return error;
-      targets.push_back(target);
+      targets.push_back(named == all_targets().end() ? list_targets(",", ",") : named->name.str());
     }
-    if (targets.empty())
-      return failure("-fsycl-targets names no target; the targets are cuda, opencl and host");
     sorted_.for_plugin["targets"] = join(targets, ",");
     return Error::success();
   }
 
-  sorted_options sorted_{{{"targets", "cuda,opencl,host"}}, {}};
+  own_table table_;
+  sorted_options sorted_{{{"targets", list_targets(",", ",")}}, {}, {}, {}};
   std::optional<std::vector<std::string>> architectures_;
+  StringRef archs_from_; ///< empty if the command alone decides them
 };
 
 } // namespace
 
 Expected<sorted_options> take_own_options(ArrayRef<std::string> arguments) {
   return option_reader().read(arguments);
+}
+
+InputArgList parse_as_clang(ArrayRef<const char *> words, bool *lacks_value) {
+  unsigned missing_index = 0, missing_count = 0;
+  InputArgList parsed =
+      clang::getDriverOptTable().ParseArgs(words, missing_index, missing_count, clangs_options);
+  if (lacks_value) *lacks_value = missing_count != 0;
+  return parsed;
 }
 
 } // namespace spoke::compiler

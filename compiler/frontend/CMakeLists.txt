@@ -1,8 +1,8 @@
 spoke_add_passes(embedding compile.cpp embed.cpp externals.cpp)
 target_link_libraries(spoke_compiler_embedding PUBLIC spoke_compiler_pipeline)
 
-add_library(spoke_frontend MODULE attributes.cpp captures.cpp device_parse.cpp fusing.cpp
-            kernel_scan.cpp plugin.cpp)
+add_library(spoke_frontend MODULE attribute_tokens.cpp attributes.cpp captures.cpp device_parse.cpp
+            fusing.cpp hidden_inputs.cpp kernel_scan.cpp lambda_numbers.cpp plugin.cpp preprocess.cpp)
 target_link_libraries(spoke_frontend PRIVATE spoke_compiler_embedding "${SPOKE_CLANG_LIBRARY}")
 set_target_properties(spoke_frontend PROPERTIES PREFIX "" OUTPUT_NAME frontend
                       LIBRARY_OUTPUT_DIRECTORY "${SPOKE_RESOURCE_DIR}")

@@ -1,210 +1,187 @@
-// SYCL's kernel attributes, which clang does not know.
-//
-//   [[sycl::reqd_sub_group_size(16)]] void operator()() const;
-//     -> [[clang::annotate("spoke", kernel_attribute<2, 16>{})]] void operator()() const;
-//   [=]() [[sycl::reqd_sub_group_size(16)]] {
-//     -> [=]() [[]] { using name = kernel_attribute<2, 16>;
-//
-// After a parameter list an attribute belongs to the function's type, where clang would not
-// instantiate its arguments; an alias in the body is instantiated with the body.
+// Reads a kernel's attributes from the annotations that attribute_tokens.cpp has made of them.
 #include "frontend/syntax.hpp"
 
 #include <clang/AST/Attr.h>
-#include <clang/AST/DeclTemplate.h>
+#include <clang/AST/StmtCXX.h>
 #include <clang/Frontend/CompilerInstance.h>
-#include <clang/Lex/Preprocessor.h>
-#include <llvm/Support/FormatVariadic.h>
+#include <clang/Sema/EnterExpressionEvaluationContext.h>
+#include <clang/Sema/ParsedAttr.h>
+#include <clang/Sema/Template.h>
 
 using namespace clang;
 
 namespace spoke::compiler {
 namespace {
 
-enum attribute_kind : std::uint8_t { work_group_size, work_group_hint, sub_group_size, device_has };
+/// Stands beside each annotation, which clang would take on any declaration, where nobody reads it.
+struct on_function : ParsedAttrInfo {
+  on_function() {
+    static constexpr Spelling spelling{ParsedAttr::AS_CXX11, "spoke::on_function"};
+    Spellings = spelling;
+  }
 
-std::optional<attribute_kind> kind_of(llvm::StringRef name) {
-  return llvm::StringSwitch<std::optional<attribute_kind>>(name)
-      .Case("reqd_work_group_size", work_group_size)
-      .Case("work_group_size_hint", work_group_hint)
-      .Case("reqd_sub_group_size", sub_group_size)
-      .Case("device_has", device_has)
-      .Default(std::nullopt);
-}
+  AttrHandling handleDeclAttribute(Sema &sema, Decl *declaration,
+                                   const ParsedAttr &attribute) const override {
+    const auto *alias = dyn_cast<TypeAliasDecl>(declaration);
+    if (isa<FunctionDecl>(declaration) || (alias && alias->getDeclContext()->isFunctionOrMethod()))
+      return AttributeApplied;
+    sema.Diag(attribute.getLoc(), sema.getDiagnostics().getCustomDiagID(
+                                      DiagnosticsEngine::Error,
+                                      "a kernel attribute belongs on a lambda or a call operator"));
+    return AttributeNotApplied;
+  }
+};
 
-/// Sees each token on its way to the parser. It cannot change that token, but it can read ahead and
-/// put other tokens behind it.
-class attribute_rewriter {
+const ParsedAttrInfoRegistry::Add<on_function> registration("spoke_on_function", "");
+
+/// Follows the calls of the headers' own functions to sycl::detail::call_kernel, and gives what
+/// that calls: the one among overloaded, inherited and generic call operators that the kernel runs.
+class operator_finder {
 public:
-  explicit attribute_rewriter(Preprocessor &preprocessor) : preprocessor_(preprocessor) {}
-
-  void operator()(const Token &token) {
-    if (token.is(tok::l_square) && last_[0] == tok::l_square) {
-      rewrite_list(is_after_parameters());
-      follows_parameters_ = is_after_parameters();
-      in_list_ = true;
-    } else if (in_list_) {
-      in_list_ = !(token.is(tok::r_square) && last_[0] == tok::r_square);
-    } else if (token.is(tok::l_brace) && !for_body_.empty()) {
-      enter(std::exchange(for_body_, {}));
-    } else if (token.is(tok::semi)) {
-      for_body_.clear();
-    }
-    last_ = {token.getKind(), last_[0]};
+  FunctionDecl *search(FunctionDecl &function) {
+    if (!is_ours(function) || !seen_.insert(&function).second) return nullptr;
+    return search(function.getBody(),
+                  function.getIdentifier() && function.getName() == "call_kernel");
   }
 
 private:
-  using tokens = std::vector<Token>;
-
-  bool is_after_parameters() const {
-    if (last_[1] == tok::r_square) return follows_parameters_;
-    return llvm::is_contained({tok::r_paren, tok::kw_const, tok::kw_noexcept, tok::kw_mutable,
-                               tok::kw_constexpr, tok::amp},
-                              last_[1]);
+  static bool is_ours(const FunctionDecl &function) {
+    const auto *scope = dyn_cast<NamespaceDecl>(function.getEnclosingNamespaceContext());
+    return scope && scope->getName() == "detail";
   }
 
-  void enter(const tokens &text) {
-    auto copy = std::make_unique<Token[]>(text.size());
-    llvm::copy(text, copy.get());
-    preprocessor_.EnterTokenStream(std::move(copy), text.size(), true, /*IsReinject=*/false);
-  }
-
-  /// `source` has no macros and no unusual tokens.
-  void append(tokens &text, const std::string &source, SourceLocation where) {
-    Lexer lexer(SourceLocation(), preprocessor_.getLangOpts(), source.data(), source.data(),
-                source.data() + source.size());
-    for (Token raw; lexer.LexFromRawLexer(raw), raw.isNot(tok::eof);) {
-      const llvm::StringRef spelling(lexer.getBufferLocation() - raw.getLength(), raw.getLength());
-      preprocessor_.CreateString(spelling, raw, where, where);
-      if (raw.is(tok::raw_identifier)) preprocessor_.LookUpIdentifierInfo(raw);
-      text.push_back(raw);
+  FunctionDecl *search(Stmt *statement, bool calls_kernel) {
+    if (!statement) return nullptr;
+    if (auto *call = dyn_cast<CallExpr>(statement); call && call->getDirectCallee()) {
+      FunctionDecl &callee = *call->getDirectCallee();
+      if (calls_kernel && callee.getOverloadedOperator() == OO_Call) return &callee;
+      if (FunctionDecl *found = search(callee)) return found;
     }
+    for (Stmt *part : statement->children())
+      if (FunctionDecl *found = search(part, calls_kernel)) return found;
+    return nullptr;
   }
 
-  /// The tokens up to and with the first bracket that closes the list.
-  tokens read_list() {
-    tokens list;
-    for (int depth = 0; depth >= 0;) {
-      Token &token = list.emplace_back();
-      preprocessor_.Lex(token);
-      if (token.isOneOf(tok::l_square, tok::l_paren, tok::l_brace)) ++depth;
-      if (token.isOneOf(tok::r_square, tok::r_paren, tok::r_brace)) --depth;
-      if (token.is(tok::eof)) break;
-    }
-    return list;
-  }
-
-  static bool is_ours(ArrayRef<Token> rest) {
-    return rest.size() > 4 && rest[0].is(tok::identifier) && rest[1].is(tok::coloncolon) &&
-           rest[2].is(tok::identifier) && rest[3].is(tok::l_paren) &&
-           (rest[0].getIdentifierInfo()->isStr("sycl") ||
-            rest[0].getIdentifierInfo()->isStr("cl") ||
-            rest[0].getIdentifierInfo()->isStr("intel"));
-  }
-
-  void rewrite_list(bool belongs_to_type) {
-    const tokens list = read_list();
-    tokens rewritten;
-    for (ArrayRef<Token> rest = list; !rest.empty();) {
-      const llvm::StringRef name = is_ours(rest) ? rest[2].getIdentifierInfo()->getName() : "";
-      const std::optional<attribute_kind> kind = kind_of(name);
-      if (!kind && name != "vec_type_hint") {
-        rewritten.push_back(rest.consume_front());
-        continue;
-      }
-      std::size_t end = 4;
-      for (int depth = 1; depth > 0 && end + 1 < rest.size(); ++end)
-        depth += rest[end].is(tok::l_paren) - rest[end].is(tok::r_paren);
-      if (kind) {
-        const SourceLocation where = rest[2].getLocation();
-        const ArrayRef<Token> arguments = rest.take_front(end - 1).drop_front(4);
-        tokens &text = belongs_to_type ? for_body_ : rewritten;
-        const unsigned number = *kind;
-        append(text,
-               belongs_to_type
-                   ? llvm::formatv("using __spoke_attribute{0} __attribute__((unused)) =", number)
-                         .str()
-                   : R"(clang::annotate("spoke",)",
-               where);
-        append(text,
-               llvm::formatv("::sycl::detail::kernel_attribute<{0}{1}", number,
-                             arguments.empty() ? "" : ","),
-               where);
-        llvm::append_range(text, arguments);
-        append(text, belongs_to_type ? ">;" : ">{})", where);
-      }
-      rest = rest.drop_front(std::min(end, rest.size()));
-    }
-    enter(rewritten);
-  }
-
-  Preprocessor &preprocessor_;
-  std::array<tok::TokenKind, 2> last_{tok::unknown, tok::unknown}; ///< the latest first
-  bool in_list_ = false, follows_parameters_ = false;
-  tokens for_body_;
+  llvm::DenseSet<const FunctionDecl *> seen_;
 };
 
-void apply(CompilerInstance &clang, QualType type, SourceLocation where,
-           image::kernel_facts &facts) {
-  const auto *attribute =
-      dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
-  if (!attribute || attribute->getName() != "kernel_attribute") return;
-  const auto kind = attribute->getTemplateArgs()[0].getAsIntegral().getZExtValue();
-  std::vector<std::uint32_t> values;
-  for (const TemplateArgument &value : attribute->getTemplateArgs()[1].pack_elements()) {
-    if (value.getKind() != TemplateArgument::Integral ||
-        (kind != device_has && !value.getAsIntegral().isStrictlyPositive()))
-      return report_error(clang, where,
-                          "the arguments of this attribute must be positive integers");
-    values.push_back(value.getAsIntegral().getLimitedValue(UINT32_MAX));
-  }
-  if (kind == device_has) return llvm::append_range(facts.aspects, values);
-  if (values.empty() || values.size() > (kind == sub_group_size ? 1 : 3))
-    return report_error(clang, where, "this attribute has the wrong number of arguments");
-  if (kind == sub_group_size) {
-    facts.required_sub_group_size = values[0];
-    return;
-  }
-  auto &sizes =
-      kind == work_group_size ? facts.required_work_group_size : facts.work_group_size_hint;
-  sizes.fill(1);
-  std::copy(values.rbegin(), values.rend(), sizes.begin());
-}
+class attribute_reader {
+public:
+  attribute_reader(CompilerInstance &clang, FunctionDecl &function, image::kernel_facts &facts)
+      : clang_(clang), function_(function), pattern_(function.getTemplateInstantiationPattern()),
+        facts_(facts) {}
 
-void read_function(CompilerInstance &clang, const FunctionDecl &function,
-                   image::kernel_facts &facts) {
-  if (!function.isUsed() || function.isTemplated()) return;
-  for (const auto *annotation : function.specific_attrs<AnnotateAttr>())
-    if (annotation->getAnnotation() == "spoke" && annotation->args_size() == 1)
-      apply(clang, (*annotation->args_begin())->getType(), annotation->getLocation(), facts);
-  if (const auto *body = dyn_cast_or_null<CompoundStmt>(function.getBody()))
-    for (const Stmt *statement : body->body()) {
-      const auto *declares = dyn_cast<DeclStmt>(statement);
-      const auto *alias = declares ? dyn_cast<TypeAliasDecl>(*declares->decl_begin()) : nullptr;
-      if (!alias) break;
-      apply(clang, alias->getUnderlyingType(), alias->getLocation(), facts);
+  void read() {
+    read_body();
+    for (const FunctionDecl *declaration : function_.redecls()) read_declaration(*declaration);
+    // An instance has only the attributes of the declaration that was the latest when it was made.
+    if (pattern_)
+      for (const FunctionDecl *declaration : pattern_->redecls()) read_declaration(*declaration);
+  }
+
+private:
+  void read_body() {
+    const Stmt *body = function_.getBody();
+    if (const auto *guarded = dyn_cast_or_null<CXXTryStmt>(body)) body = guarded->getTryBlock();
+    if (!body) return;
+    for (const Stmt *statement : body->children())
+      if (const auto *declares = dyn_cast_or_null<DeclStmt>(statement))
+        for (const auto *annotation : (*declares->decl_begin())->specific_attrs<AnnotateAttr>())
+          read_annotation(annotation);
+  }
+
+  void read_declaration(const FunctionDecl &declaration) {
+    for (const auto *annotation : declaration.specific_attrs<AnnotateAttr>())
+      read_annotation(annotation);
+    if (const TypeSourceInfo *written = declaration.getTypeSourceInfo())
+      for (TypeLoc type = written->getTypeLoc(); type; type = type.getNextTypeLoc())
+        if (auto attributed = type.getAs<AttributedTypeLoc>())
+          read_annotation(attributed.getAttrAs<AnnotateTypeAttr>());
+  }
+
+  template <typename Annotation> void read_annotation(const Annotation *annotation) {
+    if (!annotation || annotation->getAnnotation().split('.').first != "spoke" ||
+        annotation->args_size() != 1 || !seen_.insert(annotation->getLocation()).second)
+      return;
+    Expr *argument = *annotation->args_begin();
+    if (argument->isInstantiationDependent()) {
+      // An explicit specialization takes nothing from its template.
+      if (!pattern_) return;
+      argument = instantiate(argument);
     }
-}
+    Expr::EvalResult result;
+    if (!argument || argument->isValueDependent() ||
+        !argument->EvaluateAsRValue(result, clang_.getASTContext(), /*InConstantContext=*/true))
+      return report_error(clang_, annotation->getLocation(),
+                          "the arguments of this attribute must be constants");
+    if (const StringRef fault = apply(result.Val); !fault.empty())
+      report_error(clang_, annotation->getLocation(), fault);
+  }
+
+  /// Null after an error.
+  Expr *instantiate(Expr *argument) {
+    Sema &sema = clang_.getSema();
+    const Sema::InstantiatingTemplate note(sema, function_.getPointOfInstantiation(), &function_);
+    const Sema::ContextRAII inside(sema, &function_);
+    const EnterExpressionEvaluationContext constant(
+        sema, Sema::ExpressionEvaluationContext::ConstantEvaluated);
+    LocalInstantiationScope scope(sema);
+    for (const FunctionDecl *declaration : pattern_->redecls())
+      for (const auto [written, own] : llvm::zip(declaration->parameters(), function_.parameters()))
+        if (!written->isParameterPack()) scope.InstantiatedLocal(written, own);
+    const ExprResult result =
+        sema.SubstExpr(argument, sema.getTemplateInstantiationArgs(&function_));
+    return result.isUsable() ? result.get() : nullptr;
+  }
+
+  /// `attribute` is a sycl::detail::kernel_attribute. Gives what is wrong with it, if anything.
+  StringRef apply(const APValue &attribute) {
+    const auto field = [&](unsigned index) {
+      return attribute.getStructField(index).getInt().getLimitedValue();
+    };
+    const std::uint64_t bits = field(0), kind = field(1), count = field(2);
+    if (kind == device_has) {
+      for (std::uint32_t aspect = 0; aspect < 64; ++aspect)
+        if ((bits >> aspect & 1) && !llvm::is_contained(facts_.aspects, aspect))
+          facts_.aspects.push_back(aspect);
+      return "";
+    }
+    if (count == 0 || count > (kind == sub_group_size ? 1 : 3))
+      return "this attribute has the wrong number of arguments";
+
+    // The last dimension comes first.
+    decltype(facts_.required_work_group_size) sizes{1, 1, 1};
+    for (unsigned index = 0; index < count; ++index) {
+      const llvm::APSInt &value =
+          attribute.getStructField(3).getArrayInitializedElt(index).getInt();
+      if (!value.isStrictlyPositive())
+        return "the arguments of this attribute must be positive integers";
+      sizes[count - 1 - index] = value.getLimitedValue(UINT32_MAX);
+    }
+    const auto set = [](auto &fact, const auto &value) {
+      const auto earlier = std::exchange(fact, value);
+      return earlier == decltype(earlier){} || earlier == value
+                 ? ""
+                 : "this kernel has the same attribute with other arguments";
+    };
+    if (kind == sub_group_size) return set(facts_.required_sub_group_size, sizes[0]);
+    return set(kind == work_group_size ? facts_.required_work_group_size
+                                       : facts_.work_group_size_hint,
+               sizes);
+  }
+
+  CompilerInstance &clang_;
+  FunctionDecl &function_;
+  const FunctionDecl *pattern_;
+  image::kernel_facts &facts_;
+  llvm::DenseSet<SourceLocation> seen_;
+};
 
 } // namespace
 
-void rewrite_attributes(Preprocessor &preprocessor) {
-  preprocessor.setTokenWatcher(attribute_rewriter(preprocessor));
-}
-
-void read_attributes(CompilerInstance &clang, const CXXRecordDecl &function_object,
-                     image::kernel_facts &facts) {
-  const auto operators =
-      function_object.lookup(clang.getASTContext().DeclarationNames.getCXXOperatorName(OO_Call));
-  for (const NamedDecl *declaration : operators) {
-    if (const auto *generic = dyn_cast<FunctionTemplateDecl>(declaration))
-      for (const FunctionDecl *instance : generic->specializations())
-        read_function(clang, *instance, facts);
-    else if (const auto *function = dyn_cast<FunctionDecl>(declaration))
-      read_function(clang, *function, facts);
-  }
-  if (!operators.empty()) return;
-  for (const CXXBaseSpecifier &base : function_object.bases())
-    read_attributes(clang, *base.getType()->getAsCXXRecordDecl(), facts);
+void read_attributes(CompilerInstance &clang, FunctionDecl &entry, image::kernel_facts &facts) {
+  if (FunctionDecl *function = operator_finder().search(entry))
+    attribute_reader(clang, *function, facts).read();
 }
 
 } // namespace spoke::compiler

@@ -55,7 +55,10 @@ public:
 
 private:
   std::string spelling(QualType type) const {
-    return type.getCanonicalType().getUnqualifiedType().getAsString(context_.getPrintingPolicy());
+    // Types are compared between the parses, and preprocessed text has other columns in each.
+    PrintingPolicy policy = context_.getPrintingPolicy();
+    policy.AnonymousTagLocations = false;
+    return type.getCanonicalType().getUnqualifiedType().getAsString(policy);
   }
 
   std::uint32_t size_of(QualType type) const {

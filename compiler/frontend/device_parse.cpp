@@ -1,13 +1,16 @@
-// The second parse, which only a file that tests __SYCL_DEVICE_ONLY__ needs. It has the first one's
-// target, options and macros, so the two differ only where the user's text does.
+#include "frontend/device_parse.hpp"
+
 #include "frontend/syntax.hpp"
+#include "targets/targets.hpp"
 
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/Lex/HeaderSearchOptions.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Serialization/ASTReader.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Module.h>
 
 using namespace clang;
@@ -15,7 +18,78 @@ using namespace clang;
 namespace spoke::compiler {
 namespace {
 
-constexpr llvm::StringRef device_macro = "__SYCL_DEVICE_ONLY__";
+std::string reminder_of(StringRef macro) { return ("__spoke_tests" + macro).str(); }
+
+bool is_named(Preprocessor &preprocessor, StringRef macro) {
+  const IdentifierTable &seen = preprocessor.getIdentifierTable();
+  return seen.find(macro) != seen.end() || preprocessor.isMacroDefined(reminder_of(macro));
+}
+
+/// Adds what a precompiled header was made with, and its users need not repeat.
+class header_options : public ASTReaderListener {
+public:
+  header_options(CompilerInvocation &options, std::string source)
+      : options_(options), source_(std::move(source)) {}
+
+private:
+  bool ReadPreprocessorOptions(const PreprocessorOptions &made_with, StringRef, bool, bool,
+                               std::string &) override {
+    PreprocessorOptions &own = options_.getPreprocessorOpts();
+    own.Macros.insert(own.Macros.begin(), made_with.Macros.begin(), made_with.Macros.end());
+    std::vector<std::string> includes = made_with.Includes;
+    includes.push_back(source_);
+    for (const std::string &include : own.Includes)
+      if (!llvm::is_contained(made_with.Includes, include)) includes.push_back(include);
+    own.Includes = std::move(includes);
+    // One precompiled header may be made on top of another.
+    own.ImplicitPCHInclude = made_with.ImplicitPCHInclude;
+    return false;
+  }
+
+  bool ReadHeaderSearchPaths(const HeaderSearchOptions &made_with, bool) override {
+    llvm::append_range(options_.getHeaderSearchOpts().UserEntries, made_with.UserEntries);
+    return false;
+  }
+
+  CompilerInvocation &options_;
+  std::string source_;
+};
+
+/// A precompiled header holds the host's text, so the device's parse reads the header itself.
+void replace_precompiled_headers(CompilerInvocation &options, CompilerInstance &host) {
+  for (std::string &next = options.getPreprocessorOpts().ImplicitPCHInclude; !next.empty();) {
+    const std::string header = std::exchange(next, "");
+    header_options listener(options, ASTReader::getOriginalSourceFile(header, host.getFileManager(),
+                                                                      host.getPCHContainerReader(),
+                                                                      host.getDiagnostics()));
+    if (ASTReader::readASTFileControlBlock(header, host.getFileManager(), host.getModuleCache(),
+                                           host.getPCHContainerReader(), false, listener, false))
+      report_error(host, {}, "cannot read the options of the precompiled header '" + header + "'");
+  }
+}
+
+/// Passes on the headers of a device's parse to those who write the host's dependencies.
+class dependency_relay : public DependencyCollector {
+public:
+  explicit dependency_relay(CompilerInstance &host)
+      : host_(host), lists_missing_(host.getDependencyOutputOpts().AddMissingHeaderDeps) {}
+
+private:
+  void attachToPreprocessor(Preprocessor &preprocessor) override {
+    if (lists_missing_) preprocessor.SetSuppressIncludeNotFoundError(true);
+    DependencyCollector::attachToPreprocessor(preprocessor);
+  }
+
+  void maybeAddDependency(StringRef file, bool from_module, bool is_system, bool is_module_file,
+                          bool is_missing) override {
+    if (is_missing && !lists_missing_) return;
+    for (const std::shared_ptr<DependencyCollector> &own : host_.getDependencyCollectors())
+      own->maybeAddDependency(file, from_module, is_system, is_module_file, is_missing);
+  }
+
+  CompilerInstance &host_;
+  bool lists_missing_;
+};
 
 class scan_consumer : public ASTConsumer {
 public:
@@ -49,43 +123,63 @@ private:
 
 } // namespace
 
-bool needs_device_parse(CompilerInstance &clang) {
-  const IdentifierTable &seen = clang.getPreprocessor().getIdentifierTable();
-  IdentifierInfoLookup *precompiled = seen.getExternalIdentifierLookup();
-  return seen.find(device_macro) != seen.end() || (precompiled && precompiled->get(device_macro));
+std::vector<device_parse> needed_parses(Preprocessor &preprocessor) {
+  std::vector<device_parse> parses;
+  for (const target &each : all_targets()) {
+    device_parse macros(each.macros);
+    llvm::erase_if(macros, [&](StringRef macro) { return !is_named(preprocessor, macro); });
+    if (!macros.empty() && !llvm::is_contained(parses, macros)) parses.push_back(macros);
+  }
+  return parses;
 }
 
-std::unique_ptr<llvm::Module> parse_for_device(CompilerInstance &host, llvm::LLVMContext &context,
-                                               source_kernels &found) {
+void remember_tested_macros(Preprocessor &preprocessor) {
+  const SourceManager &sources = preprocessor.getSourceManager();
+  const SourceLocation end = sources.getLocForEndOfFile(sources.getMainFileID());
+  for (const device_parse &macros : needed_parses(preprocessor))
+    for (const StringRef macro : macros)
+      preprocessor.appendDefMacroDirective(preprocessor.getIdentifierInfo(reminder_of(macro)),
+                                           preprocessor.AllocateMacroInfo(end));
+}
+
+std::unique_ptr<CompilerInstance> make_device_compiler(CompilerInstance &host,
+                                                       const device_parse &macros,
+                                                       DiagnosticConsumer *errors) {
   auto options = std::make_shared<CompilerInvocation>(host.getInvocation());
-  PreprocessorOptions &macros = options->getPreprocessorOpts();
-  macros.addMacroDef(device_macro);
-  if (const std::string header = std::exchange(macros.ImplicitPCHInclude, ""); !header.empty())
-    macros.Includes.insert(macros.Includes.begin(),
-                           ASTReader::getOriginalSourceFile(header, host.getFileManager(),
-                                                            host.getPCHContainerReader(),
-                                                            host.getDiagnostics()));
+  replace_precompiled_headers(*options, host);
+  for (const StringRef macro : macros) options->getPreprocessorOpts().addMacroDef(macro);
   options->getDependencyOutputOpts() = DependencyOutputOptions();
   options->getDiagnosticOpts().IgnoreWarnings = true;
   options->getDiagnosticOpts().DiagnosticSerializationFile.clear();
-  options->getFrontendOpts().ProgramAction = frontend::EmitLLVMOnly;
+  if (errors) options->getDiagnosticOpts().ShowCarets = false; // or clang prints their number
   options->getFrontendOpts().PluginArgs.erase("spoke");
-  options->getCodeGenOpts().DisableLLVMPasses = true;
-  options->getCodeGenOpts().PassBuilderCallbacks.clear();
-  options->getCodeGenOpts().OptRecordFile.clear();
 
-  CompilerInstance device(options, host.getPCHContainerOperations());
-  device.setVirtualFileSystem(host.getVirtualFileSystemPtr());
-  device.createDiagnostics();
   // Standard input cannot be read twice.
   const SourceManager &sources = host.getSourceManager();
   FrontendInputFile &input = options->getFrontendOpts().Inputs.front();
   if (input.isFile() && input.getFile() == "-")
     input = FrontendInputFile(sources.getBufferOrFake(sources.getMainFileID()), input.getKind());
 
+  auto device = std::make_unique<CompilerInstance>(options, host.getPCHContainerOperations());
+  device->setVirtualFileSystem(host.getVirtualFileSystemPtr());
+  device->createDiagnostics(errors, /*ShouldOwnClient=*/!errors);
+  device->addDependencyCollector(std::make_shared<dependency_relay>(host));
+  return device;
+}
+
+std::unique_ptr<llvm::Module> parse_for_device(CompilerInstance &host, const device_parse &macros,
+                                               llvm::LLVMContext &context, source_kernels &found) {
+  const std::unique_ptr<CompilerInstance> device = make_device_compiler(host, macros, nullptr);
+  device->getFrontendOpts().ProgramAction = frontend::EmitLLVMOnly;
+  CodeGenOptions &generation = device->getCodeGenOpts();
+  generation.DisableLLVMPasses = true;
+  generation.PassBuilderCallbacks.clear();
+  generation.OptRecordFile.clear();
+
   device_action action(context, found);
-  if (device.ExecuteAction(action)) return action.takeModule();
-  report_error(host, {}, "the errors above are in the text as it reads with " + device_macro);
+  if (device->ExecuteAction(action)) return action.takeModule();
+  report_error(host, {},
+               "the errors above are in the text as it reads with " + llvm::join(macros, " and "));
   return nullptr;
 }
 

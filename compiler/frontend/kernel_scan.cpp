@@ -1,4 +1,5 @@
 // Finds the instances of sycl::detail::kernel_entry, and names them.
+#include "frontend/lambda_numbers.hpp"
 #include "frontend/syntax.hpp"
 
 #include <clang/AST/ASTConsumer.h>
@@ -19,26 +20,27 @@ template <typename Kind> Kind *find_in(DeclContext *scope, llvm::StringRef name)
   return scope->lookup(&scope->getParentASTContext().Idents.get(name)).find_first<Kind>();
 }
 
-/// Numbers a lambda by where it is written. Clang counts them, so one under an #ifdef would change
-/// the names of the later ones.
 UnsignedOrNone number_by_position(ASTContext &context, const NamedDecl *declaration) {
   const auto *record = dyn_cast<CXXRecordDecl>(declaration);
   if (!record || !record->isLambda()) return std::nullopt;
   const SourceManager &sources = context.getSourceManager();
-  std::string offsets;
-  const auto add = [&](const auto &self, SourceLocation place) -> void {
-    if (place.isFileID()) {
-      // Text that ## or # made lies wherever the scratch buffer had room.
-      if (!sources.isWrittenInScratchSpace(place))
-        offsets += std::to_string(sources.getFileOffset(place)) + ",";
-      return;
-    }
-    self(self, sources.getSpellingLoc(place));
-    self(self, sources.getImmediateExpansionRange(place).getBegin());
+  const unsigned number = number_of_lambda(sources, record->getLocation());
+  const auto file_of = [&](const Decl *each) {
+    const PresumedLoc place = sources.getPresumedLoc(each->getLocation());
+    return StringRef(place.isValid() ? place.getFilename() : "");
   };
-  add(add, record->getLocation());
-  constexpr unsigned limit = 1U << 30;
-  return static_cast<unsigned>(llvm::xxh3_64bits(offsets) % limit) + 1;
+  const DeclContext *scope = record->getLexicalDeclContext();
+  if (file_of(record) == file_of(cast<Decl>(scope))) return number;
+
+  // A scope may include one file several times, and so have several lambdas at one position.
+  unsigned earlier = 0;
+  for (const Decl *each : scope->decls()) {
+    if (each == record) break;
+    const auto *other = dyn_cast<CXXRecordDecl>(each);
+    earlier += other && other->isLambda() && file_of(other) == file_of(record) &&
+               number_of_lambda(sources, other->getLocation()) == number;
+  }
+  return number + earlier;
 }
 
 /// The user's own type within one of the bodies of sycl/detail/launch.hpp.
@@ -118,7 +120,7 @@ private:
         place.isValid())
       kernel.place = {place.getFilename(), place.getLine(), place.getColumn()};
     scan_captures(clang_, body, where, kernel);
-    if (function_object) read_attributes(clang_, *function_object, facts);
+    read_attributes(clang_, entry, facts);
 
     put_in_section(entry, entry_section, found_.kernels.size());
     entry.addAttr(UsedAttr::CreateImplicit(context_));

@@ -1,6 +1,7 @@
 // The clang plugin. It reads kernels from the syntax tree, and then, as the first of
 // clang's passes, compiles them and adds the result to the host module.
 #include "frontend/compile.hpp"
+#include "frontend/hidden_inputs.hpp"
 #include "frontend/syntax.hpp"
 #include "support/debugging.hpp"
 
@@ -44,7 +45,15 @@ public:
   void read_syntax() {
     if (clang_.getDiagnostics().hasErrorOccurred()) return;
     found_ = scan_kernels(clang_);
-    differs_on_device_ = needs_device_parse(clang_);
+    parses_ = needed_parses(clang_.getPreprocessor());
+    assert(parses_.size() <= 1 && "no macro tells the targets apart");
+    if (found_.kernels.empty()) return;
+    depend_on_hidden_inputs(clang_);
+    if (!parses_.empty() && clang_.getFrontendOpts().ProgramAction == frontend::ParseSyntaxOnly) {
+      llvm::LLVMContext context;
+      source_kernels unused;
+      parse_for_device(clang_, parses_.front(), context, unused);
+    }
   }
 
   void compile(llvm::Module &host) {
@@ -65,8 +74,8 @@ private:
 
     source_kernels found_again;
     std::unique_ptr<llvm::Module> second;
-    if (differs_on_device_) {
-      second = parse_for_device(clang_, host.getContext(), found_again);
+    if (!parses_.empty()) {
+      second = parse_for_device(clang_, parses_.front(), host.getContext(), found_again);
       if (!second) return llvm::Error::success();
       read_annotations(*second);
     }
@@ -148,7 +157,8 @@ private:
   CompilerInstance &clang_;
   settings chosen_;
   source_kernels found_;
-  bool added_positions_ = false, differs_on_device_ = false, has_started_ = false;
+  std::vector<device_parse> parses_;
+  bool added_positions_ = false, has_started_ = false;
 };
 
 struct step : llvm::PassInfoMixin<step> {
@@ -169,6 +179,30 @@ public:
 private:
   std::shared_ptr<compilation> state_;
 };
+
+class header_consumer : public ASTConsumer {
+public:
+  explicit header_consumer(Preprocessor &preprocessor) : preprocessor_(preprocessor) {}
+  void HandleTranslationUnit(ASTContext &) override { remember_tested_macros(preprocessor_); }
+
+private:
+  Preprocessor &preprocessor_;
+};
+
+void run_first(const std::shared_ptr<compilation> &state, llvm::PassBuilder &builder) {
+  builder.registerPipelineStartEPCallback(
+      [state](llvm::ModulePassManager &passes, auto...) { passes.addPass(step{{}, state}); });
+}
+
+/// With -save-temps there is no pipeline to join, only a pass that writes the module for a later
+/// process, which has no syntax tree.
+void run_before_writing(const std::shared_ptr<compilation> &state, llvm::PassBuilder &builder) {
+  builder.getPassInstrumentationCallbacks()->registerBeforeNonSkippedPassCallback(
+      [state](StringRef, llvm::Any unit) {
+        if (const auto **module = llvm::any_cast<const llvm::Module *>(&unit))
+          state->compile(const_cast<llvm::Module &>(**module));
+      });
+}
 
 class action : public PluginASTAction {
   ActionType getActionType() override { return AddBeforeMainAction; }
@@ -192,12 +226,11 @@ class action : public PluginASTAction {
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &clang, StringRef) override {
     rewrite_attributes(clang.getPreprocessor());
-    if (clang.getLangOpts().CompilingPCH) return std::make_unique<ASTConsumer>();
+    if (clang.getLangOpts().CompilingPCH)
+      return std::make_unique<header_consumer>(clang.getPreprocessor());
     auto state = std::make_shared<compilation>(clang, chosen_);
-    clang.getCodeGenOpts().PassBuilderCallbacks.emplace_back([state](llvm::PassBuilder &builder) {
-      builder.registerPipelineStartEPCallback(
-          [state](llvm::ModulePassManager &passes, auto...) { passes.addPass(step{{}, state}); });
-    });
+    const auto join = clang.getCodeGenOpts().DisableLLVMPasses ? run_before_writing : run_first;
+    clang.getCodeGenOpts().PassBuilderCallbacks.emplace_back(std::bind_front(join, state));
     return std::make_unique<consumer>(state);
   }
 

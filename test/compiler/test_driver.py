@@ -98,6 +98,25 @@ class Driver(Workspace):
         self.assertIn("needs a value", self.refuse(COMPILER, "--save-device-code"))
         self.assertIn("no input files", self.refuse(COMPILER))
 
+    def test_the_value_of_one_of_clangs_options_is_not_taken_for_ours(self):
+        self.write("main.cpp", "")
+        self.compile("-c", "main.cpp", "-o", "-fsycl", "-MD", "-MF", "--launch", "-MT", "--version")
+        self.assertTrue((self.folder / "-fsycl").exists())
+        self.assertEqual(self.read("--launch"), "--version: main.cpp\n")
+        self.assertIn('"--cuda-arch=x"',
+                      self.compile("-###", "main.cpp", "-Xlinker", "--cuda-arch=x"))
+
+    def test_dpcpps_spellings_are_taken_and_help_lists_them(self):
+        options = ["-fsycl", "-fsycl-unnamed-lambda", "-fsycl-rdc", "-fsycl-device-code-split",
+                   "-fsycl-device-code-split=per_kernel", "--offload-arch=sm_75",
+                   "-fsycl-targets=nvptx64-nvidia-cuda-sycldevice,spir64,native_cpu",
+                   "-Xsycl-target-backend", "--cuda-gpu-arch=sm_80",
+                   "-Xsycl-target-backend=nvptx64-nvidia-cuda", "--cuda-gpu-arch=sm_86"]
+        self.assertEqual(self.compile(*options, "--print-cuda-archs"), "sm_75,sm_80,sm_86\n")
+        ours = self.compile("--help").partition("clang LLVM compiler")[0]
+        for option in options:
+            self.assertIn(option.partition("=")[0], ours)
+
     def test_preprocessing_shows_the_languages_version(self):
         self.write("main.cpp", "SYCL_LANGUAGE_VERSION")
         self.assertIn("202012", self.compile("-E", "main.cpp"))

@@ -28,6 +28,25 @@ template <typename Function> int on_device(Function function) {
 }
 """
 
+# Prints VALUE as the device's text has it. The lambdas differ in number between the two texts.
+DEVICE_TEXT = RUN + """#include <cstdio>
+#ifdef __SYCL_DEVICE_ONLY__
+#include "device.hpp"
+#define ON_HOST(text)
+#else
+#define VALUE 0
+#define ON_HOST(text) text
+#endif
+int main() {
+  ON_HOST([] {}();) int value = on_device([] { return VALUE; }); value += on_device([] {
+    return 0; });
+  std::printf("%d", value);
+}
+"""
+
+# The target that is quickest to compile for.
+HOST = "-fsycl-targets=host"
+
 
 class Workspace(unittest.TestCase):
     PREFIX = "spoke test, "
@@ -39,6 +58,17 @@ class Workspace(unittest.TestCase):
 
     def write(self, name, text):
         (self.folder / name).write_text(text)
+
+    def read(self, name):
+        return (self.folder / name).read_text()
+
+    def configure(self, text, *options, **settings):
+        """Makes `build` for a CMake project whose own compiler is g++, unless an option says so."""
+        self.write("CMakeLists.txt",
+                   "cmake_minimum_required(VERSION 3.21)\nproject(p CXX)\n" + text)
+        self.succeed("cmake", "-GNinja", "-Bbuild", "-DCMAKE_CXX_COMPILER=g++",
+                     "-DCMAKE_CXX_COMPILER_WORKS=ON", f"-DSpoke_DIR={BUILD}/lib/cmake/Spoke",
+                     *options, **settings)
 
     def attempt(self, *command, **settings):
         environment = {**os.environ, "SYCL_BE": "host", "LD_LIBRARY_PATH": "", **settings}

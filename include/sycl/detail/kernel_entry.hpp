@@ -7,6 +7,8 @@
 #include <spoke/intrinsics.hpp>
 #include <spoke/object.hpp>
 
+#include <type_traits>
+
 namespace sycl::detail {
 
 /// The values are those of pi_kernel_kind.
@@ -37,11 +39,31 @@ spoke_kernel_ref &define_kernel() {
 template <typename UserName> spoke_kernel_ref &find_kernel() { return named_kernel<UserName>; }
 
 /// A kernel attribute, in the form in which spoke++ passes it through clang.
-template <int Kind, auto... Values> struct kernel_attribute {
-  /// A bit for each value. This much reaches the IR, where device_has on a function is read.
-  unsigned long long bits = (0ULL | ... | (1ULL << static_cast<unsigned>(Values) % 64));
-  int kind = Kind;
+struct kernel_attribute {
+  /// A bit for each value. This and the kind are read from the IR, for device_has on a function.
+  unsigned long long bits = 0;
+  int kind = 0, count = 0;
+  long long values[3] = {};
 };
+
+/// A function takes the arguments as they are written, where a template would stumble on `a > b`.
+template <typename... Values>
+constexpr kernel_attribute make_attribute(int kind, Values... values) {
+  static_assert(!(std::is_floating_point_v<Values> || ...),
+                "the arguments of this attribute must be positive integers");
+  const long long all[] = {static_cast<long long>(values)..., 0, 0, 0};
+  return {(0ULL | ... | (1ULL << static_cast<unsigned>(values) % 64)),
+          kind,
+          sizeof...(Values),
+          {all[0], all[1], all[2]}};
+}
+
+#ifdef __SPOKE__
+/// A call of this stands for device_has behind the calling function's parameters.
+template <unsigned long long Aspects>
+[[gnu::always_inline, gnu::nodebug,
+  clang::annotate("spoke", kernel_attribute{Aspects, 3})]] constexpr void declare_aspects() {}
+#endif
 
 } // namespace sycl::detail
 

@@ -1,0 +1,25 @@
+// SYCL's kernel attributes. They pass through clang as annotations whose one argument is a
+// sycl::detail::kernel_attribute.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace clang {
+class Preprocessor;
+} // namespace clang
+
+namespace spoke::compiler {
+
+enum attribute_kind : std::uint8_t { work_group_size, work_group_hint, sub_group_size, device_has };
+
+/// Each kind has its own, since a redeclaration inherits only one annotation of a name.
+/// neutral/annotations.cpp reads that of device_has.
+inline std::string annotation_for(attribute_kind kind) {
+  return kind == device_has ? "spoke" : "spoke." + std::to_string(kind);
+}
+
+/// Makes clang accept [[sycl::...]] attributes, in a form that read_attributes finds.
+void rewrite_attributes(clang::Preprocessor &preprocessor);
+
+} // namespace spoke::compiler
