@@ -106,16 +106,13 @@ TEST_F(alignment, usm_is_aligned_for_its_type) {
   }
 }
 
-TEST_F(alignment, the_results_of_a_reductions_work_groups_are_aligned) {
+TEST_F(alignment, the_operands_of_a_reduction_are_aligned) {
   device_array<line> total(queue, 1);
-  // Spoils the sum for an operand in global memory that is out of place.
+  // Spoils the sum for an operand that is out of place.
   const auto add = [mask = seen.read()[0] + alignof(line) - 1](const line &a, const line &b) {
-    const auto global =
-        sycl::khr::dynamic_addrspace_cast<sycl::access::address_space::global_space>(&b);
-    return line{a.value + b.value + (global != nullptr && (address_of(b) & mask) ? 1000 : 0)};
+    return line{a.value + b.value + ((address_of(a) | address_of(b)) & mask ? 1000 : 0)};
   };
-  // With one item in each, no work-group combines in its own memory.
-  queue.parallel_for(sycl::nd_range<1>(32, 1), sycl::reduction(total.data, line{0}, add),
+  queue.parallel_for(sycl::nd_range<1>(32, 4), sycl::reduction(total.data, line{0}, add),
                      [](sycl::nd_item<1>, auto &sum) { sum.combine(line{1}); });
   EXPECT_EQ(total.read()[0].value, 32);
 }

@@ -74,6 +74,7 @@ void lower_atomics_for_machine(unit &code) {
 }
 
 constexpr pass table[] = {{"unroll-deferred", on_functions<unroll_deferred_loops>},
+                          {"cuda-cyclic-tables", on_unit<fill_cyclic_tables>},
                           {"cuda-entry-points", on_unit<make_entry_points>},
                           {"cuda-link-libraries", on_unit<link_libraries>},
                           {"cuda-look-ahead", on_functions<look_ahead_in_loops>},
@@ -146,10 +147,11 @@ Error lower(unit &code, image_sink add) {
 
   if (NamedMDNode *flags = code.ir.getModuleFlagsMetadata()) flags->eraseFromParent();
   retarget(code.ir, **machine);
-  SPOKE_TRY(run_steps(code, table,
-                      {"unroll-deferred", "cuda-entry-points", "cuda-link-libraries", shape_loops,
-                       "cuda-look-ahead", "thinlto-pre-link<O3>", "cuda-ask-for-unrolling", unroll,
-                       "cuda-rename-internals", "cuda-shared-bytes"}));
+  SPOKE_TRY(
+      run_steps(code, table,
+                {"unroll-deferred", "cuda-cyclic-tables", "cuda-entry-points",
+                 "cuda-link-libraries", shape_loops, "cuda-look-ahead", "thinlto-pre-link<O3>",
+                 "cuda-ask-for-unrolling", unroll, "cuda-rename-internals", "cuda-shared-bytes"}));
   if (code.options.debug_info) SPOKE_TRY(run_steps(code, table, {"cuda-line-tables"}));
 
   for (const architecture &target : targets)

@@ -13,6 +13,8 @@ inline constexpr unsigned warp = 32;
 /// With an intrinsic's name, its definition in library/work_items.cpp.
 inline constexpr llvm::StringRef library_prefix = "__spoke_cuda_";
 
+void fill_cyclic_tables(unit &code);
+
 /// Replaces the function for one work-item with PTX entry points, and lists their variants as
 /// spoke/cuda_abi.hpp has them.
 void make_entry_points(unit &code);

@@ -27,7 +27,9 @@ bool reaches_without_barrier(Instruction &from, const Value &target) {
 
 std::uint64_t separate_scratch(Function &item, const image::kernel_facts &facts) {
   constexpr std::uint64_t slots = 33, most_added = 2048;
-  const std::uint64_t each = alignTo(slots * facts.scratch_slot_bytes, 16);
+  // No type is aligned to more than its size.
+  const std::uint64_t each = alignTo(slots * facts.scratch_slot_bytes,
+                                     std::clamp(bit_floor(facts.scratch_slot_bytes), 16U, 128U));
   const std::vector<CallInst *> owners = calls_of(item, intrinsic::own_scratch),
                                 releases = calls_of(item, intrinsic::release_scratch);
   if (owners.size() * each > most_added || !all_of(releases, [&](CallInst *call) {

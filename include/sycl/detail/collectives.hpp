@@ -26,7 +26,16 @@ template <typename T> T shuffle(const T &value, std::uint32_t lane) {
   return collectives::shuffle_words(value, lane, std::make_index_sequence<(sizeof(T) + 3) / 4>());
 }
 
-template <typename T> T *slots() { return static_cast<T *>(__spoke_own_scratch(sizeof(T))); }
+template <typename T> T *slots() {
+  constexpr std::size_t scratch_alignment = 128;
+  if constexpr (alignof(T) <= scratch_alignment) {
+    return static_cast<T *>(__spoke_own_scratch(sizeof(T)));
+  } else {
+    // There are at least two slots, which then leave room to start further on.
+    auto *start = static_cast<char *>(__spoke_own_scratch(sizeof(T) + alignof(T) / 2));
+    return reinterpret_cast<T *>(start + -reinterpret_cast<std::uintptr_t>(start) % alignof(T));
+  }
+}
 
 /// Whether the scratch memory has a slot for each work-item, and not only for each sub-group.
 inline bool has_item_slots() {
