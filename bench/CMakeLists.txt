@@ -13,8 +13,11 @@ foreach(file IN LISTS files)
   if(file MATCHES "^openmp/.*cpp$")
     spoke_add_benchmark(${file} -O3 -march=native -fopenmp -fno-math-errno -fveclib=libmvec
                         -Wno-pass-failed)
-  elseif(file MATCHES "cpp$")
+  elseif(file MATCHES "^(apps|sycl)/.*cpp$")
     spoke_add_benchmark(${file})
+  elseif(file MATCHES "cpp$")
+    # Only compare.py compiles these, to time that.
+    spoke_lint_with("${CMAKE_CURRENT_SOURCE_DIR}/${file}")
   endif()
 endforeach()
 

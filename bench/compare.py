@@ -49,6 +49,13 @@ def run(command: Command, **settings: str) -> str:
     return result.stdout
 
 
+def processor_seconds(command: Command) -> float:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    run(command)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
 def timed(command: Command, wanted: str = r"\w+", **settings: str) -> Callable[[], Times]:
     return lambda: {name: float(seconds) for name, seconds in re.findall(
         rf"^({wanted}) seconds=(\S+)$", run(command, **settings), re.M)}
@@ -89,16 +96,11 @@ def against_dpcpp(folder: Path, tiny: bool) -> list[Pair]:
 
 def compile_times(folder: Path, tiny: bool) -> list[Pair]:
     def processor_time(compiler: Command, source: Path) -> Callable[[], Times]:
-        def measure() -> Times:
-            before = resource.getrusage(resource.RUSAGE_CHILDREN)
-            run([*compiler, source, "-o", folder / "program"])
-            after = resource.getrusage(resource.RUSAGE_CHILDREN)
-            return {source.stem:
-                    after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime}
-        return measure
+        return lambda: {source.stem: processor_seconds([*compiler, source, "-o", folder / "out"])}
 
-    return [Pair("apps", processor_time([SPOKE / "spoke++", "-O2"], source),
-                 processor_time([*DPCPP], source)) for source in sorted(HERE.glob("apps/*.cpp"))]
+    return [Pair(group, processor_time([SPOKE / "spoke++", "-O2"], source),
+                 processor_time([*DPCPP], source))
+            for group in ("apps", "unrolled") for source in sorted(HERE.glob(f"{group}/*.cpp"))]
 
 
 PEERS = {"cuda": (against_cuda, "plain CUDA", "cuda"),
@@ -119,7 +121,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("peer", type=str.lower, choices=PEERS)
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--groups", nargs="+", choices=["apps", "shapes", "overheads"])
+    parser.add_argument("--groups", nargs="+", choices=["apps", "shapes", "overheads", "unrolled"])
     parser.add_argument("--tiny", action="store_true", help="the smallest sizes, for correctness")
     parser.add_argument("--output", type=Path, default=Path("results"),
                         help="the folder for PEER.json, PEER.md and PEER.svg")

@@ -1,4 +1,4 @@
-// The clang plugin. It reads kernels from the syntax tree, and then, as the first of
+// The clang plugin. It reads kernels from the syntax tree, and then, before the first of
 // clang's passes, compiles them and adds the result to the host module.
 #include "frontend/compile.hpp"
 #include "frontend/hidden_inputs.hpp"
@@ -37,8 +37,9 @@ public:
       report(DiagnosticsEngine::Warning, {}, text);
     };
     lowering.debug_info = generation.getDebugInfo() > llvm::codegenoptions::LocTrackingOnly;
-    // Errors in kernels are found in the IR, and need positions.
-    added_positions_ = generation.getDebugInfo() == llvm::codegenoptions::NoDebugInfo;
+    // Errors in kernels are found in the IR, and need positions. So does gcov, which asks itself.
+    added_positions_ = generation.getDebugInfo() == llvm::codegenoptions::NoDebugInfo &&
+                       generation.CoverageNotesFile.empty() && generation.CoverageDataFile.empty();
     if (added_positions_) generation.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
   }
 
@@ -161,16 +162,6 @@ private:
   bool added_positions_ = false, has_started_ = false;
 };
 
-struct step : llvm::PassInfoMixin<step> {
-  std::shared_ptr<compilation> state;
-
-  llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager &) const {
-    state->compile(module);
-    return llvm::PreservedAnalyses::none();
-  }
-  static bool isRequired() { return true; }
-};
-
 class consumer : public ASTConsumer {
 public:
   explicit consumer(std::shared_ptr<compilation> state) : state_(std::move(state)) {}
@@ -189,14 +180,10 @@ private:
   Preprocessor &preprocessor_;
 };
 
-void run_first(const std::shared_ptr<compilation> &state, llvm::PassBuilder &builder) {
-  builder.registerPipelineStartEPCallback(
-      [state](llvm::ModulePassManager &passes, auto...) { passes.addPass(step{{}, state}); });
-}
-
-/// With -save-temps there is no pipeline to join, only a pass that writes the module for a later
-/// process, which has no syntax tree.
-void run_before_writing(const std::shared_ptr<compilation> &state, llvm::PassBuilder &builder) {
+/// The start of clang's pipeline is too late, since -finstrument-functions comes before it. And
+/// with -save-temps there is none, only a pass that writes the module for a process with no syntax
+/// tree.
+void run_before_first_pass(const std::shared_ptr<compilation> &state, llvm::PassBuilder &builder) {
   builder.getPassInstrumentationCallbacks()->registerBeforeNonSkippedPassCallback(
       [state](StringRef, llvm::Any unit) {
         if (const auto **module = llvm::any_cast<const llvm::Module *>(&unit))
@@ -229,8 +216,8 @@ class action : public PluginASTAction {
     if (clang.getLangOpts().CompilingPCH)
       return std::make_unique<header_consumer>(clang.getPreprocessor());
     auto state = std::make_shared<compilation>(clang, chosen_);
-    const auto join = clang.getCodeGenOpts().DisableLLVMPasses ? run_before_writing : run_first;
-    clang.getCodeGenOpts().PassBuilderCallbacks.emplace_back(std::bind_front(join, state));
+    clang.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
+        std::bind_front(run_before_first_pass, state));
     return std::make_unique<consumer>(state);
   }
 

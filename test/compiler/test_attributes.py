@@ -93,7 +93,8 @@ class Attributes(Workspace):
         self.compile(HOST, "-Wall", "-Wextra", "-std=c++23", "-c", *arguments, "-o", "main.o")
         image = (self.folder / "main.o").read_bytes().partition(b"SPOKEIMG")[2]
         manifest, _ = json.JSONDecoder().raw_decode(image[image.index(b'{"'):].decode("latin-1"))
-        return {kernel["display_name"]: kernel for kernel in manifest["kernels"]}
+        kernels = [manifest["facts"][index] for index in manifest["kernels"]]
+        return {kernel["display_name"]: kernel for kernel in kernels}
 
     def expect_every_form(self, *arguments):
         kernels = self.needs(*arguments)

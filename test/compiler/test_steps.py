@@ -27,7 +27,7 @@ class Steps(Workspace):
         self.compile("-E", "-frewrite-includes", "main.cpp", "-o", "joined.cpp")
         (self.folder / "device.hpp").unlink()
         self.assertEqual(saved("main.ii", "preprocessed"), direct)
-        self.expect_device_text("bare.cpp")
+        self.expect_device_text("-w", "bare.cpp")
         self.expect_device_text("-w", "joined.cpp")
 
     def test_text_that_tests_no_device_macro_is_preprocessed_once(self):
