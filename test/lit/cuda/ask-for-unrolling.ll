@@ -1,0 +1,116 @@
+; RUN: spoke-opt -p cuda-ask-for-unrolling %s | FileCheck %s
+
+; Longer bodies get fewer copies.
+; DEFINE: %{lengthen} = '/^  ; HERE/ { while (n--) print "add i32 1, 1" } 1' %s
+; DEFINE: %{ask} = spoke-opt -p cuda-ask-for-unrolling
+; RUN: awk -v n=100 %{lengthen} | %{ask} | FileCheck %s --check-prefix=LONG
+; RUN: awk -v n=200 %{lengthen} | %{ask} | FileCheck %s --check-prefix=TOO-LONG
+; LONG: !{!"llvm.loop.unroll.count", i32 2}
+; TOO-LONG: @short(
+; TOO-LONG-NOT: !llvm.loop
+; TOO-LONG: @waits(
+
+; CHECK-LABEL: @short(
+; CHECK: br i1 %more, label %loop, label %done, !llvm.loop [[SHORT:![0-9]+]]
+define void @short(ptr %at, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  store i64 %i, ptr %at
+  ; HERE
+  %next = add i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+; CHECK-LABEL: @waits(
+; CHECK: br i1 %more, label %loop, label %done{{$}}
+define void @waits(ptr %at, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  call void @barrier()
+  %next = add i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+; CHECK-LABEL: @swaps(
+; CHECK: br i1 %more, label %loop, label %done{{$}}
+define void @swaps(ptr %at, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %pair = cmpxchg ptr %at, i32 0, i32 1 monotonic monotonic
+  %next = add i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+; CHECK-LABEL: @two_exits(
+; CHECK: br i1 %more, label %loop, label %done{{$}}
+define void @two_exits(ptr %at, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %latch ]
+  %stop = load i1, ptr %at
+  br i1 %stop, label %done, label %latch
+latch:
+  %next = add i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+; CHECK-LABEL: @user_decides(
+; CHECK: br i1 %more, label %loop, label %done, !llvm.loop [[USER:![0-9]+]]
+define void @user_decides(ptr %at, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %next = add i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %done, !llvm.loop !0
+done:
+  ret void
+}
+
+; CHECK-LABEL: @nested(
+; CHECK: br i1 %again, label %inner, label %latch, !llvm.loop
+; CHECK: br i1 %more, label %loop, label %done{{$}}
+define void @nested(ptr %at, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %latch ]
+  br label %inner
+inner:
+  %again = load volatile i1, ptr %at
+  br i1 %again, label %inner, label %latch
+latch:
+  %next = add i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+declare void @barrier() convergent
+
+; CHECK: [[SHORT]] = distinct !{[[SHORT]], [[EIGHT:![0-9]+]]}
+; CHECK: [[EIGHT]] = !{!"llvm.loop.unroll.count", i32 8}
+; CHECK: [[USER]] = distinct !{[[USER]], [[THREE:![0-9]+]]}
+; CHECK: [[THREE]] = !{!"llvm.loop.unroll.count", i32 3}
+!0 = distinct !{!0, !{!"llvm.loop.unroll.count", i32 3}}
