@@ -1,0 +1,154 @@
+; RUN: spoke-opt -p host-widen %s | FileCheck %s
+target datalayout = "e-m:e-i64:64-i128:128-n8:16:32:64-S128"
+target triple = "x86_64-unknown-linux-gnu"
+
+; A full pack whose ends agree takes the second body, which has no mask.
+; CHECK-LABEL: define void @edge(
+; CHECK-SAME: [[TWO:#[0-9]+]]
+; CHECK: [[COUNT:%.*]] = call i32 @__spoke_active_lanes()
+; CHECK: icmp eq i32 [[COUNT]], 8
+; CHECK-DAG: @llvm.masked.store
+; CHECK-DAG: store <8 x i32> splat (i32 1)
+define void @edge(ptr readonly %arguments) #0 {
+entry:
+  %i = call i64 @__spoke_global_id(i32 0)
+  %n = load i64, ptr %arguments
+  %inside = icmp ugt i64 %n, %i
+  br i1 %inside, label %then, label %done
+then:
+  %p = getelementptr i32, ptr @data, i64 %i
+  store i32 1, ptr %p
+  br label %done
+done:
+  ret void
+}
+
+; CHECK-LABEL: define void @equality(
+; CHECK-SAME: [[TWO]]
+define void @equality(ptr readonly %arguments) #0 {
+  %i = call i64 @__spoke_global_id(i32 0)
+  %test = icmp eq i64 %i, 100
+  %p = getelementptr i1, ptr @data, i64 %i
+  store i1 %test, ptr %p
+  ret void
+}
+
+; CHECK-LABEL: define void @falling_place(
+; CHECK-SAME: [[TWO]]
+define void @falling_place(ptr readonly %arguments) #0 {
+  %i = call i64 @__spoke_global_id(i32 0)
+  %j = sub i64 100, %i
+  %test = icmp slt i64 %j, 0
+  %p = getelementptr i1, ptr @data, i64 %i
+  store i1 %test, ptr %p
+  ret void
+}
+
+; The rest have one body.
+; CHECK-LABEL: define void @bound_may_change(
+; CHECK-SAME: [[ONE:#[0-9]+]]
+define void @bound_may_change(ptr %arguments) #0 {
+  %i = call i64 @__spoke_global_id(i32 0)
+  %n = load i64, ptr %arguments
+  %test = icmp ult i64 %i, %n
+  %p = getelementptr i1, ptr @data, i64 %i
+  store i1 %test, ptr %p
+  ret void
+}
+
+; CHECK-LABEL: define void @bound_is_in_other_memory(
+; CHECK-SAME: [[ONE]]
+define void @bound_is_in_other_memory(ptr readonly %arguments) #0 {
+  %i = call i64 @__spoke_global_id(i32 0)
+  %n = load i64, ptr @data
+  %test = icmp ult i64 %i, %n
+  %p = getelementptr i1, ptr @data, i64 %i
+  store i1 %test, ptr %p
+  ret void
+}
+
+; CHECK-LABEL: define void @bound_is_volatile(
+; CHECK-SAME: [[ONE]]
+define void @bound_is_volatile(ptr readonly %arguments) #0 {
+  %i = call i64 @__spoke_global_id(i32 0)
+  %n = load volatile i64, ptr %arguments
+  %test = icmp ult i64 %i, %n
+  %p = getelementptr i1, ptr @data, i64 %i
+  store i1 %test, ptr %p
+  ret void
+}
+
+; CHECK-LABEL: define void @bound_may_trap(
+; CHECK-SAME: [[ONE]]
+define void @bound_may_trap(ptr readonly %arguments) #0 {
+  %i = call i64 @__spoke_global_id(i32 0)
+  %parts = load i64, ptr %arguments
+  %n = udiv i64 1000, %parts
+  %test = icmp ult i64 %i, %n
+  %p = getelementptr i1, ptr @data, i64 %i
+  store i1 %test, ptr %p
+  ret void
+}
+
+; CHECK-LABEL: define void @bound_differs_between_lanes(
+; CHECK-SAME: [[ONE]]
+define void @bound_differs_between_lanes(ptr readonly %arguments) #0 {
+  %i = call i64 @__spoke_global_id(i32 0)
+  %n = mul i64 %i, 3
+  %test = icmp ult i64 %i, %n
+  %p = getelementptr i1, ptr @data, i64 %i
+  store i1 %test, ptr %p
+  ret void
+}
+
+; CHECK-LABEL: define void @place_has_no_stride(
+; CHECK-SAME: [[ONE]]
+define void @place_has_no_stride(ptr readonly %arguments) #0 {
+  %i = call i64 @__spoke_global_id(i32 0)
+  %j = mul i64 %i, %i
+  %test = icmp ult i64 %j, 100
+  %p = getelementptr i1, ptr @data, i64 %i
+  store i1 %test, ptr %p
+  ret void
+}
+
+; CHECK-LABEL: define void @stride_is_too_long(
+; CHECK-SAME: [[ONE]]
+define void @stride_is_too_long(ptr readonly %arguments) #0 {
+  %i = call i64 @__spoke_global_id(i32 0)
+  %j = mul i64 %i, 65537
+  %test = icmp ult i64 %j, 100
+  %p = getelementptr i1, ptr @data, i64 %i
+  store i1 %test, ptr %p
+  ret void
+}
+
+; CHECK-LABEL: define void @place_is_narrow(
+; CHECK-SAME: [[ONE]]
+define void @place_is_narrow(ptr readonly %arguments) #0 {
+  %i = call i64 @__spoke_global_id(i32 0)
+  %j = trunc i64 %i to i16
+  %test = icmp ult i16 %j, 100
+  %p = getelementptr i1, ptr @data, i64 %i
+  store i1 %test, ptr %p
+  ret void
+}
+
+; Packs in different bodies would stop at different barriers.
+; CHECK-LABEL: define void @barrier(
+; CHECK-SAME: [[ONE]]
+define void @barrier(ptr readonly %arguments) #0 {
+  %i = call i64 @__spoke_global_id(i32 0)
+  call void @__spoke_work_group_barrier()
+  %test = icmp ult i64 %i, 100
+  %p = getelementptr i1, ptr @data, i64 %i
+  store i1 %test, ptr %p
+  ret void
+}
+
+; CHECK-DAG: attributes [[TWO]] = { "spoke-has-interior" "spoke-lanes"="8" }
+; CHECK-DAG: attributes [[ONE]] = { "spoke-lanes"="8" }
+@data = external global i32
+declare i64 @__spoke_global_id(i32) memory(none)
+declare void @__spoke_work_group_barrier() convergent
+attributes #0 = { "spoke-lanes"="8" }
