@@ -42,7 +42,7 @@ inside:
   ret void
 }
 
-; The inner loop is uniform, but the lanes leave the outer one in turn.
+; The swap expects what was read, but some rounds do not reach it.
 define void @wait_and_then_swap(ptr %lock) #0 {
 entry:
   br label %wait
