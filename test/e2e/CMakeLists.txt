@@ -12,7 +12,8 @@ endforeach()
 
 # The host's variants for lesser processors than this one.
 foreach(isa IN ITEMS avx2 baseline)
-  foreach(name IN ITEMS complex groups math math_accuracy rewrites)
+  foreach(name IN ITEMS arithmetic complex groups hierarchical math math_accuracy pointers rewrites
+                        waiting)
     add_test(NAME host-${isa}/${name} COMMAND ./${name}_test)
     set_tests_properties(host-${isa}/${name} PROPERTIES LABELS host
                          ENVIRONMENT "SYCL_BE=PI_HOST;SPOKE_HOST_ISA=${isa}")

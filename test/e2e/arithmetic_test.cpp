@@ -1,0 +1,164 @@
+// Divisions and conversions that a target has no instruction for, or does for many items at once,
+// give what plain C++ gives.
+#include "support/as_plain.hpp"
+
+#include <array>
+#include <climits>
+#include <cstdint>
+#include <limits>
+
+namespace {
+
+using namespace test;
+using int128 = __int128;
+using uint128 = unsigned __int128;
+
+const std::vector<int> numbers = tabulate(256, [](int i) { return (i * i * 7919) % 20011 - 9000; });
+
+TEST(a_guarded_division, by_a_lanes_id_is_right_in_the_lanes_that_reach_it) {
+  const auto divide = [](unsigned x, unsigned lane, unsigned lanes, std::size_t local) {
+    const unsigned to_end = lanes - 1 - lane;
+    return std::array<std::size_t, 5>{lane ? x / lane : 7, lane ? x % lane : 7,
+                                      to_end ? x / to_end : 7, lane > 2 ? local / (lane - 2) : 7,
+                                      local ? x % local : 7};
+  };
+  sycl::queue queue;
+  for (const std::size_t items : {32, 37}) {
+    device_array<int> in(queue, numbers);
+    device_array<std::array<unsigned, 2>> places(queue, 2 * items);
+    device_array<std::array<std::size_t, 5>> out(queue, 2 * items);
+    queue.parallel_for(sycl::nd_range<1>(out.size, items),
+                       [=, from = in.data, at = places.data, to = out.data](sycl::nd_item<1> item) {
+                         const std::size_t i = item.get_global_id(0);
+                         const unsigned lane = item.get_sub_group().get_local_linear_id();
+                         const unsigned lanes = item.get_sub_group().get_local_linear_range();
+                         at[i] = {lane, lanes};
+                         to[i] = divide(from[i], lane, lanes, item.get_local_id(0));
+                       });
+    const auto seen = places.read();
+    expect_same(out.read(), tabulate(out.size, [&](std::size_t i) {
+                  return divide(numbers[i], seen[i][0], seen[i][1], i % items);
+                }));
+  }
+}
+
+TEST(a_guarded_division, by_a_distance_is_right_on_both_sides_of_zero) {
+  for (const int centre : {0, 5, 15, 16, 69})
+    expect_as_plain(numbers, 70, [=](const int *in, std::size_t i) {
+      const int distance = static_cast<int>(i) - centre;
+      std::array<long, 4> results{};
+      if (distance != 0) results[0] = in[i] / distance;
+      if (distance < 0) results[1] = in[i] * 0x100000001L % distance;
+      if (distance != 0 && distance != -1) results[2] = INT_MIN / distance;
+      for (int divisor = distance % 5; divisor > 0; --divisor) results[3] += in[i] % divisor;
+      return results;
+    });
+}
+
+TEST(a_guarded_division, by_one_value_for_all_items_is_left_out_when_that_is_zero) {
+  for (const int divisor : {0, -1, 1, 24, -24})
+    expect_as_plain(numbers, 70, [=](const int *in, std::size_t i) {
+      // No item takes the branch for 0, and for -1 not the item whose quotient would overflow.
+      const int index = INT_MIN + static_cast<int>(i);
+      std::array<int, 3> results{};
+      if (in[i] % 3 != 1 && (divisor + 1U > 1 || (divisor == -1 && i > 0)))
+        results = {index / divisor, index % divisor, in[0] / divisor};
+      return results;
+    });
+}
+
+/// The indices wrap at several places among the first items.
+template <typename T> void expect_division_of_wrapping_indices() {
+  using bits = std::make_unsigned_t<T>;
+  constexpr T most = std::numeric_limits<T>::max();
+  for (const bits before_wrap : {0, 7, 10, 15, 20})
+    for (const T divisor : {T(most - 5), T(most / 2 + 1), T(100), T(3)})
+      expect_as_plain(numbers, 40, [=](const int *, std::size_t i) {
+        const T rising = bits(most) - before_wrap + i, falling = before_wrap - i;
+        // Sixteen of these steps go once round the type, and end just beyond their start.
+        const T leaping = bits(most) - before_wrap + i * (bits(-1) / 15 + 1);
+        return std::array<T, 7>{T(rising / divisor),  T(rising % divisor),  T(falling / divisor),
+                                T(falling % divisor), T(leaping / divisor), T(rising / (most - 5)),
+                                T(rising % 10)};
+      });
+}
+
+TEST(an_index_that_wraps, is_divided_as_an_unsigned_number) {
+  expect_division_of_wrapping_indices<std::uint8_t>();
+  expect_division_of_wrapping_indices<std::uint32_t>();
+  expect_division_of_wrapping_indices<std::uint64_t>();
+}
+
+TEST(an_index_that_wraps, is_divided_as_a_signed_number) {
+  expect_division_of_wrapping_indices<std::int16_t>();
+  expect_division_of_wrapping_indices<std::int32_t>();
+}
+
+template <typename Real> void expect_truth_values_to_convert() {
+  expect_as_plain(numbers, 70, [](const int *in, std::size_t i) {
+    const int x = in[i], y = in[i + 1];
+    const bool is_less = x < y;
+    const sycl::vec<int, 2> mask = sycl::vec<int, 2>(x, y) > sycl::vec<int, 2>(100, -100);
+    const sycl::vec<Real, 2> converted = mask.convert<Real>();
+    struct {
+      int sign : 1;
+    } field{-(x & 1)};
+    return std::array<Real, 10>{Real(x < 0 ? -1 : 0),
+                                Real(is_less),
+                                Real(-static_cast<long>(y % 3 == 0)),
+                                Real(x % 5 ? 0U : UINT_MAX),
+                                Real((y > 0) - (y < 0)),
+                                Real(is_less != (x > 50)),
+                                Real(static_cast<std::uint8_t>(-(y > 7))),
+                                Real(field.sign),
+                                converted[0],
+                                converted[1]};
+  });
+}
+
+TEST(a_truth_value, converts_to_float_with_its_sign) { expect_truth_values_to_convert<float>(); }
+
+TEST(a_truth_value, converts_to_double_with_its_sign) {
+  SKIP_WITHOUT(sycl::queue(), fp64);
+  expect_truth_values_to_convert<double>();
+}
+
+TEST(a_truth_value, orders_and_widens_with_its_sign) {
+  expect_as_plain(numbers, 70, [](const int *in, std::size_t i) {
+    const bool a = in[i] < 0, b = in[i + 1] % 3 == 0;
+    const int mask_a = a ? -1 : 0, mask_b = b ? -1 : 0;
+    return std::array<long, 7>{a < b,
+                               mask_a < mask_b,
+                               std::min(mask_a, mask_b),
+                               mask_a + mask_b,
+                               static_cast<unsigned>(mask_a) >> 4,
+                               in[i + 1 + mask_b],
+                               static_cast<long>(int128{mask_a} * in[i] >> 64)};
+  });
+}
+
+/// Numbers of every length. Some lie halfway between two floats or doubles, and some just beyond.
+std::vector<uint128> wide_numbers() {
+  std::vector<uint128> values{0, 1, 10, UINT64_MAX};
+  for (const int bit : {31, 63, 64, 65, 90, 126, 127}) {
+    const uint128 power = uint128{1} << bit;
+    for (const uint128 more : {uint128{0}, power >> 24, power >> 53, power / 3})
+      values.insert(values.end(), {power + more, power + more + 1});
+  }
+  return values;
+}
+
+TEST(an_integer_of_128_bits, divides_exactly) {
+  const std::vector<uint128> values = wide_numbers();
+  const std::size_t count = values.size();
+  expect_as_plain(values, count * count, [=](const uint128 *in, std::size_t i) {
+    const uint128 a = in[i % count], b = in[i / count];
+    const int128 negative = -a, divisor = b;
+    // The last is a product modulo a prime of 64 bits.
+    return std::array<uint128, 4>{b ? a / b : 0, b ? static_cast<uint128>(negative % divisor) : 0,
+                                  static_cast<uint128>(negative / 1000),
+                                  uint128{std::uint64_t(a)} * std::uint64_t(b) % (UINT64_MAX - 58)};
+  });
+}
+
+} // namespace
