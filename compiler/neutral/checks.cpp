@@ -117,16 +117,6 @@ std::string external_callee(const Instruction &instruction) {
 
 } // namespace
 
-std::vector<Function *> reached_functions(Function &kernel) {
-  SetVector<Function *, std::vector<Function *>> reached;
-  reached.insert(&kernel);
-  for (std::size_t next = 0; next < reached.size(); ++next)
-    for (CallInst *call : all<CallInst>(*reached[next]))
-      if (Function *callee = call->getCalledFunction(); callee && !callee->isDeclaration())
-        reached.insert(callee);
-  return reached.takeVector();
-}
-
 std::vector<violation> check_kernels(const unit &code) {
   // One mistake, such as a std::string, often breaks many rules.
   constexpr unsigned most_for_a_kernel = 3;

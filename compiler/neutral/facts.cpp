@@ -17,9 +17,14 @@ void note_aspects(const Instruction &instruction, std::vector<std::uint32_t> &as
   const auto note = [&](const Type *type) {
     if (type->getScalarType()->isDoubleTy()) need(sycl::aspect::fp64);
     if (type->getScalarType()->isHalfTy()) need(sycl::aspect::fp16);
-    if (instruction.isAtomic() && (type->isIntegerTy(64) || type->isDoubleTy()))
-      need(sycl::aspect::atomic64);
   };
+  if (instruction.isAtomic() && !isa<FenceInst>(instruction)) {
+    const Value *value = isa<LoadInst>(instruction)
+                             ? &instruction
+                             : instruction.getOperand(!isa<StoreInst>(instruction));
+    if (instruction.getDataLayout().getTypeSizeInBits(value->getType()) == 64)
+      need(sycl::aspect::atomic64);
+  }
   note(instruction.getType());
   for (const Value *operand : instruction.operands()) note(operand->getType());
 }
@@ -53,7 +58,8 @@ private:
       if (auto *copy = dyn_cast<MemTransferInst>(block)) note(copy->getRawSource(), true, false);
     } else if (auto *call = dyn_cast<CallInst>(&instruction)) {
       const Function *callee = call->getCalledFunction();
-      if (callee->isDeclaration() || callee->doesNotAccessMemory()) return;
+      const bool is_masked = callee->getName().starts_with("llvm.masked.");
+      if ((callee->isDeclaration() && !is_masked) || callee->doesNotAccessMemory()) return;
       if (!callee->onlyAccessesArgMemory()) facts_.reaches_other_memory = true;
       for (Value *argument : call->args())
         if (argument->getType()->isPointerTy()) note(argument, true, true);

@@ -8,7 +8,8 @@
 //
 // A variable of work-group scope stays private only if we see every use of it, and none changes it
 // in work-item scope. Each work-item then computes its own copy. So an address that work-group
-// scope cannot trace to such a variable is the same for the whole group.
+// scope cannot trace to such a variable is the same for the whole group. A private_memory
+// within a shared variable gets a private twin, to which its accesses go.
 #include "neutral/neutral.hpp"
 #include "support/ir.hpp"
 
@@ -20,33 +21,50 @@ using namespace llvm;
 namespace spoke::compiler {
 namespace {
 
-/// Inlines every call, but not into itself: the checks report recursion.
-void flatten(Function &function, function_ref<bool(Function &)> wanted) {
+/// Inlines the calls and those within them, but no function into itself: the checks report
+/// recursion. Gives the calls that were not wanted, and adds the callees' variables to the list.
+std::vector<CallBase *> flatten(ArrayRef<CallBase *> roots, function_ref<bool(Function &)> wanted,
+                                std::vector<AllocaInst *> &variables) {
   std::vector<std::pair<CallBase *, SmallVector<Function *>>> pending;
-  for (CallInst *call : all<CallInst>(function)) pending.push_back({call, {&function}});
+  for (CallBase *call : roots) pending.push_back({call, {call->getFunction()}});
+  std::vector<CallBase *> unwanted;
   while (!pending.empty()) {
     auto [call, path] = std::move(pending.back());
     pending.pop_back();
     Function *callee = call->getCalledFunction();
-    if (!callee || callee->isDeclaration() || is_contained(path, callee) || !wanted(*callee))
+    if (!callee || callee->isDeclaration() || is_contained(path, callee)) continue;
+    if (!wanted(*callee)) {
+      unwanted.push_back(call);
       continue;
+    }
     InlineFunctionInfo inlined;
     InlineFunction(*call, inlined, false, nullptr, /*InsertLifetime=*/false);
+    append_range(variables, inlined.StaticAllocas);
     path.push_back(callee);
     for (CallBase *inner : inlined.InlinedCallSites) pending.emplace_back(inner, path);
   }
+  return unwanted;
 }
 
 bool calls(Function &function, intrinsic callee) { return !calls_of(function, callee).empty(); }
 
 /// The variables of work-group scope are held in memory by a call that takes their address.
-void pin_group_variables(Function &kernel) {
-  flatten(kernel, [](Function &callee) { return !calls(callee, intrinsic::work_item_scope); });
-  for (AllocaInst *variable : all<AllocaInst>(kernel)) {
-    IRBuilder<> builder(variable->getNextNode());
-    call_intrinsic(builder, intrinsic::group_variable, builder.getVoidTy(), variable);
-  }
-  flatten(kernel, [](Function &) { return true; });
+void pin(AllocaInst &variable) {
+  IRBuilder<> builder(variable.getNextNode());
+  call_intrinsic(builder, intrinsic::group_variable, builder.getVoidTy(), &variable);
+}
+
+void inline_into_item_scope(ArrayRef<CallBase *> roots) {
+  std::vector<AllocaInst *> variables;
+  flatten(roots, [](Function &) { return true; }, variables);
+}
+
+void inline_into_group_scope(ArrayRef<CallBase *> roots) {
+  std::vector<AllocaInst *> variables;
+  inline_into_item_scope(flatten(
+      roots, [](Function &callee) { return !calls(callee, intrinsic::work_item_scope); },
+      variables));
+  for (AllocaInst *variable : variables) pin(*variable);
 }
 
 SmallVector<const Value *> objects_of(const Value *address) {
@@ -60,22 +78,29 @@ public:
   explicit scope_lowering(Function &kernel) : kernel_(kernel) {}
 
   void run() {
+    for (AllocaInst *variable : all<AllocaInst>(kernel_)) pin(*variable);
+    inline_into_group_scope(all<CallBase>(kernel_));
     // What one variable held, once it is in registers, shows the uses of the next.
-    do {
+    for (bool has_changed = true; has_changed;) {
+      const std::vector<CallBase *> earlier = all<CallBase>(kernel_);
+      SmallVector<WeakVH> indirect(
+          make_filter_range(earlier, std::mem_fn(&CallBase::isIndirectCall)));
       run_passes(kernel_, "sroa,early-cse,instsimplify");
       find_item_scope();
-    } while (release_private_variables());
+      has_changed = inline_found_callees(indirect) || release_private_variables();
+    }
 
-    for (CallInst *pin : calls_of(kernel_, intrinsic::group_variable)) {
-      auto *variable = cast<AllocaInst>(pin->getArgOperand(0));
-      pin->eraseFromParent();
+    add_private_twins();
+    for (CallInst *mark : calls_of(kernel_, intrinsic::group_variable)) {
+      auto *variable = cast<AllocaInst>(mark->getArgOperand(0));
+      mark->eraseFromParent();
       share(*variable);
     }
-    for (const intrinsic id : {intrinsic::private_variable, intrinsic::work_group_scope})
-      for (CallInst *mark : calls_of(kernel_, id)) mark->eraseFromParent();
+    for (CallInst *mark : calls_of(kernel_, intrinsic::work_group_scope)) mark->eraseFromParent();
     find_item_scope();
     for (Instruction *instruction : all(kernel_))
-      if (!in_item_scope_.contains(instruction) && has_shared_effect(*instruction))
+      if (!in_item_scope_.contains(instruction) && !own_writes_.contains(instruction) &&
+          has_shared_effect(*instruction))
         run_once(*instruction);
     for (const intrinsic id : {intrinsic::work_item_scope, intrinsic::work_item_scope_end})
       for (CallInst *mark : calls_of(kernel_, id)) {
@@ -100,19 +125,73 @@ private:
     }
   }
 
+  /// Inlines those of the calls through pointers that have become direct. False if none has.
+  bool inline_found_callees(ArrayRef<WeakVH> indirect) {
+    // A function may call itself through a pointer, which the checks then refuse.
+    constexpr unsigned deepest = 32;
+    std::vector<CallBase *> of_items, of_group;
+    for (const WeakVH &handle : indirect)
+      if (auto *call = cast_or_null<CallBase>(handle); call && call->getCalledFunction())
+        (in_item_scope_.contains(call) ? of_items : of_group).push_back(call);
+    if ((of_items.empty() && of_group.empty()) || ++pointer_depth_ > deepest) return false;
+    inline_into_item_scope(of_items);
+    inline_into_group_scope(of_group);
+    return true;
+  }
+
   /// False if there was none.
   bool release_private_variables() {
-    SmallPtrSet<const Value *, 4> declared_private;
-    for (CallInst *mark : calls_of(kernel_, intrinsic::private_variable))
-      declared_private.insert_range(objects_of(mark->getArgOperand(0)));
     bool has_released = false;
-    for (CallInst *pin : calls_of(kernel_, intrinsic::group_variable)) {
-      auto *variable = cast<AllocaInst>(pin->getArgOperand(0));
-      if (!declared_private.contains(variable) && !can_be_private(*variable)) continue;
-      pin->eraseFromParent();
+    for (CallInst *mark : calls_of(kernel_, intrinsic::group_variable)) {
+      if (!can_be_private(*cast<AllocaInst>(mark->getArgOperand(0)))) continue;
+      mark->eraseFromParent();
       has_released = true;
     }
     return has_released;
+  }
+
+  /// The variables that are still pinned are to be shared. Where one holds a private_memory, the
+  /// twin takes over that part's value once it is constructed.
+  void add_private_twins() {
+    SetVector<AllocaInst *> shared;
+    for (CallInst *mark : calls_of(kernel_, intrinsic::group_variable))
+      shared.insert(cast<AllocaInst>(mark->getArgOperand(0)));
+    SmallPtrSet<const Value *, 4> holders;
+    const std::vector<CallInst *> constructions = calls_of(kernel_, intrinsic::private_variable),
+                                  accesses = calls_of(kernel_, intrinsic::private_copy);
+    for (CallInst *mark : concat<CallInst *const>(constructions, accesses))
+      holders.insert_range(objects_of(mark->getArgOperand(0)));
+    // One that is constructed at an address from memory may lie in any.
+    const bool all_may_hold = any_of(constructions, [](CallInst *mark) {
+      return !all_of(objects_of(mark->getArgOperand(0)), IsaPred<AllocaInst>);
+    });
+    for (AllocaInst *variable : shared)
+      if (variable->isStaticAlloca() && (all_may_hold || holders.contains(variable)))
+        twins_.emplace_back(variable, IRBuilder<>(variable).Insert(variable->clone()));
+
+    for (CallInst *access : accesses) replace(access, address_in_twin(*access));
+    for (CallInst *mark : constructions) {
+      Value *address = mark->getArgOperand(0), *own = address_in_twin(*mark);
+      if (own != address)
+        own_writes_.insert(IRBuilder<>(mark).CreateMemMove(own, Align(1), address, Align(1),
+                                                           mark->getArgOperand(1)));
+      mark->eraseFromParent();
+    }
+  }
+
+  /// For the mark's first argument, which stays as it is if it points into no shared variable.
+  Value *address_in_twin(CallInst &mark) {
+    Value *const address = mark.getArgOperand(0), *result = address;
+    const SmallVector<const Value *> objects = objects_of(address);
+    IRBuilder<> builder(&mark);
+    for (const auto &[variable, twin] : twins_) {
+      if (all_of(objects, IsaPred<AllocaInst>) && !is_contained(objects, variable)) continue;
+      Value *offset = builder.CreatePtrDiff(builder.getInt8Ty(), address, variable);
+      Value *size = builder.getInt64(*variable->getAllocationSize(kernel_.getDataLayout()));
+      result = builder.CreateSelect(builder.CreateICmpULT(offset, size),
+                                    builder.CreatePtrAdd(twin, offset), result);
+    }
+    return result;
   }
 
   bool can_be_private(AllocaInst &variable) const {
@@ -135,7 +214,9 @@ private:
     return (isa<LoadInst>(user) && !user->isAtomic()) || isa<ICmpInst>(user) ||
            user->isLifetimeStartOrEnd() ||
            (isa<MemTransferInst>(user) && address.getOperandNo() == 1) ||
-           is_call_of(user, intrinsic::group_variable);
+           is_call_of(user, intrinsic::group_variable) ||
+           is_call_of(user, intrinsic::private_variable) ||
+           is_call_of(user, intrinsic::private_copy);
   }
 
   static bool only_writes(const Use &address) {
@@ -160,6 +241,7 @@ private:
   }
 
   static bool has_shared_effect(Instruction &instruction) {
+    if (auto *call = dyn_cast<CallInst>(&instruction); call && call->isIndirectCall()) return true;
     Value *target = nullptr;
     if (auto *store = dyn_cast<StoreInst>(&instruction)) target = store->getPointerOperand();
     if (isa<MemIntrinsic, AtomicRMWInst, AtomicCmpXchgInst>(instruction))
@@ -192,7 +274,9 @@ private:
   }
 
   Function &kernel_;
-  SmallPtrSet<const Instruction *, 32> in_item_scope_;
+  SmallPtrSet<const Instruction *, 32> in_item_scope_, own_writes_;
+  SmallVector<std::pair<AllocaInst *, Instruction *>> twins_;
+  unsigned pointer_depth_ = 0;
 };
 
 } // namespace
@@ -209,10 +293,7 @@ std::vector<Function *> hierarchical_kernels(Module &module) {
 }
 
 void lower_hierarchical_kernels(Module &module) {
-  for (Function *kernel : hierarchical_kernels(module)) {
-    pin_group_variables(*kernel);
-    scope_lowering(*kernel).run();
-  }
+  for (Function *kernel : hierarchical_kernels(module)) scope_lowering(*kernel).run();
 }
 
 } // namespace spoke::compiler

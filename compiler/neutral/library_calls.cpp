@@ -51,6 +51,29 @@ StringRef libm_name(const Instruction &instruction) {
   return is_contained(shared_names, name) ? name : StringRef();
 }
 
+Value *call_libm(IRBuilder<> &builder, StringRef name, Type *result, SmallVector<Value *> operands);
+
+/// libm has no functions for 16 bits, so these go by way of float.
+Value *call_libm_for_half(IRBuilder<> &builder, StringRef name, Type *result,
+                          SmallVector<Value *> operands) {
+  Type *const half = operands[0]->getType();
+  const auto widen = [&](Type *type) { return type == half ? builder.getFloatTy() : type; };
+  const auto narrow = [&](Value *value) {
+    return value->getType()->isFloatTy() ? builder.CreateFPTrunc(value, half) : value;
+  };
+  for (Value *&operand : operands)
+    if (operand->getType() == half) operand = builder.CreateFPExt(operand, builder.getFloatTy());
+  if (!result->isStructTy()) return narrow(call_libm(builder, name, widen(result), operands));
+  Value *wide = call_libm(builder, name,
+                          StructType::get(widen(result->getStructElementType(0)),
+                                          widen(result->getStructElementType(1))),
+                          operands);
+  Value *pair = PoisonValue::get(result);
+  for (const unsigned part : {0, 1})
+    pair = builder.CreateInsertValue(pair, narrow(builder.CreateExtractValue(wide, part)), part);
+  return pair;
+}
+
 Value *call_libm(IRBuilder<> &builder, StringRef name, Type *result,
                  SmallVector<Value *> operands) {
   Type *const real = operands[0]->getType();
@@ -67,11 +90,7 @@ Value *call_libm(IRBuilder<> &builder, StringRef name, Type *result,
     }
     return joined;
   }
-  if (real->is16bitFPTy() && result == real) {
-    for (Value *&operand : operands)
-      if (operand->getType() == real) operand = builder.CreateFPExt(operand, builder.getFloatTy());
-    return builder.CreateFPTrunc(call_libm(builder, name, builder.getFloatTy(), operands), real);
-  }
+  if (real->is16bitFPTy()) return call_libm_for_half(builder, name, result, operands);
   std::string symbol = (name + (real->isFloatTy() ? "f" : real->isDoubleTy() ? "" : "l")).str();
   if (name == "powi") symbol = real->isFloatTy() ? "__powisf2" : "__powidf2";
   auto *pair = dyn_cast<StructType>(result);

@@ -83,7 +83,4 @@ void find_facts(unit &code);
 
 std::vector<llvm::Function *> hierarchical_kernels(llvm::Module &module);
 
-/// `kernel` and every defined function that it calls, at any depth.
-std::vector<llvm::Function *> reached_functions(llvm::Function &kernel);
-
 } // namespace spoke::compiler

@@ -125,6 +125,16 @@ void call_barrier(IRBuilderBase &builder) {
   call_intrinsic(builder, intrinsic::work_group_barrier, builder.getVoidTy());
 }
 
+std::vector<Function *> reached_functions(Function &kernel) {
+  SetVector<Function *, std::vector<Function *>> reached;
+  reached.insert(&kernel);
+  for (std::size_t next = 0; next < reached.size(); ++next)
+    for (CallInst *call : all<CallInst>(*reached[next]))
+      if (Function *callee = call->getCalledFunction(); callee && !callee->isDeclaration())
+        reached.insert(callee);
+  return reached.takeVector();
+}
+
 void share_scratch(Function &function) {
   for (CallInst *call : all<CallInst>(function)) {
     IRBuilder<> builder(call);

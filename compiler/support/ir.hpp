@@ -46,6 +46,9 @@ template <typename Scope> std::vector<llvm::CallInst *> calls_of(Scope &scope, i
   return calls_of(scope, row_of(callee).symbol);
 }
 
+/// `kernel` and every defined function that it calls, at any depth.
+std::vector<llvm::Function *> reached_functions(llvm::Function &kernel);
+
 /// Erases `instruction`, whose users get `value`.
 void replace(llvm::Instruction *instruction, llvm::Value *value);
 

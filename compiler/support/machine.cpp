@@ -1,6 +1,7 @@
 // Creates LLVM's code generators and runs them.
 #include "support/support.hpp"
 
+#include <llvm/CodeGen/MachineModuleInfo.h>
 #include <llvm/IR/DiagnosticHandler.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
@@ -70,7 +71,8 @@ void retarget(llvm::Module &module, const llvm::TargetMachine &machine) {
 }
 
 llvm::Expected<std::string> emit_code(llvm::Module &module, llvm::TargetMachine &machine,
-                                      llvm::CodeGenFileType type) {
+                                      llvm::CodeGenFileType type,
+                                      llvm::function_ref<void(llvm::MachineModuleInfo &)> prepare) {
   const llvm::TimeTraceScope timed("Spoke code generation", machine.getTargetCPU());
   if (llvm::Error error = verify(module)) return error;
   const error_collector errors(module.getContext());
@@ -78,8 +80,11 @@ llvm::Expected<std::string> emit_code(llvm::Module &module, llvm::TargetMachine 
   {
     llvm::raw_svector_ostream stream(code);
     llvm::legacy::PassManager passes;
-    if (machine.addPassesToEmitFile(passes, stream, nullptr, type))
+    auto *machine_code = new llvm::MachineModuleInfoWrapperPass(&machine); // `passes` will own it
+    if (machine.addPassesToEmitFile(passes, stream, nullptr, type, /*DisableVerify=*/true,
+                                    machine_code))
       return failure("LLVM cannot write this kind of file for " + machine.getTargetTriple().str());
+    if (prepare) prepare(machine_code->getMMI());
     passes.run(module);
   }
   if (!errors.text().empty()) return failure(errors.text());

@@ -1,6 +1,7 @@
 // The LLVM chores that every target has, so that LLVM's heaviest headers are compiled once.
 #pragma once
 
+#include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/ADT/Twine.h>
 #include <llvm/Support/CodeGen.h>
@@ -12,6 +13,7 @@
 namespace llvm {
 class Function;
 class LLVMContext;
+class MachineModuleInfo;
 class Module;
 class TargetMachine;
 } // namespace llvm
@@ -63,8 +65,9 @@ void run_address_sanitizer(llvm::Module &module);
 
 /// Verifies the module and generates code, which changes it. An error that the backend reports
 /// through the context is returned; one that it treats as fatal still ends the process.
-llvm::Expected<std::string> emit_code(llvm::Module &module, llvm::TargetMachine &machine,
-                                      llvm::CodeGenFileType type);
+llvm::Expected<std::string>
+emit_code(llvm::Module &module, llvm::TargetMachine &machine, llvm::CodeGenFileType type,
+          llvm::function_ref<void(llvm::MachineModuleInfo &)> prepare = {});
 
 /// Fails with the verifier's text when the module is malformed.
 llvm::Error verify(const llvm::Module &module);

@@ -99,11 +99,13 @@ SPOKE_INTRINSIC(nothrow, void __spoke_requires_aspect(std::uint32_t /*aspect*/))
 SPOKE_INTRINSIC(nothrow, void __spoke_red_zone(const void * /*address*/, std::size_t /*bytes*/));
 
 // Hierarchical kernels mark their start, the bounds of each work-item scope, and the variables of
-// work-group scope that are each work-item's own.
+// work-group scope that are each work-item's own. Those are marked when they have been constructed,
+// and a work-item asks for its copy by that address.
 SPOKE_INTRINSIC(convergent, void __spoke_work_group_scope());
 SPOKE_INTRINSIC(convergent, void __spoke_work_item_scope());
 SPOKE_INTRINSIC(convergent, void __spoke_work_item_scope_end());
-SPOKE_INTRINSIC(nothrow, void __spoke_private_variable(const void * /*address*/));
+SPOKE_INTRINSIC(nothrow, void __spoke_private_variable(void * /*address*/, std::size_t /*bytes*/));
+SPOKE_INTRINSIC(const, void *__spoke_private_copy(void * /*address*/));
 
 // The hidden fields of the argument block. `variable` is the address of a global variable, and
 // `bytes` a literal.

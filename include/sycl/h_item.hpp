@@ -62,8 +62,10 @@ private:
 /// A variable of work-group scope of which each physical work-item has its own.
 template <typename T, int Dimensions = 1> class private_memory {
 public:
-  private_memory(const group<Dimensions> &) { __spoke_private_variable(this); }
-  T &operator()(const h_item<Dimensions> &) noexcept { return value_; }
+  private_memory(const group<Dimensions> &) { __spoke_private_variable(this, sizeof(T)); }
+  T &operator()(const h_item<Dimensions> &) noexcept {
+    return static_cast<private_memory *>(__spoke_private_copy(this))->value_;
+  }
 
 private:
   T value_;

@@ -68,6 +68,14 @@ class Jobs(Workspace):
                 objects.add((self.folder / "k.o").read_bytes())
         self.assertEqual(len(objects), 1)
 
+    def test_a_workers_earlier_jobs_leave_no_trace_in_its_spirv(self):
+        self.write("k.cpp", KERNELS.replace("*out = N;", "while (*out % N) *out += out[N];") +
+                   "".join(f"auto *k{n} = &kernel<{n}>;" for n in range(5, 40)))
+        for workers in ("1", "8"):
+            self.succeed(COMPILER, "-fsycl-targets=opencl", "-c", "k.cpp", "-o", f"{workers}.o",
+                         SPOKE_COMPILE_JOBS=workers)
+        self.assertEqual((self.folder / "1.o").read_bytes(), (self.folder / "8.o").read_bytes())
+
     def test_a_bad_limit_is_refused(self):
         self.write("k.cpp", KERNELS)
         for setting in ("0", "-1", "many"):

@@ -6,6 +6,7 @@
 #include <climits>
 #include <cstdint>
 #include <limits>
+#include <tuple>
 
 namespace {
 
@@ -146,6 +147,24 @@ std::vector<uint128> wide_numbers() {
       values.insert(values.end(), {power + more, power + more + 1});
   }
   return values;
+}
+
+template <typename Real> void expect_wide_integers_to_convert() {
+  const std::vector<uint128> values = wide_numbers();
+  expect_as_plain(values, values.size(), [](const uint128 *in, std::size_t i) {
+    const Real size = Real(in[i]), negative = Real(static_cast<int128>(-in[i]));
+    return std::tuple(size, negative, static_cast<uint128>(size * Real(0.75)),
+                      static_cast<int128>(negative * Real(0.375)));
+  });
+}
+
+TEST(an_integer_of_128_bits, converts_to_the_nearest_float_and_back) {
+  expect_wide_integers_to_convert<float>();
+}
+
+TEST(an_integer_of_128_bits, converts_to_the_nearest_double_and_back) {
+  SKIP_WITHOUT(sycl::queue(), fp64);
+  expect_wide_integers_to_convert<double>();
 }
 
 TEST(an_integer_of_128_bits, divides_exactly) {

@@ -194,4 +194,56 @@ TEST_F(work_group_scope, leaves_each_item_its_private_memory_and_the_pointers_in
               }));
 }
 
+void increment(int *at) { ++*at; }
+
+void number_items(sycl::group<1> group, int *out) {
+  int last = 0;
+  group.parallel_for_work_item([&](sycl::h_item<1> item) {
+    if (id_of(item) == items - 1) last = id_of(item);
+  });
+  group.parallel_for_work_item([&](sycl::h_item<1> item) { out[id_of(item)] += last; });
+}
+
+TEST_F(work_group_scope, extends_to_functions_that_it_calls_through_pointers) {
+  const auto got = run([](sycl::group<1> group, const int *, int *out) {
+    const auto apply = [](auto function, auto... arguments) { function(arguments...); };
+    apply(increment, out + 3);
+    apply(number_items, group, out);
+  });
+  expect_same(got, for_each_item([](int, int i) { return items - 1 + (i == 3); }));
+}
+
+TEST_F(work_group_scope, shares_the_member_beside_a_private_memory) {
+  struct counter {
+    int value = 100;
+  };
+  struct state {
+    sycl::private_memory<counter> own;
+    int found = 0;
+  };
+  const auto got = run([](sycl::group<1> group, const int *in, int *out) {
+    state both{group};
+    group.parallel_for_work_item([&](sycl::h_item<1> item) {
+      both.own(item).value += id_of(item);
+      if (id_of(item) == 7) both.found = in[7];
+    });
+    group.parallel_for_work_item(
+        [&](sycl::h_item<1> item) { out[id_of(item)] = both.own(item).value + 1000 * both.found; });
+  });
+  expect_same(got, for_each_item([](int first, int i) { return 100 + i + 1000 * (first + 7); }));
+}
+
+TEST_F(work_group_scope, keeps_private_memory_apart_behind_a_shared_closure) {
+  const auto got = run([](sycl::group<1> group, const int *in, int *out) {
+    sycl::private_memory<int> own(group);
+    const int weights[2] = {in[0], in[1]};
+    const auto set = [&](sycl::h_item<1> item, int value) { own(item) = value; };
+    group.parallel_for_work_item([&set, weights](sycl::h_item<1> item) {
+      set(item, 1000 * id_of(item) + weights[id_of(item) % 2]);
+    });
+    group.parallel_for_work_item([&](sycl::h_item<1> item) { out[id_of(item)] = own(item); });
+  });
+  expect_same(got, for_each_item([](int first, int i) { return 1000 * i + first + i % 2; }));
+}
+
 } // namespace

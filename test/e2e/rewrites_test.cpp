@@ -1,5 +1,5 @@
 // Loops, indices and divisions that a target rewrites for speed give what plain C++ gives.
-#include "support/checks.hpp"
+#include "support/as_plain.hpp"
 
 #include <array>
 #include <bit>
@@ -10,17 +10,6 @@
 namespace {
 
 using namespace test;
-
-/// Runs `compute(inputs, i)` for each `i`, on the device and here.
-template <typename T, typename Compute>
-void expect_as_plain(const std::vector<T> &inputs, std::size_t count, Compute compute) {
-  sycl::queue queue;
-  device_array<T> in(queue, inputs);
-  device_array<decltype(compute(in.data, 0))> out(queue, count);
-  queue.parallel_for(
-      count, [=, from = in.data, to = out.data](std::size_t i) { to[i] = compute(from, i); });
-  EXPECT_EQ(out.read(), tabulate(count, [&](std::size_t i) { return compute(inputs.data(), i); }));
-}
 
 const std::vector<unsigned> squares = tabulate(300, [](unsigned i) { return i * i; });
 
@@ -179,6 +168,28 @@ TEST(a_remainder, of_floats_is_exact) { expect_exact_remainders<float, std::uint
 TEST(a_remainder, of_doubles_is_exact) {
   SKIP_WITHOUT(sycl::queue(), fp64);
   expect_exact_remainders<double, std::uint64_t>();
+}
+
+TEST(a_variable, that_only_one_branch_sets_keeps_its_value_there) {
+  expect_as_plain(squares, 64, [](const unsigned *in, std::size_t i) {
+    unsigned value, other = 0;
+    if (in[i] % 3)
+      other = static_cast<unsigned>(std::sin(in[i] * 0.0F) + std::cos(in[i] * 0.0F) + 0.5F);
+    else
+      value = in[i + 100] * 3;
+    for (unsigned k = 0; k < in[2]; ++k) other += in[i + k] * other;
+    return in[i] % 3 ? other : value / (other + 1);
+  });
+}
+
+TEST(an_atomic_sum, of_floats_rounds_after_each_item) {
+  sycl::queue queue;
+  constexpr float large = 1 << 25;
+  device_array<float> sum(queue, std::vector{large});
+  queue.parallel_for(64, [at = sum.data](sycl::id<1>) {
+    sycl::atomic_ref<float, sycl::memory_order::relaxed, sycl::memory_scope::device>(*at) += 1.0F;
+  });
+  EXPECT_EQ(sum.read()[0], large);
 }
 
 } // namespace

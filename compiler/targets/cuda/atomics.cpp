@@ -5,8 +5,10 @@
 #include "support/atomics.hpp"
 #include "targets/cuda/passes.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/Transforms/Utils/LowerAtomic.h>
 
 using namespace llvm;
 
@@ -65,8 +67,22 @@ void give_system_scope(AtomicRMWInst &update) {
   replace(&update, builder.CreateCall(text, {address, update.getValOperand()}));
 }
 
+/// PTX has no atomics on private memory, which no other work-item can see anyway.
+bool make_plain_if_private(Instruction &atomic) {
+  SmallVector<const Value *> objects;
+  getUnderlyingObjects(atomic.getOperand(isa<StoreInst>(atomic)), objects, nullptr,
+                       /*MaxLookup=*/0);
+  if (!all_of(objects, IsaPred<AllocaInst>)) return false;
+  if (auto *update = dyn_cast<AtomicRMWInst>(&atomic)) return lowerAtomicRMWInst(update);
+  if (auto *swap = dyn_cast<AtomicCmpXchgInst>(&atomic)) return lowerAtomicCmpXchgInst(swap);
+  if (auto *load = dyn_cast<LoadInst>(&atomic)) load->setAtomic(AtomicOrdering::NotAtomic);
+  if (auto *store = dyn_cast<StoreInst>(&atomic)) store->setAtomic(AtomicOrdering::NotAtomic);
+  return true;
+}
+
 void lower(Instruction &atomic, unsigned sm) {
   const bool is_fence = isa<FenceInst>(atomic);
+  if (!is_fence && make_plain_if_private(atomic)) return;
   const bool is_shared =
       !is_fence && atomic.getOperand(isa<StoreInst>(atomic))->getType()->getPointerAddressSpace() ==
                        shared_space;

@@ -1,5 +1,6 @@
 // The CUDA target: optimises a kernel once, and writes PTX for each architecture.
 #include "support/deferred_unrolling.hpp"
+#include "support/wide_conversions.hpp"
 #include "targets/cuda/passes.hpp"
 #include "targets/targets.hpp"
 
@@ -79,6 +80,7 @@ constexpr pass table[] = {{"unroll-deferred", on_functions<unroll_deferred_loops
                           {"cuda-link-libraries", on_unit<link_libraries>},
                           {"cuda-look-ahead", on_functions<look_ahead_in_loops>},
                           {"cuda-ask-for-unrolling", on_functions<ask_for_unrolling>},
+                          {"cuda-wide-conversions", on_functions<expand_wide_conversions>},
                           {"cuda-rename-internals", on_unit<rename_internals>},
                           {"cuda-shared-bytes", on_module<declare_shared_memory_as_bytes>},
                           {"cuda-line-tables", on_module<keep_users_lines>},
@@ -147,11 +149,11 @@ Error lower(unit &code, image_sink add) {
 
   if (NamedMDNode *flags = code.ir.getModuleFlagsMetadata()) flags->eraseFromParent();
   retarget(code.ir, **machine);
-  SPOKE_TRY(
-      run_steps(code, table,
-                {"unroll-deferred", "cuda-cyclic-tables", "cuda-entry-points",
-                 "cuda-link-libraries", shape_loops, "cuda-look-ahead", "thinlto-pre-link<O3>",
-                 "cuda-ask-for-unrolling", unroll, "cuda-rename-internals", "cuda-shared-bytes"}));
+  SPOKE_TRY(run_steps(code, table,
+                      {"unroll-deferred", "cuda-cyclic-tables", "cuda-entry-points",
+                       "cuda-link-libraries", shape_loops, "cuda-look-ahead",
+                       "thinlto-pre-link<O3>", "cuda-ask-for-unrolling", unroll,
+                       "cuda-wide-conversions", "cuda-rename-internals", "cuda-shared-bytes"}));
   if (code.options.debug_info) SPOKE_TRY(run_steps(code, table, {"cuda-line-tables"}));
 
   for (const architecture &target : targets)

@@ -172,7 +172,7 @@ Value *widener::store(StoreInst &access) {
   return choose(found->holds, write_block, scatter);
 }
 
-/// Lanes that add to one counter, and do not ask what it was, add their sum once.
+/// Lanes that add to one counter, and do not ask what it was, change it once.
 Value *widener::update(AtomicRMWInst &access) {
   const bool is_real = access.getOperation() == AtomicRMWInst::FAdd;
   if ((!is_real && access.getOperation() != AtomicRMWInst::Add) || !access.use_empty() ||
@@ -182,11 +182,30 @@ Value *widener::update(AtomicRMWInst &access) {
                         : Constant::getNullValue(access.getType());
   Value *values = vector(access.getValOperand());
   values = blend(mask_, values, splat(zero));
-  CallInst *sum =
-      is_real ? builder_.CreateFAddReduce(zero, values) : builder_.CreateAddReduce(values);
-  if (is_real) sum->setHasAllowReassoc(true);
-  return builder_.CreateAtomicRMW(access.getOperation(), first(access.getPointerOperand()), sum,
-                                  access.getAlign(), access.getOrdering(), access.getSyncScopeID());
+  Value *address = first(access.getPointerOperand());
+  if (!is_real)
+    return builder_.CreateAtomicRMW(AtomicRMWInst::Add, address, builder_.CreateAddReduce(values),
+                                    access.getAlign(), access.getOrdering(),
+                                    access.getSyncScopeID());
+
+  // Each addition rounds, so the lanes' values go to the counter's own, in their order.
+  Type *word = builder_.getIntNTy(access.getType()->getPrimitiveSizeInBits());
+  LoadInst *start = builder_.CreateAlignedLoad(word, address, access.getAlign());
+  start->setAtomic(AtomicOrdering::Monotonic, access.getSyncScopeID());
+  BasicBlock *loop = BasicBlock::Create(builder_.getContext(), "", &wide_);
+  BasicBlock *after = BasicBlock::Create(builder_.getContext(), "", &wide_);
+  builder_.CreateBr(loop);
+  builder_.SetInsertPoint(loop);
+  PHINode *guess = builder_.CreatePHI(word, 2);
+  Value *sum = builder_.CreateFAddReduce(builder_.CreateBitCast(guess, access.getType()), values);
+  Value *swap = builder_.CreateAtomicCmpXchg(address, guess, builder_.CreateBitCast(sum, word),
+                                             access.getAlign(), access.getOrdering(),
+                                             AtomicOrdering::Monotonic, access.getSyncScopeID());
+  guess->addIncoming(start, start->getParent());
+  guess->addIncoming(builder_.CreateExtractValue(swap, 0), loop);
+  builder_.CreateCondBr(builder_.CreateExtractValue(swap, 1), after, loop);
+  builder_.SetInsertPoint(after);
+  return nullptr;
 }
 
 } // namespace spoke::compiler::host

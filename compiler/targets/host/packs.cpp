@@ -17,7 +17,7 @@ bool asks_about_sub_groups(Function &function) {
 
 /// Null if it is to stay scalar.
 Function *write_wide(Function &scalar, unsigned lanes) {
-  if (weight_of(scalar) > heaviest_widened) return nullptr;
+  if (weight_of(scalar) > heaviest_widened || calls_waiting_function(scalar)) return nullptr;
   const std::vector<Instruction *> polls = find_polls(scalar);
   const std::optional<structure> flow = make_structured(scalar);
   if (!flow) return nullptr;

@@ -10,6 +10,15 @@
 using namespace llvm;
 
 namespace spoke::compiler::host {
+namespace {
+
+bool has_long_vector(Type *type, const DataLayout &layout) {
+  return type->isVectorTy()
+             ? layout.getTypeSizeInBits(type) > 128
+             : any_of(type->subtypes(), [&](Type *part) { return has_long_vector(part, layout); });
+}
+
+} // namespace
 
 unsigned sub_group_width(const image::kernel_facts &facts) {
   constexpr unsigned usual = 16;
@@ -17,6 +26,11 @@ unsigned sub_group_width(const image::kernel_facts &facts) {
 }
 
 void prepare(Function &kernel, const image::kernel_facts &facts) {
+  // Instruction sets pass those in different registers, and all of them call the one function.
+  for (Function &function : *kernel.getParent())
+    if (function.hasLocalLinkage() &&
+        has_long_vector(function.getFunctionType(), kernel.getDataLayout()))
+      force_inline(function);
   share_scratch(kernel);
   fold_calls(kernel, intrinsic::items_share_thread, true);
   fold_calls(kernel, intrinsic::sub_group_width, sub_group_width(facts));

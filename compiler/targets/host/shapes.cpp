@@ -63,8 +63,10 @@ const construct *shapes::blends(const PHINode &phi) const {
   const construct &part = flow_.constructs[found->second];
   if (!diverges(part)) return nullptr;
   if (part.is_loop) return &part;
-  const Value *a = phi.getIncomingValue(0), *b = phi.getIncomingValue(1);
-  return a == b || isa<UndefValue>(a) || isa<UndefValue>(b) ? nullptr : &part;
+  // The pack goes in if any lane does, so the value of the lanes that skip is what may get lost.
+  const Value *skipped = phi.getIncomingValueForBlock(part.before);
+  return isa<UndefValue>(skipped) || skipped == phi.getIncomingValueForBlock(part.last) ? nullptr
+                                                                                        : &part;
 }
 
 bool shapes::counts_lanes(const Instruction &instruction) {

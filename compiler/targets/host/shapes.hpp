@@ -59,6 +59,8 @@ bool cooperates(const llvm::Instruction &instruction);
 
 /// The reads with which loops may wait for another work-item, as for a lock.
 std::vector<llvm::Instruction *> find_polls(llvm::Function &function);
+/// Whether a function that was not inlined has such a loop. Lanes call it one after another.
+bool calls_waiting_function(llvm::Function &form);
 /// Whether lanes may leave such a loop at different times. Those that wait would then hold back the
 /// one that they wait for.
 bool lanes_may_deadlock(llvm::Function &function, llvm::ArrayRef<llvm::Instruction *> polls,

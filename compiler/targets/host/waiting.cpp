@@ -14,6 +14,22 @@ using namespace llvm;
 namespace spoke::compiler::host {
 namespace {
 
+/// Whether, from the loop's second round on, `value` is what was last seen at the swap's address.
+bool was_found(Value *value, const Loop &loop, AtomicCmpXchgInst &swap,
+               SmallPtrSetImpl<Value *> &seen) {
+  using namespace PatternMatch;
+  if (loop.isLoopInvariant(value)) return false;
+  if (!seen.insert(value).second || match(value, m_ExtractValue<0>(m_Specific(&swap)))) return true;
+  if (isa<BitCastInst, PtrToIntInst, IntToPtrInst>(value))
+    return was_found(cast<CastInst>(value)->getOperand(0), loop, swap, seen);
+  if (auto *load = dyn_cast<LoadInst>(value))
+    return load->getPointerOperand() == swap.getPointerOperand();
+  auto *merge = dyn_cast<PHINode>(value);
+  return merge && all_of(merge->incoming_values(), [&](const Use &way) {
+           return !loop.contains(merge->getIncomingBlock(way)) || was_found(way, loop, swap, seen);
+         });
+}
+
 /// Whether it only tries a compare-and-swap again with the value that it found. Some lane then wins
 /// each round, and none waits for what another does after the loop.
 bool only_retries(const Loop &loop, AtomicCmpXchgInst &swap, const DominatorTree &dominators) {
@@ -23,12 +39,10 @@ bool only_retries(const Loop &loop, AtomicCmpXchgInst &swap, const DominatorTree
              m_Br(m_ExtractValue<1>(m_Specific(&swap)), on_success, on_failure)) ||
       loop.contains(on_success))
     return false;
-  Value *expected = swap.getCompareOperand();
-  while (isa<BitCastInst, PtrToIntInst>(expected))
-    expected = cast<CastInst>(expected)->getOperand(0);
+  SmallPtrSet<Value *, 4> seen;
   SmallVector<BasicBlock *> latches;
   loop.getLoopLatches(latches);
-  return isa<PHINode, LoadInst>(expected) && !loop.isLoopInvariant(expected) &&
+  return was_found(swap.getCompareOperand(), loop, swap, seen) &&
          all_of(latches,
                 [&](BasicBlock *each) { return dominators.dominates(swap.getParent(), each); });
 }
@@ -87,6 +101,11 @@ std::vector<Instruction *> find_polls(Function &function) {
             [](Instruction *each) { return sees_other_items(*each); });
   }
   return polls;
+}
+
+bool calls_waiting_function(Function &form) {
+  const std::vector<Function *> reached = reached_functions(form);
+  return any_of(drop_begin(reached), [](Function *each) { return !find_polls(*each).empty(); });
 }
 
 bool lanes_may_deadlock(Function &function, ArrayRef<Instruction *> polls, const structure &flow,

@@ -2,21 +2,37 @@
 // does not harm its neighbours, and a program builds only those that it runs.
 #include "support/deferred_unrolling.hpp"
 #include "support/traps.hpp"
+#include "support/wide_conversions.hpp"
 #include "targets/opencl/passes.hpp"
 #include "targets/targets.hpp"
 
 #include <llvm/IR/DebugInfo.h>
-#include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/Utils/IntegerDivision.h>
 
 using namespace llvm;
 
 namespace spoke::compiler::opencl {
 namespace {
 
+double size_when_inlined(Function &function, DenseMap<Function *, double> &known) {
+  if (const auto found = known.find(&function); found != known.end()) return found->second;
+  double size = function.getInstructionCount();
+  for (CallInst *call : all<CallInst>(function))
+    size += size_when_inlined(*call->getCalledFunction(), known);
+  return known[&function] = size;
+}
+
 /// Address spaces are inferred within one function.
 Error inline_all_calls(Module &module) {
-  for (Function &function : module)
+  // Calls within calls multiply, and a driver would take many minutes over more.
+  constexpr unsigned most_instructions = 500000;
+  DenseMap<Function *, double> sizes;
+  for (Function &function : module) {
+    if (size_when_inlined(function, sizes) > most_instructions)
+      return failure("it needs all its calls inlined, and would then have over " +
+                     Twine(most_instructions) + " instructions");
     if (function.hasLocalLinkage()) force_inline(function);
+  }
   return run_passes(module, "always-inline,globaldce");
 }
 
@@ -25,6 +41,20 @@ void prepare(Function &kernel, const image::kernel_facts &facts) {
   fold_calls(kernel, intrinsic::sub_group_width, std::max(facts.required_sub_group_size, 1U));
   if (may_fail_before_barrier(kernel)) kernel.addFnAttr(fails_before_barrier);
   count_traps_as_failures(kernel, facts);
+}
+
+/// What legalize_integers cannot do limb by limb. A division becomes a loop of subtractions.
+void expand_wide_integers(Function &kernel) {
+  expand_wide_conversions(kernel);
+  for (BinaryOperator *operation : all<BinaryOperator>(kernel)) {
+    if (!operation->isIntDivRem() || !operation->getType()->isIntegerTy() ||
+        operation->getType()->getIntegerBitWidth() <= 64)
+      continue;
+    if (is_contained({Instruction::UDiv, Instruction::SDiv}, operation->getOpcode()))
+      expandDivision(operation);
+    else
+      expandRemainder(operation);
+  }
 }
 
 /// Drivers do not say truly how much private memory a kernel has.
@@ -63,14 +93,6 @@ Error reduce(unit &code) {
                     "opencl-legalize-integers", "opencl-address-spaces", "function(early-cse,dce)",
                     "opencl-drop-poison", "opencl-legalize-booleans", "opencl-drop-hints",
                     "globaldce,strip-dead-prototypes", "opencl-measure-private"});
-}
-
-Expected<std::string> write_spirv(Module &module) {
-  auto machine =
-      create_target_machine("spirv64v1.2-unknown-unknown", "", "", CodeGenOptLevel::None);
-  if (!machine) return machine.takeError();
-  retarget(module, **machine);
-  return emit_code(module, **machine, CodeGenFileType::ObjectFile);
 }
 
 /// The kernel for one kind of device: "cpu", "gpu", or empty for either.
@@ -112,7 +134,7 @@ Error lower(unit &code, image_sink add) {
   // invalid SPIR-V for some of what the printer refuses.
   for (form &each : forms) {
     SPOKE_TRY(run_steps(each.code, table, {"opencl-spirv-atomics"}));
-    Expected<std::string> spirv = write_spirv(*each.ir);
+    Expected<std::string> spirv = write_spirv(each.code.kernel());
     if (!spirv) return spirv.takeError();
     add(each.code.as_image("spirv", each.device, std::move(*spirv)));
   }

@@ -26,7 +26,6 @@ llvm::Error gather_tables(unit &code);
 void drop_poison(llvm::Function &kernel);
 
 void split_aggregates(llvm::Function &kernel);
-void expand_wide_integers(llvm::Function &kernel);
 void expand_atomics(llvm::Function &kernel);
 
 /// Leaves no LLVM intrinsic but fmuladd, no vector and no switch.
@@ -46,6 +45,7 @@ void drop_hints(llvm::Function &kernel);
 void spell_atomics_for_spirv(llvm::Function &kernel);
 
 llvm::Expected<std::string> write_source(llvm::Function &kernel, unsigned sub_group_size);
+llvm::Expected<std::string> write_spirv(llvm::Function &kernel);
 
 /// Calls a built-in function of OpenCL C. Integers count as unsigned.
 llvm::CallInst *call_builtin(llvm::IRBuilderBase &builder, llvm::StringRef name, llvm::Type *result,

@@ -13,11 +13,12 @@ define void @sum_is_added_once(ptr %a) #0 {
   ret void
 }
 
-; Each active lane counts, although all operands are uniform.
+; Each active lane counts, although all operands are uniform, and rounds by itself.
 ; CHECK-LABEL: define void @uniform_real(
 ; CHECK: [[PARTS:%.*]] = select {{.*}} splat (float 1.0{{.*}} splat (float -0.0
-; CHECK-NEXT: [[SUM:%.*]] = call reassoc {{.*}}reduce.fadd{{.*}}(float -0.0{{.*}} [[PARTS]])
-; CHECK-NEXT: atomicrmw fadd ptr %0, float [[SUM]] monotonic
+; CHECK: [[OLD:%.*]] = bitcast i32 {{.*}} to float
+; CHECK-NEXT: call float @llvm.vector.reduce.fadd.v8f32(float [[OLD]], <8 x float> [[PARTS]])
+; CHECK: cmpxchg ptr %0,
 define void @uniform_real(ptr %a) #0 {
   %old = atomicrmw fadd ptr %a, float 1.0 monotonic
   ret void

@@ -109,6 +109,55 @@ inside:
   ret void
 }
 
+; What it expects is not all that it found.
+define void @lock_bit(ptr %word) #0 {
+entry:
+  br label %try
+try:
+  %expected = phi i32 [ 0, %entry ], [ %free, %again ]
+  %held = or i32 %expected, 1
+  %swap = cmpxchg ptr %word, i32 %expected, i32 %held acquire monotonic
+  %won = extractvalue { i32, i1 } %swap, 1
+  br i1 %won, label %done, label %again
+again:
+  %found = extractvalue { i32, i1 } %swap, 0
+  %free = and i32 %found, -2
+  br label %try
+done:
+  store atomic i32 %expected, ptr %word release, align 4
+  ret void
+}
+
+define void @swap_from_a_value_read_elsewhere(ptr %lock) #0 {
+entry:
+  %elsewhere = getelementptr i32, ptr %lock, i64 1
+  br label %try
+try:
+  %free = load i32, ptr %elsewhere
+  %swap = cmpxchg ptr %lock, i32 %free, i32 1 acquire monotonic
+  %won = extractvalue { i32, i1 } %swap, 1
+  br i1 %won, label %inside, label %try
+inside:
+  store atomic i32 %free, ptr %lock release, align 4
+  ret void
+}
+
+; CHECK: define internal void @acquire(
+define internal void @acquire(ptr %lock) noinline {
+entry:
+  br label %try
+try:
+  %won = call i1 @try_lock(ptr %lock)
+  br i1 %won, label %done, label %try
+done:
+  ret void
+}
+define void @loop_in_a_function(ptr %lock) #0 {
+  call void @acquire(ptr %lock)
+  store atomic i32 0, ptr %lock release, align 4
+  ret void
+}
+
 ; The vote keeps all lanes in the loop until each has had its turn.
 ; CHECK: define void @lock_with_sub_group_vote(
 ; CHECK-DAG: atomicrmw xchg

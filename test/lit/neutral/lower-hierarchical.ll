@@ -223,9 +223,45 @@ define void @captured_by_reference(ptr %out) {
 define void @private_memory(ptr %data) {
   %own = alloca i32
   call void @__spoke_work_group_scope()
-  call void @__spoke_private_variable(ptr %own)
-  call void @copy_in_each_item(ptr %own, ptr %data)
-  call void @copy_in_each_item(ptr %data, ptr %own)
+  call void @__spoke_private_variable(ptr %own, i64 4)
+  %copy = call ptr @__spoke_private_copy(ptr %own)
+  call void @copy_in_each_item(ptr %copy, ptr %data)
+  call void @copy_in_each_item(ptr %data, ptr %copy)
+  ret void
+}
+
+; Items write the second member, so the variable is shared. The first lives on in the twin.
+; CHECK-LABEL: define void @private_memory_in_a_shared_variable(
+; CHECK: [[TWIN:%.*]] = alloca { i32, i32 }
+; CHECK: [[SHARED:%.*]] = call ptr @__spoke_static_local(i64 8
+; CHECK: getelementptr i8, ptr [[TWIN]]
+; CHECK-NOT: barrier
+; CHECK: call void @llvm.memmove{{.*}} [[SHARED]], i64 4
+define void @private_memory_in_a_shared_variable(ptr %data) {
+  %both = alloca { i32, i32 }
+  call void @__spoke_work_group_scope()
+  call void @__spoke_private_variable(ptr %both, i64 4)
+  %copy = call ptr @__spoke_private_copy(ptr %both)
+  call void @copy_in_each_item(ptr %copy, ptr %data)
+  %second = getelementptr i8, ptr %both, i64 4
+  call void @copy_in_each_item(ptr %second, ptr %copy)
+  call void @copy_in_each_item(ptr %copy, ptr %second)
+  ret void
+}
+
+; CHECK-LABEL: define void @call_through_a_known_pointer(
+; CHECK: br i1
+; CHECK: store i32 9, ptr %data
+define void @call_through_a_known_pointer(ptr %data) {
+  %function = alloca ptr
+  call void @__spoke_work_group_scope()
+  store ptr @store_nine, ptr %function
+  %callee = load ptr, ptr %function
+  call void %callee(ptr %data)
+  ret void
+}
+define internal void @store_nine(ptr %to) {
+  store i32 9, ptr %to
   ret void
 }
 
@@ -283,4 +319,5 @@ define internal void @copy_in_each_item(ptr %to, ptr %from) {
 declare void @__spoke_work_group_scope() convergent
 declare void @__spoke_work_item_scope() convergent
 declare void @__spoke_work_item_scope_end() convergent
-declare void @__spoke_private_variable(ptr)
+declare void @__spoke_private_variable(ptr, i64)
+declare ptr @__spoke_private_copy(ptr) memory(none)

@@ -1,15 +1,14 @@
-// Expands the divisions and conversions that legalize_integers cannot do limb by limb.
+// Converts between floating point and wide integers with 64-bit conversions and shifts.
 //
-//   udiv i128           ->  a loop of shifts and subtractions
 //   uitofp i128 %x      ->  uitofp(the leading 64 bits of %x) * 2^(the bits left)
 //   fptosi %x to i128   ->  the significand of %x, shifted by its exponent
-#include "targets/opencl/passes.hpp"
+#include "support/wide_conversions.hpp"
 
-#include <llvm/Transforms/Utils/IntegerDivision.h>
+#include "support/ir.hpp"
 
 using namespace llvm;
 
-namespace spoke::compiler::opencl {
+namespace spoke::compiler {
 namespace {
 
 bool is_wide(const Type *type) { return type->isIntegerTy() && type->getIntegerBitWidth() > 64; }
@@ -67,21 +66,14 @@ private:
 
 } // namespace
 
-void expand_wide_integers(Function &kernel) {
-  for (CastInst *cast : all<CastInst>(kernel)) {
+void expand_wide_conversions(Function &function) {
+  for (CastInst *cast : all<CastInst>(function)) {
     Type *from = cast->getSrcTy(), *to = cast->getDestTy();
     if (isa<SIToFPInst, UIToFPInst>(cast) && is_wide(from))
       replace(cast, converter(*cast, from, to).to_real(isa<SIToFPInst>(cast)));
     else if (isa<FPToSIInst, FPToUIInst>(cast) && is_wide(to))
       replace(cast, converter(*cast, to, from).to_integer());
   }
-  for (BinaryOperator *operation : all<BinaryOperator>(kernel)) {
-    if (!operation->isIntDivRem() || !is_wide(operation->getType())) continue;
-    if (is_contained({Instruction::UDiv, Instruction::SDiv}, operation->getOpcode()))
-      expandDivision(operation);
-    else
-      expandRemainder(operation);
-  }
 }
 
-} // namespace spoke::compiler::opencl
+} // namespace spoke::compiler

@@ -1,0 +1,36 @@
+// Runs LLVM's SPIR-V backend.
+#include "targets/opencl/passes.hpp"
+
+#include <llvm/CodeGen/MachineFunction.h>
+#include <llvm/CodeGen/MachineModuleInfo.h>
+#include <llvm/Target/TargetMachine.h>
+
+using namespace llvm;
+
+namespace spoke::compiler::opencl {
+namespace {
+
+/// The backend keeps the ids of labels in a static map that it never clears, by the address of
+/// their MachineFunction. A later function at the same address would get ids that its values have.
+void give_new_address(Function &function, MachineModuleInfo &machine_code) {
+  static DenseSet<const MachineFunction *> used;
+  static std::vector<std::unique_ptr<char[]>> fillers;
+  while (!used.insert(&machine_code.getOrCreateMachineFunction(function)).second) {
+    machine_code.deleteMachineFunctionFor(function);
+    fillers.push_back(std::make_unique<char[]>(sizeof(MachineFunction)));
+  }
+}
+
+} // namespace
+
+Expected<std::string> write_spirv(Function &kernel) {
+  auto machine =
+      create_target_machine("spirv64v1.2-unknown-unknown", "", "", CodeGenOptLevel::None);
+  if (!machine) return machine.takeError();
+  retarget(*kernel.getParent(), **machine);
+  return emit_code(
+      *kernel.getParent(), **machine, CodeGenFileType::ObjectFile,
+      [&](MachineModuleInfo &machine_code) { give_new_address(kernel, machine_code); });
+}
+
+} // namespace spoke::compiler::opencl
