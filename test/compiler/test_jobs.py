@@ -69,8 +69,13 @@ class Jobs(Workspace):
         self.assertEqual(len(objects), 1)
 
     def test_a_workers_earlier_jobs_leave_no_trace_in_its_spirv(self):
-        self.write("k.cpp", KERNELS.replace("*out = N;", "while (*out % N) *out += out[N];") +
-                   "".join(f"auto *k{n} = &kernel<{n}>;" for n in range(5, 40)))
+        loops = """for (int k = 0; k < *out; ++k) {
+                     if (out[k] > N) out[k + N] = k;
+                     for (int j = 0; N % 3 == 0 && j < out[k]; ++j) out[j] ^= N;
+                     if (N % 4 == 1 && out[out[k]] == 3) break;
+                   }"""
+        self.write("k.cpp", KERNELS.replace("*out = N;", loops) +
+                   "".join(f"auto *k{n} = &kernel<{n}>;" for n in range(5, 150)))
         for workers in ("1", "8"):
             self.succeed(COMPILER, "-fsycl-targets=opencl", "-c", "k.cpp", "-o", f"{workers}.o",
                          SPOKE_COMPILE_JOBS=workers)
