@@ -23,24 +23,7 @@ template <typename Kind> Kind *find_in(DeclContext *scope, llvm::StringRef name)
 UnsignedOrNone number_by_position(ASTContext &context, const NamedDecl *declaration) {
   const auto *record = dyn_cast<CXXRecordDecl>(declaration);
   if (!record || !record->isLambda()) return std::nullopt;
-  const SourceManager &sources = context.getSourceManager();
-  const unsigned number = number_of_lambda(sources, record->getLocation());
-  const auto file_of = [&](const Decl *each) {
-    const PresumedLoc place = sources.getPresumedLoc(each->getLocation());
-    return StringRef(place.isValid() ? place.getFilename() : "");
-  };
-  const DeclContext *scope = record->getLexicalDeclContext();
-  if (file_of(record) == file_of(cast<Decl>(scope))) return number;
-
-  // A scope may include one file several times, and so have several lambdas at one position.
-  unsigned earlier = 0;
-  for (const Decl *each : scope->decls()) {
-    if (each == record) break;
-    const auto *other = dyn_cast<CXXRecordDecl>(each);
-    earlier += other && other->isLambda() && file_of(other) == file_of(record) &&
-               number_of_lambda(sources, other->getLocation()) == number;
-  }
-  return number + earlier;
+  return number_of_lambda(context.getSourceManager(), record->getLocation());
 }
 
 /// The user's own type within one of the bodies of sycl/detail/launch.hpp.
@@ -78,7 +61,11 @@ private:
     std::string name;
     llvm::raw_string_ostream stream(name);
     mangler_->mangleCanonicalTypeName(type.getCanonicalType(), stream);
-    return name;
+    // Lambdas can still share a position, as those of a file that one function includes twice do.
+    SmallVector<QualType, 1> &namesakes = types_[name];
+    const std::size_t earlier = llvm::find(namesakes, type.getCanonicalType()) - namesakes.begin();
+    if (earlier == namesakes.size()) namesakes.push_back(type.getCanonicalType());
+    return earlier ? name + "#" + std::to_string(earlier) : name;
   }
 
   /// The arguments are <UserName> or <UserName, Kind, Dimensions, Body>.
@@ -144,6 +131,7 @@ private:
   CompilerInstance &clang_;
   ASTContext &context_;
   std::unique_ptr<MangleContext> mangler_;
+  llvm::StringMap<SmallVector<QualType, 1>> types_; ///< by their mangled names
   llvm::StringSet<> symbols_;
   source_kernels found_;
 };

@@ -10,17 +10,22 @@ namespace {
 
 constexpr StringRef mark_start = "/*spoke:";
 
-/// Adds where the token is written, and where each macro that brought it is used.
-void add_positions(const SourceManager &sources, SourceLocation place, std::string &positions) {
+/// Of where the token is written, and of each step by which macros brought it here.
+std::uint64_t hash_of(const SourceManager &sources, SourceLocation place,
+                      llvm::DenseMap<SourceLocation, std::uint64_t> &known) {
+  if (const auto found = known.find(place); found != known.end()) return found->second;
+  std::array<std::uint64_t, 2> parts{};
   if (place.isMacroID()) {
-    add_positions(sources, sources.getSpellingLoc(place), positions);
-    add_positions(sources, sources.getImmediateExpansionRange(place).getBegin(), positions);
-    return;
+    parts = {hash_of(sources, sources.getImmediateSpellingLoc(place), known),
+             hash_of(sources, sources.getImmediateExpansionRange(place).getBegin(), known)};
+  } else if (!sources.isWrittenInScratchSpace(place) &&
+             !sources.isWrittenInCommandLineFile(place)) {
+    // What ## makes, or an option defines, lies wherever there was room.
+    if (const PresumedLoc position = sources.getPresumedLoc(place); position.isValid())
+      parts = {position.getLine(), position.getColumn()};
   }
-  // What ## makes, or an option defines, lies wherever there was room.
-  if (sources.isWrittenInScratchSpace(place) || sources.isWrittenInCommandLineFile(place)) return;
-  if (const PresumedLoc position = sources.getPresumedLoc(place); position.isValid())
-    positions += (Twine(position.getLine()) + ":" + Twine(position.getColumn()) + ",").str();
+  return known[place] = llvm::xxh3_64bits(
+             ArrayRef(reinterpret_cast<const std::uint8_t *>(parts.data()), sizeof parts));
 }
 
 } // namespace
@@ -31,10 +36,9 @@ unsigned number_of_lambda(const SourceManager &sources, SourceLocation bracket) 
   if (unsigned stated = 0; rest.consume_front(mark_start) && !rest.consumeInteger(10, stated))
     return std::max(stated, 1U);
 
-  std::string positions;
-  add_positions(sources, bracket, positions);
+  llvm::DenseMap<SourceLocation, std::uint64_t> known;
   constexpr unsigned limit = 1U << 30;
-  return static_cast<unsigned>(llvm::xxh3_64bits(positions) % limit) + 1;
+  return static_cast<unsigned>(hash_of(sources, bracket, known) % limit) + 1;
 }
 
 std::string lambda_mark(const SourceManager &sources, SourceLocation bracket) {

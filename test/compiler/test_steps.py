@@ -89,6 +89,18 @@ class Steps(Workspace):
                 self.succeed("cmake", "--build", "build")
                 self.assertEqual(self.succeed("build/main"), "7")
 
+    def test_each_copy_that_nested_macros_make_is_a_kernel_of_its_own(self):
+        self.write("main.cpp", RUN + """#include <cstdio>
+            #define EACH(N, ...) { constexpr int N = 1; __VA_ARGS__; } \\
+                                 { constexpr int N = 2; __VA_ARGS__; }
+            int main() {
+              EACH(a, EACH(b, std::printf("%d ", on_device([] { return 10 * a + b; }))))
+            }""")
+        self.compile("-E", "main.cpp", "-o", "main.ii")
+        for source in ("main.cpp", "main.ii"):
+            self.compile(HOST, source, "-o", "main")
+            self.assertEqual(self.succeed("./main"), "11 12 21 22 ")
+
     def test_text_that_is_included_twice_gives_two_kernels(self):
         self.write("add.inc", "total += on_device([] { return VALUE; });\n")
         self.write("main.cpp", RUN + """#include <cstdio>

@@ -4,8 +4,10 @@
 #include "targets/cuda/passes.hpp"
 #include "targets/targets.hpp"
 
+#include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/Utils/LowerMemIntrinsics.h>
 
 using namespace llvm;
 
@@ -53,6 +55,42 @@ void declare_shared_memory_as_bytes(Module &module) {
   }
 }
 
+/// The back end would do this too late. LLVM infers no space for an offset from a generic constant,
+/// and then crashes on a choice between that and a pointer whose space it knows.
+void place_tables(Module &module) {
+  for (GlobalVariable &table : make_early_inc_range(module.globals())) {
+    if (table.getAddressSpace() != 0 || !table.hasLocalLinkage()) continue;
+    auto *placed = new GlobalVariable(module, table.getValueType(), table.isConstant(),
+                                      table.getLinkage(), table.getInitializer(), "", &table,
+                                      GlobalValue::NotThreadLocal, global_space);
+    placed->copyAttributesFrom(&table);
+    placed->takeName(&table);
+    table.replaceAllUsesWith(ConstantExpr::getAddrSpaceCast(placed, table.getType()));
+    table.eraseFromParent();
+  }
+}
+
+/// The back end drops a memmove that needs a loop, once it has found the two ends to be in
+/// different address spaces. It writes out those of under 128 bytes with no loop.
+void expand_moves(Function &function) {
+  const TargetTransformInfo costs(function.getDataLayout());
+  for (MemMoveInst *move : all<MemMoveInst>(function)) {
+    if (const auto *bytes = dyn_cast<ConstantInt>(move->getLength()); bytes && !bytes->uge(128))
+      continue;
+    IRBuilder<> builder(move);
+    const auto generic = [&](Value *end) {
+      return builder.CreateAddrSpaceCast(end, builder.getPtrTy());
+    };
+    auto *plain = cast<MemMoveInst>(builder.CreateMemMove(
+        generic(move->getRawDest()), move->getDestAlign(), generic(move->getRawSource()),
+        move->getSourceAlign(), move->getLength(), move->isVolatile()));
+    move->eraseFromParent();
+    [[maybe_unused]] const bool is_expanded = expandMemMoveAsLoop(plain, costs);
+    assert(is_expanded && "both ends are in one address space");
+    plain->eraseFromParent();
+  }
+}
+
 Error link_libraries(unit &code) {
   SPOKE_TRY(link_device_library(code.ir, code.options.resource_folder, code.library));
   SPOKE_TRY(link_math(code.ir, code.options));
@@ -78,9 +116,11 @@ constexpr pass table[] = {{"unroll-deferred", on_functions<unroll_deferred_loops
                           {"cuda-cyclic-tables", on_unit<fill_cyclic_tables>},
                           {"cuda-entry-points", on_unit<make_entry_points>},
                           {"cuda-link-libraries", on_unit<link_libraries>},
+                          {"cuda-place-tables", on_module<place_tables>},
                           {"cuda-look-ahead", on_functions<look_ahead_in_loops>},
                           {"cuda-ask-for-unrolling", on_functions<ask_for_unrolling>},
                           {"cuda-wide-conversions", on_functions<expand_wide_conversions>},
+                          {"cuda-expand-moves", on_functions<expand_moves>},
                           {"cuda-rename-internals", on_unit<rename_internals>},
                           {"cuda-shared-bytes", on_module<declare_shared_memory_as_bytes>},
                           {"cuda-line-tables", on_module<keep_users_lines>},
@@ -113,7 +153,7 @@ Error add_ptx(const unit &optimised, const architecture &target, image_sink add)
   }
   Expected<std::string> ptx = emit_code(*module, **machine, CodeGenFileType::AssemblyFile);
   if (!ptx) return ptx.takeError();
-  add(code.as_image("ptx", target.name(), std::move(*ptx)));
+  add(code.as_image("ptx", target.name(), guard_narrow_stores(*ptx)));
   return Error::success();
 }
 
@@ -149,11 +189,12 @@ Error lower(unit &code, image_sink add) {
 
   if (NamedMDNode *flags = code.ir.getModuleFlagsMetadata()) flags->eraseFromParent();
   retarget(code.ir, **machine);
-  SPOKE_TRY(run_steps(code, table,
-                      {"unroll-deferred", "cuda-cyclic-tables", "cuda-entry-points",
-                       "cuda-link-libraries", shape_loops, "cuda-look-ahead",
-                       "thinlto-pre-link<O3>", "cuda-ask-for-unrolling", unroll,
-                       "cuda-wide-conversions", "cuda-rename-internals", "cuda-shared-bytes"}));
+  SPOKE_TRY(
+      run_steps(code, table,
+                {"unroll-deferred", "cuda-cyclic-tables", "cuda-entry-points",
+                 "cuda-link-libraries", "cuda-place-tables", shape_loops, "cuda-look-ahead",
+                 "thinlto-pre-link<O3>", "cuda-ask-for-unrolling", unroll, "cuda-wide-conversions",
+                 "cuda-expand-moves", "cuda-rename-internals", "cuda-shared-bytes"}));
   if (code.options.debug_info) SPOKE_TRY(run_steps(code, table, {"cuda-line-tables"}));
 
   for (const architecture &target : targets)
