@@ -22,6 +22,8 @@ namespace spoke::compiler::cuda {
 namespace {
 
 constexpr unsigned budget = 320, most_rounds = 8, most_foreseen = 32;
+/// A division is one instruction here, but a sequence with a call in the GPU's own code.
+constexpr unsigned division_size = 20;
 
 bool reads_global_memory(const Instruction &instruction) {
   const auto *load = dyn_cast<LoadInst>(&instruction);
@@ -55,7 +57,7 @@ public:
         if (isa<AtomicCmpXchgInst>(instruction) || (call && !call->doesNotAccessMemory()) ||
             (call && call->isConvergent()))
           return 0;
-        ++size;
+        size += instruction.getOpcode() == Instruction::FDiv ? division_size : 1;
         loads |= reads_global_memory(instruction);
       }
     return loads ? std::min(bit_floor(budget / size), most_rounds) : 0;

@@ -127,8 +127,10 @@ constexpr pass table[] = {{"unroll-deferred", on_functions<unroll_deferred_loops
                           {"cuda-atomics", on_unit<lower_atomics_for_machine>},
                           {"cuda-overlap-launches", on_module<overlap_launches>}};
 
+/// The first simplifycfg flattens libdevice's short branches. Otherwise instcombine would turn its
+/// selects of constants into more of them.
 constexpr StringRef shape_loops =
-    "always-inline,globaldce,function(sroa,early-cse,infer-address-spaces,"
+    "always-inline,globaldce,function(sroa,early-cse,simplifycfg,infer-address-spaces,"
     "instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm,loop-rotate,licm),loop-simplify,"
     "lcssa)";
 
