@@ -40,6 +40,19 @@ def branch(writer: Writer, scope: Scope) -> Node:
     return compound(writer, form, scope, blocks)
 
 
+def set_on_one_way(writer: Writer, scope: Scope) -> Node:
+    """A variable that has no value where nothing reads it."""
+    name = writer.new_name("late")
+    ways = [f"{name} = @u32;\n$0", "$1"]
+    sign = writer.pick(["", "!"])
+    first, second = reversed(ways) if sign else ways
+    form = (f"{{\nu32 {name};\nconst bool has_{name} = @bool;\n"
+            f"if ({sign}has_{name}) {{\n{first}\n}} else {{\n{second}\n}}\n$2\n"
+            f"if (has_{name}) total = total * 31 + {name};\n}}")
+    inner = replace(scope.apart(), nesting=0)
+    return compound(writer, form, scope, [statements(writer, inner, 1) for _ in range(3)])
+
+
 def loop(writer: Writer, scope: Scope) -> Node:
     counter, jumps = writer.new_name("k"), ("break;", "continue;")
     if scope.together and writer.chance(0.6):
@@ -86,6 +99,7 @@ def statement(writer: Writer, scope: Scope) -> Node:
         (writer.has("jumps") and whole and bool(scope.group_exits),
          one_of(scope.group_exits, "if (@uniform % 3 == 0) {}")),
         (3 * nests, branch),
+        (0.5 * (nests and not writer.has("short")), set_on_one_way),
         (3 * (nests and writer.has("loops")), loop),
         (1.5 * (nests and writer.has("switch")), switch),
         (1.5 * (nests and writer.has("goto")), goto)])
