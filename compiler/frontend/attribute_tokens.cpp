@@ -93,8 +93,10 @@ public:
 
   /// The index of the first bracket from `index` on that closes one which stands before `index`.
   std::size_t closer(std::size_t index) {
-    for (int depth = 0; (*this)[index].isNot(tok::eof); ++index)
-      if ((depth += nesting_change((*this)[index])) < 0) break;
+    for (int depth = 0; (*this)[index].isNot(tok::eof); ++index) {
+      depth += nesting_change((*this)[index]);
+      if (depth < 0) break;
+    }
     return index;
   }
 

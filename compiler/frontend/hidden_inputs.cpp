@@ -37,7 +37,8 @@ std::vector<std::string> compilers_files(clang::CompilerInstance &clang) {
   lowering_options options;
   options.cuda_path = setting(clang, "cuda-path");
   if (setting(clang, "targets").contains("cuda"))
-    if (auto toolkit = expectedToOptional(cuda::find_libdevice(options)); toolkit && *toolkit != "")
+    if (auto toolkit = expectedToOptional(cuda::find_libdevice(options));
+        toolkit && !toolkit->empty())
       files.push_back(*toolkit);
   return files;
 }

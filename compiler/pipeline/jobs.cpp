@@ -119,7 +119,7 @@ private:
       constexpr std::uint64_t longest_reason = 400;
       SPOKE_TRY(log.read(longest_reason).moveInto(logged));
       const std::string reason = logged.empty() ? problem : StringRef(logged).trim().str();
-      if (!unfinished) return failure("cannot run '" + program + "': " + reason);
+      if (!unfinished) return failure(Twine("cannot run '") + program + "': " + reason);
       // Whoever ended it, such as a system that is out of memory, found no fault in the kernel.
       if (is_contained({SIGKILL, SIGTERM, SIGINT, SIGHUP}, signal_named(problem)))
         return failure("the compilation of " + unfinished->facts.display_name +

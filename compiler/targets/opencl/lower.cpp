@@ -81,7 +81,8 @@ constexpr pass table[] = {{"unroll-deferred", on_functions<unroll_deferred_loops
                           {"opencl-legalize-booleans", on_functions<legalize_booleans>},
                           {"opencl-drop-hints", on_functions<drop_hints>},
                           {"opencl-measure-private", on_unit<measure_private_memory>},
-                          {"opencl-spirv-atomics", on_functions<spell_atomics_for_spirv>}};
+                          {"opencl-spirv-atomics", on_functions<spell_atomics_for_spirv>},
+                          {"opencl-spirv-extensions", on_functions<fold_extensions_for_spirv>}};
 
 Error reduce(unit &code) {
   return run_steps(code, table,
@@ -133,7 +134,7 @@ Error lower(unit &code, image_sink add) {
   // This comes last, since LLVM's backend ends its process on what it cannot translate, and writes
   // invalid SPIR-V for some of what the printer refuses.
   for (form &each : forms) {
-    SPOKE_TRY(run_steps(each.code, table, {"opencl-spirv-atomics"}));
+    SPOKE_TRY(run_steps(each.code, table, {"opencl-spirv-atomics", "opencl-spirv-extensions"}));
     Expected<std::string> spirv = write_spirv(each.code.kernel());
     if (!spirv) return spirv.takeError();
     add(each.code.as_image("spirv", each.device, std::move(*spirv)));

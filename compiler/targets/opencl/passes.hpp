@@ -44,6 +44,9 @@ void drop_hints(llvm::Function &kernel);
 /// LLVM's backend writes a fence that orders no memory, and plain accesses for atomic ones.
 void spell_atomics_for_spirv(llvm::Function &kernel);
 
+/// It also loses the width of a number that is cut short and extended again. This masks or shifts.
+void fold_extensions_for_spirv(llvm::Function &kernel);
+
 llvm::Expected<std::string> write_source(llvm::Function &kernel, unsigned sub_group_size);
 llvm::Expected<std::string> write_spirv(llvm::Function &kernel);
 

@@ -23,6 +23,23 @@ void give_new_address(Function &function, MachineModuleInfo &machine_code) {
 
 } // namespace
 
+void fold_extensions_for_spirv(Function &kernel) {
+  for (CastInst *extension : all<CastInst>(kernel)) {
+    auto *narrow = dyn_cast<TruncInst>(extension->getOperand(0));
+    if (!narrow || !isa<ZExtInst, SExtInst>(extension)) continue;
+    IRBuilder<> builder(extension);
+    Type *type = extension->getType();
+    const unsigned spare = type->getIntegerBitWidth() - narrow->getType()->getIntegerBitWidth();
+    Value *source = narrow->getOperand(0);
+    while (isa<TruncInst>(source)) source = cast<TruncInst>(source)->getOperand(0);
+    source = builder.CreateZExtOrTrunc(source, type);
+    replace(extension, isa<ZExtInst>(extension)
+                           ? builder.CreateAnd(
+                                 source, APInt::getAllOnes(type->getIntegerBitWidth()).lshr(spare))
+                           : builder.CreateAShr(builder.CreateShl(source, spare), spare));
+  }
+}
+
 Expected<std::string> write_spirv(Function &kernel) {
   auto machine =
       create_target_machine("spirv64v1.2-unknown-unknown", "", "", CodeGenOptLevel::None);
