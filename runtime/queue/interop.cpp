@@ -22,6 +22,7 @@ native_handles natives_of(backend which, const event &object) {
   const plugin &owner = self->queue()->device().get_plugin();
   owner.require_backend(which);
   std::vector<native_handle> natives;
+  natives.reserve(self->imported.size());
   for (const owned<pi_event> &each : self->imported)
     natives.push_back(owner.export_native(PI_OBJECT_EVENT, each.get()));
   if (!natives.empty()) return natives;

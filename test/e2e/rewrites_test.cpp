@@ -174,7 +174,7 @@ TEST(a_variable, that_only_one_branch_sets_keeps_its_value_there) {
   expect_as_plain(squares, 64, [](const unsigned *in, std::size_t i) {
     unsigned value, other = 0;
     if (in[i] % 3)
-      other = static_cast<unsigned>(std::sin(in[i] * 0.0F) + std::cos(in[i] * 0.0F) + 0.5F);
+      other = static_cast<unsigned>(2.25F + std::sin(in[i] * 0.0F));
     else
       value = in[i + 100] * 3;
     for (unsigned k = 0; k < in[2]; ++k) other += in[i + k] * other;
