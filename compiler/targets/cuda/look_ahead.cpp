@@ -22,8 +22,11 @@ namespace spoke::compiler::cuda {
 namespace {
 
 constexpr unsigned budget = 320, most_rounds = 8, most_foreseen = 32;
-/// A division is one instruction here, but a sequence with a call in the GPU's own code.
-constexpr unsigned division_size = 20;
+
+/// Several rounds of such work need so many registers that fewer threads fit, which costs more.
+bool is_special_function(const Instruction &instruction) {
+  return callee_name(&instruction).contains(".approx");
+}
 
 bool reads_global_memory(const Instruction &instruction) {
   const auto *load = dyn_cast<LoadInst>(&instruction);
@@ -55,9 +58,9 @@ public:
       for (Instruction &instruction : *block) {
         const auto *call = dyn_cast<CallInst>(&instruction);
         if (isa<AtomicCmpXchgInst>(instruction) || (call && !call->doesNotAccessMemory()) ||
-            (call && call->isConvergent()))
+            (call && call->isConvergent()) || is_special_function(instruction))
           return 0;
-        size += instruction.getOpcode() == Instruction::FDiv ? division_size : 1;
+        ++size;
         loads |= reads_global_memory(instruction);
       }
     return loads ? std::min(bit_floor(budget / size), most_rounds) : 0;

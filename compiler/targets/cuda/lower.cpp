@@ -117,6 +117,7 @@ constexpr pass table[] = {{"unroll-deferred", on_functions<unroll_deferred_loops
                           {"cuda-entry-points", on_unit<make_entry_points>},
                           {"cuda-link-libraries", on_unit<link_libraries>},
                           {"cuda-place-tables", on_module<place_tables>},
+                          {"cuda-hide-null", on_functions<hide_null_pointers>},
                           {"cuda-look-ahead", on_functions<look_ahead_in_loops>},
                           {"cuda-ask-for-unrolling", on_functions<ask_for_unrolling>},
                           {"cuda-wide-conversions", on_functions<expand_wide_conversions>},
@@ -127,12 +128,14 @@ constexpr pass table[] = {{"unroll-deferred", on_functions<unroll_deferred_loops
                           {"cuda-atomics", on_unit<lower_atomics_for_machine>},
                           {"cuda-overlap-launches", on_module<overlap_launches>}};
 
-/// The first simplifycfg flattens libdevice's short branches. Otherwise instcombine would turn its
-/// selects of constants into more of them.
+/// This flattens libdevice's short branches. Otherwise instcombine would turn its selects of
+/// constants into more of them.
+constexpr StringRef inline_libraries =
+    "always-inline,globaldce,function(sroa,early-cse,simplifycfg)";
+
 constexpr StringRef shape_loops =
-    "always-inline,globaldce,function(sroa,early-cse,simplifycfg,infer-address-spaces,"
-    "instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm,loop-rotate,licm),loop-simplify,"
-    "lcssa)";
+    "function(infer-address-spaces,instcombine<no-verify-fixpoint>,simplifycfg,"
+    "loop-mssa(licm,loop-rotate,licm),loop-simplify,lcssa)";
 
 constexpr StringRef unroll =
     "function(infer-address-spaces,loop-unroll<O3>,sroa,infer-alignment,"
@@ -194,8 +197,9 @@ Error lower(unit &code, image_sink add) {
   SPOKE_TRY(
       run_steps(code, table,
                 {"unroll-deferred", "cuda-cyclic-tables", "cuda-entry-points",
-                 "cuda-link-libraries", "cuda-place-tables", shape_loops, "cuda-look-ahead",
-                 "thinlto-pre-link<O3>", "cuda-ask-for-unrolling", unroll, "cuda-wide-conversions",
+                 "cuda-link-libraries", "cuda-place-tables", inline_libraries, "cuda-hide-null",
+                 shape_loops, "cuda-look-ahead", "thinlto-pre-link<O3>", "cuda-ask-for-unrolling",
+                 "cuda-hide-null", unroll, "cuda-hide-null", "cuda-wide-conversions",
                  "cuda-expand-moves", "cuda-rename-internals", "cuda-shared-bytes"}));
   if (code.options.debug_info) SPOKE_TRY(run_steps(code, table, {"cuda-line-tables"}));
 

@@ -46,6 +46,9 @@ std::string assume_square_tiles(llvm::Function &item, const image::kernel_facts 
 /// Returns the bytes of __spoke_group_scratch that the item then needs.
 std::uint64_t separate_scratch(llvm::Function &item, const image::kernel_facts &facts);
 
+/// Must come before each inference of address spaces, and the back end has one too.
+void hide_null_pointers(llvm::Function &function);
+
 void look_ahead_in_loops(llvm::Function &function);
 
 void ask_for_unrolling(llvm::Function &function);

@@ -17,6 +17,24 @@ done:
   ret void
 }
 
+; CHECK-LABEL: @calls_a_special_function(
+; CHECK: phi i64 [ 0, %entry ]
+define void @calls_a_special_function(ptr %arguments, i64 %n, i64 %step) {
+entry:
+  %data = load ptr, ptr %arguments
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %from = getelementptr float, ptr %data, i64 %i
+  %value = load float, ptr %from
+  %power = call float @llvm.nvvm.ex2.approx.f32(float %value)
+  %next = add i64 %i, %step
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
 ; CHECK-LABEL: @loads_private_memory(
 ; CHECK: phi i64 [ 0, %entry ]
 define void @loads_private_memory(ptr %arguments, i64 %n, i64 %step) {

@@ -1,0 +1,47 @@
+// LLVM moves a choice between null and a shared or private pointer into that address space, from
+// which null does not come back as null. It cannot move a value that it does not know.
+//
+//   select %c, %in_shared, null    ->    select %c, %in_shared, asm("mov 0")
+#include "targets/cuda/passes.hpp"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InlineAsm.h>
+
+using namespace llvm;
+
+namespace spoke::compiler::cuda {
+namespace {
+
+bool is_generic_null(const Value *value) {
+  return isa<ConstantPointerNull>(value) && value->getType()->getPointerAddressSpace() == 0;
+}
+
+/// A global address is the same number as its generic one.
+bool may_be_in_a_window(const Value *pointer) {
+  if (!pointer->getType()->isPointerTy()) return false;
+  SmallVector<const Value *> objects;
+  getUnderlyingObjects(pointer, objects, nullptr, /*MaxLookup=*/0);
+  return any_of(objects, [](const Value *object) {
+    return isa<AllocaInst>(object) || object->getType()->getPointerAddressSpace() > global_space;
+  });
+}
+
+} // namespace
+
+void hide_null_pointers(Function &function) {
+  CallInst *hidden = nullptr;
+  for (Instruction *user : all(function)) {
+    if (!isa<PHINode, SelectInst, ICmpInst>(user) || none_of(user->operands(), is_generic_null) ||
+        none_of(user->operands(), may_be_in_a_window))
+      continue;
+    if (!hidden) {
+      IRBuilder<> builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+      hidden = builder.CreateCall(InlineAsm::get(FunctionType::get(builder.getPtrTy(), false),
+                                                 "mov.u64 $0, 0;", "=l", /*hasSideEffects=*/false));
+      hidden->setDoesNotAccessMemory();
+    }
+    user->replaceUsesOfWith(Constant::getNullValue(hidden->getType()), hidden);
+  }
+}
+
+} // namespace spoke::compiler::cuda
