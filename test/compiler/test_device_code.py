@@ -48,6 +48,15 @@ class HostVariants(Workspace):
     def test_a_dense_product_runs_in_packs(self):
         self.assertTrue(self.has_packs("for (int k = 1; k < n; ++k) sum += at[k] * x[k * n + row]"))
 
+    def test_a_reduction_runs_in_packs(self):
+        self.write("sum.cpp", """#include <sycl/sycl.hpp>
+            void sum(sycl::queue &queue, std::size_t n, const float *in, float *out) {
+              queue.parallel_for(sycl::range(n), sycl::reduction(out, sycl::plus<float>()),
+                                 [=](sycl::id<1> i, auto &total) { total += in[i]; });
+            }""")
+        self.compile("-O2", "-fsycl-targets=host", "-c", "sum.cpp")
+        self.assertIn("_x16", self.succeed("nm", "sum.o"))
+
     def test_a_sparse_product_stays_scalar(self):
         self.assertFalse(
             self.has_packs("for (int k = start[row]; k < start[row + 1]; ++k) sum += x[at[k]]"))

@@ -76,6 +76,19 @@ SetVector<Instruction *> deciding_instructions(const Loop &loop, const Dominator
   return deciding;
 }
 
+/// Whether each round passes a barrier of the work-group, which must then leave it as one.
+bool keeps_group_together(const Loop &loop, const DominatorTree &dominators) {
+  SmallVector<BasicBlock *> latches;
+  loop.getLoopLatches(latches);
+  return any_of(loop.blocks(), [&](BasicBlock *block) {
+    return any_of(*block,
+                  [](Instruction &each) {
+                    return is_call_of(&each, intrinsic::work_group_barrier);
+                  }) &&
+           all_of(latches, [&](BasicBlock *latch) { return dominators.dominates(block, latch); });
+  });
+}
+
 /// A function that was not inlined may hide such a read.
 bool sees_other_items(const Instruction &instruction) {
   const auto *call = dyn_cast<CallInst>(&instruction);
@@ -91,6 +104,7 @@ std::vector<Instruction *> find_polls(Function &function) {
   const DominatorTree dominators(function);
   const LoopInfo loops(dominators);
   for (const Loop *loop : loops.getLoopsInPreorder()) {
+    if (keeps_group_together(*loop, dominators)) continue;
     const SetVector<Instruction *> deciding = deciding_instructions(*loop, dominators);
     if (any_of(deciding, [&](Instruction *each) {
           auto *swap = dyn_cast<AtomicCmpXchgInst>(each);

@@ -205,6 +205,20 @@ done:
   ret void
 }
 
+; CHECK: define void @barrier_in_each_round(
+define void @barrier_in_each_round(ptr %count) #0 {
+entry:
+  br label %round
+round:
+  %old = atomicrmw add ptr %count, i32 1 monotonic
+  call void @__spoke_work_group_barrier()
+  %again = icmp ult i32 %old, 64
+  br i1 %again, label %round, label %done
+done:
+  ret void
+}
+declare void @__spoke_work_group_barrier() convergent
+
 ; CHECK: define void @all_lanes_wait_alike(
 define void @all_lanes_wait_alike(ptr %flag) #0 {
 entry:
