@@ -50,7 +50,7 @@ void depend_on_hidden_inputs(clang::CompilerInstance &clang) {
   // ccache sets this for the compiler that it runs. It must see the files even with -MMD.
   const bool is_cached = sys::Process::GetEnv("CCACHE_DISABLE").has_value();
   std::vector<std::string> files = compilers_files(clang);
-  if (is_cached && (setting(clang, "archs-from") == "machine" || !setting(clang, "save").empty()))
+  if (is_cached && (!setting(clang, "archs-from").empty() || !setting(clang, "save").empty()))
     files.emplace_back(no_regular_file);
   for (const auto &collector : clang.getDependencyCollectors())
     for (const std::string &file : files)

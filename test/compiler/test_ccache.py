@@ -65,6 +65,8 @@ class Cache(Workspace):
         for archs in ({}, {"SPOKE_CUDA_ARCHS": "80"}, {"SPOKE_CUDA_ARCHS": "86"}, {}):
             self.assertIn(f"sm_{archs.get('SPOKE_CUDA_ARCHS', 50)}".encode(), self.build(**archs))
         self.assertEqual(self.hits(), (0, 1))
+        self.settings["CCACHE_DIR"] = str(self.folder / "depend")
+        self.assertIn(b"sm_50", self.build(**MODES["depend"]))
         for arch in ("75", "89"):
             self.assertIn(f"sm_{arch}".encode(),
                           self.build(SPOKE_CUDA_ARCHS=arch, **MODES["depend"]))
