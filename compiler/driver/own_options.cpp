@@ -141,10 +141,10 @@ private:
     if (!choice) return choice.takeError();
     if (choice->empty() || !architectures_) {
       architectures_.emplace();
-      archs_from_ = "";
+      archs_may_change_ = false;
     }
     if (text.contains_insensitive("native") || text.contains_insensitive("auto"))
-      archs_from_ = "machine";
+      archs_may_change_ = true;
     if (choice->all) architectures_->emplace_back("all");
     for (const cuda::architecture &each : choice->listed) architectures_->push_back(each.name());
     return Error::success();
@@ -157,10 +157,10 @@ private:
         return failure(
             (setting ? "in SPOKE_CUDA_ARCHS: " : "in this installation's SYCL_CUDA_ARCHS: ") +
             toString(std::move(error)));
-      if (archs_from_.empty()) archs_from_ = setting ? "machine" : "default";
+      archs_may_change_ = true;
     }
-    if (!archs_from_.empty() && StringRef(sorted_.for_plugin["targets"]).contains("cuda"))
-      sorted_.for_plugin["archs-from"] = archs_from_;
+    if (archs_may_change_ && StringRef(sorted_.for_plugin["targets"]).contains("cuda"))
+      sorted_.for_plugin["archs-may-change"] = "true";
     // Once more, which sorts them and drops repeats.
     const std::string joined = join(*std::exchange(architectures_, std::nullopt), ",");
     cantFail(add_architectures(joined));
@@ -192,7 +192,7 @@ private:
   own_table table_;
   sorted_options sorted_{{{"targets", list_targets(",", ",")}}, {}, {}, {}};
   std::optional<std::vector<std::string>> architectures_;
-  StringRef archs_from_; ///< empty if the command alone decides them
+  bool archs_may_change_ = false; ///< unless the command alone decides them
 };
 
 } // namespace

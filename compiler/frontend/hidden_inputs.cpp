@@ -50,7 +50,7 @@ void depend_on_hidden_inputs(clang::CompilerInstance &clang) {
   // ccache sets this for the compiler that it runs. It must see the files even with -MMD.
   const bool is_cached = sys::Process::GetEnv("CCACHE_DISABLE").has_value();
   std::vector<std::string> files = compilers_files(clang);
-  if (is_cached && (!setting(clang, "archs-from").empty() || !setting(clang, "save").empty()))
+  if (is_cached && (!setting(clang, "archs-may-change").empty() || !setting(clang, "save").empty()))
     files.emplace_back(no_regular_file);
   for (const auto &collector : clang.getDependencyCollectors())
     for (const std::string &file : files)
@@ -73,7 +73,7 @@ std::string describe_hidden_inputs(clang::CompilerInstance &clang) {
   if (!clang.getPreprocessorOutputOpts().ShowLineMarkers) return lines;
 
   // Even the default architectures last only until somebody sets SPOKE_CUDA_ARCHS.
-  if (!setting(clang, "archs-from").empty()) files.emplace_back(no_regular_file);
+  if (!setting(clang, "archs-may-change").empty()) files.emplace_back(no_regular_file);
   for (const std::string &path : files) (stream << "# 1 \"").write_escaped(path) << "\"\n";
   return lines;
 }

@@ -6,8 +6,8 @@
 namespace spoke::compiler {
 
 /// "targets", "save", and the keys of lowering_options::set that clang's own options do not give.
-/// hidden_inputs.cpp also reads "archs-from": `machine` if the environment or the GPUs here chose
-/// the architectures, and `default` if nothing did.
+/// hidden_inputs.cpp also reads "archs-may-change", which is set unless the command alone decides
+/// the architectures.
 struct settings : pipeline_options {
   /// "linked-file" and "linked-object": in the link step, the linker's output, and which of its
   /// link records to compile.
