@@ -48,7 +48,10 @@ public:
     found_ = scan_kernels(clang_);
     parses_ = needed_parses(clang_.getPreprocessor());
     assert(parses_.size() <= 1 && "no macro tells the targets apart");
-    if (found_.kernels.empty()) return;
+    Preprocessor &preprocessor = clang_.getPreprocessor();
+    const MacroInfo *external =
+        preprocessor.getMacroInfo(preprocessor.getIdentifierInfo("SYCL_EXTERNAL"));
+    if (found_.kernels.empty() && !(external && external->isUsed())) return;
     depend_on_hidden_inputs(clang_);
     if (!parses_.empty() && clang_.getFrontendOpts().ProgramAction == frontend::ParseSyntaxOnly) {
       llvm::LLVMContext context;

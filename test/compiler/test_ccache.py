@@ -86,6 +86,13 @@ class Cache(Workspace):
                 self.build("--cuda-arch=80", compiler=compiler, **settings)
                 self.assertEqual(self.hits(), (0, 0))
 
+    def test_a_file_of_external_functions_depends_on_the_compiler(self):
+        for source, depends in (("SYCL_EXTERNAL int one() { return 1; }", True),
+                                ("int one() { return 1; }", False)):
+            self.write("main.cpp", f"#include <sycl/detail/kernel_entry.hpp>\n{source}\n")
+            self.build("--cuda-arch=80", **MODES["depend"])
+            self.assertEqual("frontend.so" in self.read("main.d"), depends)
+
     def test_device_code_is_saved_every_time(self):
         for mode, settings in MODES.items():
             for _ in range(2):
