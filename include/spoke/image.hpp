@@ -39,14 +39,24 @@ struct field {
 /// A value that the runtime appends to the function object in the argument block.
 struct hidden_field {
   enum class kind : std::uint8_t {
-    print_buffer,           ///< a device address; see spoke/print_buffer.hpp
-    device_global,          ///< the device address of the variable's `bytes`
-    specialization_constant ///< the value itself
+    print_buffer,            ///< a device address; see spoke/print_buffer.hpp
+    device_global,           ///< the device address of the variable's `bytes`
+    specialization_constant, ///< the value itself
+    root_state,              ///< a device address; see __spoke_root_state
+    dynamic_local_offset,    ///< 8 bytes; see __spoke_dynamic_local_offset
+    architecture             ///< 8 bytes; see __spoke_architecture
   };
   kind what = kind::print_buffer;
   std::uint32_t offset = 0, bytes = 0;
   std::uint32_t variable = 0;  ///< index into spoke_object::variables
   std::uint32_t alignment = 1; ///< of the variable
+
+  bool is_address() const {
+    return what == kind::print_buffer || what == kind::device_global || what == kind::root_state;
+  }
+  bool has_variable() const {
+    return what == kind::device_global || what == kind::specialization_constant;
+  }
 };
 
 /// What finds a kernel. It is the same in all of its images.

@@ -41,13 +41,14 @@ SPOKE_INTRINSIC(const, std::uint32_t __spoke_sub_group_id());
 SPOKE_INTRINSIC(const, std::uint32_t __spoke_sub_group_count());
 SPOKE_INTRINSIC(const, std::uint32_t __spoke_lane_id());
 
-// Every work-item of the group makes the call. A barrier orders all memory within its group.
+// Every work-item of a work-group comes to its barrier. The other three are among the lanes that
+// control flow has brought to the call together. A barrier orders all memory within its group.
 SPOKE_INTRINSIC(convergent, void __spoke_work_group_barrier());
 SPOKE_INTRINSIC(convergent, void __spoke_sub_group_barrier());
-/// The `value` of another lane. One that does not exist gives any value, harmlessly.
+/// The `value` of another lane. One that does not take part gives any value, harmlessly.
 SPOKE_INTRINSIC(convergent,
                 std::uint32_t __spoke_shuffle(std::uint32_t /*value*/, std::uint32_t /*lane*/));
-/// Bit n is lane n's predicate, or 0 when there is no such lane.
+/// Bit n is lane n's predicate, or 0 when no such lane takes part.
 SPOKE_INTRINSIC(convergent, std::uint64_t __spoke_ballot(bool /*predicate*/));
 
 /// The work-group's local memory, aligned to 128 bytes.
@@ -91,6 +92,10 @@ SPOKE_INTRINSIC(nothrow, void __spoke_fence(int /*order*/, int /*scope*/));
 SPOKE_INTRINSIC(convergent,
                 void *__spoke_static_local(std::size_t /*bytes*/, std::size_t /*alignment*/));
 
+/// Local memory that all calls with this global `variable` share. `bytes` is a literal.
+SPOKE_INTRINSIC(const,
+                void *__spoke_local_variable(const void * /*variable*/, std::size_t /*bytes*/));
+
 /// The kernel needs a device with this sycl::aspect, a literal. fp16, fp64 and atomic64 are also
 /// found from the instructions.
 SPOKE_INTRINSIC(nothrow, void __spoke_requires_aspect(std::uint32_t /*aspect*/));
@@ -110,6 +115,12 @@ SPOKE_INTRINSIC(const, void *__spoke_private_copy(void * /*address*/));
 // The hidden fields of the argument block. `variable` is the address of a global variable, and
 // `bytes` a literal.
 SPOKE_INTRINSIC(const, void *__spoke_print_buffer());
+/// Global memory that is the launch's own, for the barrier of a root group.
+SPOKE_INTRINSIC(const, void *__spoke_root_state());
+/// Where in __spoke_local_memory the bytes begin that the launch asked for beyond its accessors.
+SPOKE_INTRINSIC(const, std::size_t __spoke_dynamic_local_offset());
+/// The device's sycl::ext::oneapi::experimental::architecture.
+SPOKE_INTRINSIC(const, std::uint64_t __spoke_architecture());
 SPOKE_INTRINSIC(const,
                 void *__spoke_device_global(const void * /*variable*/, std::size_t /*bytes*/));
 /// Not const, since a kernel bundle has a constant even if the kernel drops its value.

@@ -61,7 +61,7 @@ std::vector<std::uint32_t> pointer_offsets(const spoke::image::kernel_facts &fac
   for (const field &each : facts.fields)
     if (each.what != field::kind::local_accessor) offsets.push_back(each.offset);
   for (const hidden_field &each : facts.hidden_fields)
-    if (each.what != hidden_field::kind::specialization_constant) offsets.push_back(each.offset);
+    if (each.is_address()) offsets.push_back(each.offset);
   return offsets;
 }
 
@@ -167,7 +167,7 @@ const device_kernel &kernel_record::load(context_impl &context, device_impl &dev
   if (!kernel) std::rethrow_exception(first_failure);
 
   for (const hidden_field &each : kernel->facts.hidden_fields) {
-    if (each.what == hidden_field::kind::print_buffer) continue;
+    if (!each.has_variable()) continue;
     const void *host_address = object.source.variables[each.variable];
     const bool on_device = each.what == hidden_field::kind::device_global;
     kernel->variables.push_back(
