@@ -4,10 +4,6 @@
 #include <sycl/detail/legacy_errors.hpp>
 #include <sycl/sycl.hpp>
 
-// Programs of that time count on these.
-#include <iostream>
-#include <mutex>
-
 namespace sycl {
 
 using namespace detail::legacy_errors;

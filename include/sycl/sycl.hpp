@@ -72,3 +72,18 @@
 #include <sycl/usm.hpp>
 #include <sycl/vec.hpp>
 #include <sycl/version.hpp>
+
+// Programs that were written for DPC++ count on these. <sycl/khr/split_headers/> does without them.
+#include <algorithm>
+#include <cassert>
+#include <cfloat>
+#include <chrono>
+#include <climits>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <iostream>
+#include <iterator>
+#include <mutex>
+#include <numeric>
+#include <sstream>
