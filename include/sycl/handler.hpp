@@ -23,6 +23,7 @@ namespace ext::oneapi::experimental {
 enum class graph_state { modifiable, executable };
 enum class queue_state { executing, recording };
 template <graph_state State = graph_state::modifiable> class command_graph;
+template <typename T, typename Properties> class device_global;
 
 } // namespace ext::oneapi::experimental
 
@@ -33,9 +34,17 @@ using modifiable_graph = ext::oneapi::experimental::command_graph<>;
 using executable_graph =
     ext::oneapi::experimental::command_graph<ext::oneapi::experimental::graph_state::executable>;
 
-/// Specialised by device_global, whose bytes are its value.
-template <typename T> inline constexpr bool is_device_global = false;
-template <typename T> using if_device_global = std::enable_if_t<is_device_global<T>, int>;
+template <typename T, typename Properties>
+using device_global = ext::oneapi::experimental::device_global<T, Properties>;
+template <typename T> using innermost = std::remove_const_t<std::remove_all_extents_t<T>>;
+/// How many of those a `T` has.
+template <typename T>
+inline constexpr std::size_t innermost_count = sizeof(T) / (sizeof(innermost<T>));
+
+/// The bytes of `count` objects. If they overflow, the most, which every check of a size refuses.
+template <typename T> constexpr std::size_t bytes_of(std::size_t count) noexcept {
+  return count > ~std::size_t{0} / sizeof(T) ? ~std::size_t{0} : count * sizeof(T);
+}
 
 } // namespace detail
 
@@ -207,25 +216,27 @@ public:
 
   // Extensions
 
-  template <typename Global, detail::if_device_global<Global> = 0>
-  void memcpy(Global &dest, const void *src, std::size_t numBytes = sizeof(Global),
-              std::size_t offset = 0) {
-    memcpy(global_address(&dest, sizeof(Global), alignof(Global), offset, numBytes), src, numBytes);
+  template <typename T, typename Properties>
+  void memcpy(detail::device_global<T, Properties> &dest, const void *src,
+              std::size_t numBytes = sizeof(T), std::size_t offset = 0) {
+    memcpy(global_address(&dest, sizeof(T), alignof(T), offset, numBytes), src, numBytes);
   }
-  template <typename Global, detail::if_device_global<Global> = 0>
-  void memcpy(void *dest, const Global &src, std::size_t numBytes = sizeof(Global),
-              std::size_t offset = 0) {
-    memcpy(dest, global_address(&src, sizeof(Global), alignof(Global), offset, numBytes), numBytes);
+  template <typename T, typename Properties>
+  void memcpy(void *dest, const detail::device_global<T, Properties> &src,
+              std::size_t numBytes = sizeof(T), std::size_t offset = 0) {
+    memcpy(dest, global_address(&src, sizeof(T), alignof(T), offset, numBytes), numBytes);
   }
-  template <typename T, typename Global, detail::if_device_global<Global> = 0>
-  void copy(const T *src, Global &dest, std::size_t count = sizeof(Global) / sizeof(T),
-            std::size_t startIndex = 0) {
-    memcpy(dest, src, count * sizeof(T), startIndex * sizeof(T));
+  template <typename T, typename Properties>
+  void copy(const detail::innermost<T> *src, detail::device_global<T, Properties> &dest,
+            std::size_t count = detail::innermost_count<T>, std::size_t startIndex = 0) {
+    memcpy(dest, src, detail::bytes_of<detail::innermost<T>>(count),
+           detail::bytes_of<detail::innermost<T>>(startIndex));
   }
-  template <typename T, typename Global, detail::if_device_global<Global> = 0>
-  void copy(const Global &src, T *dest, std::size_t count = sizeof(Global) / sizeof(T),
-            std::size_t startIndex = 0) {
-    memcpy(dest, src, count * sizeof(T), startIndex * sizeof(T));
+  template <typename T, typename Properties>
+  void copy(const detail::device_global<T, Properties> &src, detail::innermost<T> *dest,
+            std::size_t count = detail::innermost_count<T>, std::size_t startIndex = 0) {
+    memcpy(dest, src, detail::bytes_of<detail::innermost<T>>(count),
+           detail::bytes_of<detail::innermost<T>>(startIndex));
   }
 
   /// Later commands of the queue wait for all earlier ones.

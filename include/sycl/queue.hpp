@@ -213,27 +213,33 @@ public:
 
   // Extensions
 
-  template <typename Global, detail::if_device_global<Global> = 0>
-  event memcpy(Global &dest, const void *src, std::size_t numBytes = sizeof(Global),
-               std::size_t offset = 0, events depEvents = {}, SPOKE_CALLER) {
+  template <typename T, typename Properties>
+  event memcpy(detail::device_global<T, Properties> &dest, const void *src,
+               std::size_t numBytes = sizeof(T), std::size_t offset = 0, events depEvents = {},
+               SPOKE_CALLER) {
     return after(depEvents, where,
                  [&](handler &group) { group.memcpy(dest, src, numBytes, offset); });
   }
-  template <typename Global, detail::if_device_global<Global> = 0>
-  event memcpy(void *dest, const Global &src, std::size_t numBytes = sizeof(Global),
-               std::size_t offset = 0, events depEvents = {}, SPOKE_CALLER) {
+  template <typename T, typename Properties>
+  event memcpy(void *dest, const detail::device_global<T, Properties> &src,
+               std::size_t numBytes = sizeof(T), std::size_t offset = 0, events depEvents = {},
+               SPOKE_CALLER) {
     return after(depEvents, where,
                  [&](handler &group) { group.memcpy(dest, src, numBytes, offset); });
   }
-  template <typename T, typename Global, detail::if_device_global<Global> = 0>
-  event copy(const T *src, Global &dest, std::size_t count = sizeof(Global) / sizeof(T),
-             std::size_t startIndex = 0, events depEvents = {}, SPOKE_CALLER) {
-    return memcpy(dest, src, count * sizeof(T), startIndex * sizeof(T), depEvents, where);
+  template <typename T, typename Properties>
+  event copy(const detail::innermost<T> *src, detail::device_global<T, Properties> &dest,
+             std::size_t count = detail::innermost_count<T>, std::size_t startIndex = 0,
+             events depEvents = {}, SPOKE_CALLER) {
+    return memcpy(dest, src, detail::bytes_of<detail::innermost<T>>(count),
+                  detail::bytes_of<detail::innermost<T>>(startIndex), depEvents, where);
   }
-  template <typename T, typename Global, detail::if_device_global<Global> = 0>
-  event copy(const Global &src, T *dest, std::size_t count = sizeof(Global) / sizeof(T),
-             std::size_t startIndex = 0, events depEvents = {}, SPOKE_CALLER) {
-    return memcpy(dest, src, count * sizeof(T), startIndex * sizeof(T), depEvents, where);
+  template <typename T, typename Properties>
+  event copy(const detail::device_global<T, Properties> &src, detail::innermost<T> *dest,
+             std::size_t count = detail::innermost_count<T>, std::size_t startIndex = 0,
+             events depEvents = {}, SPOKE_CALLER) {
+    return memcpy(dest, src, detail::bytes_of<detail::innermost<T>>(count),
+                  detail::bytes_of<detail::innermost<T>>(startIndex), depEvents, where);
   }
 
   SPOKE_API event ext_oneapi_submit_barrier(SPOKE_CALLER);
