@@ -12,7 +12,11 @@ enum class aspect : unsigned {
 
 // A program meets its devices only when it runs, and OpenCL allows them almost anything.
 template <aspect Aspect>
-struct any_device_has : std::bool_constant<Aspect != aspect::image && Aspect != aspect::emulated> {
+struct any_device_has : std::bool_constant<true
+#define SPOKE_ASPECT(name)
+#define SPOKE_ABSENT_ASPECT(name) &&Aspect != aspect::name
+#include <sycl/detail/aspects.def>
+                                           > {
 };
 template <aspect Aspect> struct all_devices_have : std::false_type {};
 

@@ -17,9 +17,18 @@
 
 namespace sycl {
 
-/// The values are those of pi_backend.
-enum class backend : int { host, cuda, opencl, ext_oneapi_cuda = cuda };
+/// The first three have the values of pi_backend. No device is of Level Zero or HIP, but programs
+/// compare with them.
+enum class backend : int {
+  host,
+  cuda,
+  opencl,
+  ext_oneapi_level_zero,
+  ext_oneapi_hip,
+  ext_oneapi_cuda = cuda
+};
 
+/// Writes the enumerator's name, and for CUDA "ext_oneapi_cuda", which programs for DPC++ look for.
 SPOKE_API std::ostream &operator<<(std::ostream &out, backend which);
 
 /// Specialised in <sycl/backend/cuda.hpp> and <sycl/backend/opencl.hpp>.

@@ -89,6 +89,7 @@ void kernel_create(pi_module module, const pi_kernel_desc *desc, pi_kernel *kern
   driver::get_function(&made->plain, module->handle, desc->symbol);
   made->kind = desc->kind;
   made->argument_bytes = desc->argument_bytes;
+  if (desc->required_sub_group_size) made->sub_group_size = desc->required_sub_group_size;
   made->most_threads = attribute_of(made->plain, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
   made->static_shared_bytes = attribute_of(made->plain, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
   made->private_bytes = attribute_of(made->plain, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
@@ -116,9 +117,9 @@ void kernel_create(pi_module module, const pi_kernel_desc *desc, pi_kernel *kern
 
 void kernel_get_info(pi_kernel kernel, pi_device, pi_kernel_info *info) {
   *info = {.max_work_group_size = kernel->most_threads,
-           .preferred_work_group_multiple = 32,
+           .preferred_work_group_multiple = warp_size,
            .private_memory_bytes = kernel->private_bytes,
-           .sub_group_size = 32,
+           .sub_group_size = kernel->sub_group_size,
            .argument_count = 0,
            .name = nullptr};
 }

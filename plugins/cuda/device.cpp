@@ -1,6 +1,9 @@
 // The GPUs and their properties.
 #include "cuda/objects.hpp"
 
+#include <algorithm>
+#include <array>
+
 using namespace spoke::cuda;
 
 pi_device_t::pi_device_t(int ordinal, int version_of_driver) : driver_version(version_of_driver) {
@@ -53,8 +56,8 @@ pi_device_t::pi_device_t(int ordinal, int version_of_driver) : driver_version(ve
     info.max_work_item_sizes[axis] = ask(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X + axis);
     info.max_work_groups[axis] = INT32_MAX;
   }
-  info.sub_group_sizes[0] = 32;
-  info.max_sub_groups = info.max_work_group_size / 32;
+  std::ranges::copy(std::array{8U, 16U, warp_size}, info.sub_group_sizes);
+  info.max_sub_groups = info.max_work_group_size / info.sub_group_sizes[0];
 
   std::size_t memory_bytes = 0;
   driver::get_device_memory(&memory_bytes, handle);

@@ -26,6 +26,8 @@ struct pi_device_t {
 
 namespace spoke::cuda {
 
+inline constexpr unsigned warp_size = 32;
+
 /// Starts the driver on first use.
 std::span<const pi_device> all_devices();
 
@@ -122,6 +124,7 @@ struct pi_kernel_t {
   bool waits_for_predecessor = false;
   unsigned most_threads = 0, static_shared_bytes = 0, private_bytes = 0;
   std::atomic<bool> has_large_shared_memory = false;
+  unsigned sub_group_size = spoke::cuda::warp_size;
 };
 
 struct pi_queue_t {

@@ -9,6 +9,10 @@ namespace sycl {
 namespace detail {
 namespace {
 
+#define SPOKE_ASPECT(name)                                                                         \
+  static_assert(static_cast<unsigned>(aspect::name) < 64, "device_has has no bit for " #name);
+#include <sycl/detail/aspects.def>
+
 /// A pointer that owns nothing, and so counts no references.
 template <typename T> std::shared_ptr<T> unowned(T *object) {
   return std::shared_ptr<T>(std::shared_ptr<T>(), object);
@@ -66,7 +70,15 @@ bool device_impl::has(aspect which) const noexcept {
   case aspect::usm_atomic_shared_allocations: return has(PI_FEATURE_USM_ATOMIC_SHARED);
   case aspect::usm_system_allocations: return has(PI_FEATURE_USM_SYSTEM);
   case aspect::ext_intel_free_memory: return has(PI_FEATURE_FREE_MEMORY_QUERY);
-  // Graphs run, and bundles go through every state, on any device.
+  // The headers and the runtime give these to any device.
+  case aspect::ext_oneapi_ballot_group:
+  case aspect::ext_oneapi_fixed_size_group:
+  case aspect::ext_oneapi_tangle_group:
+  case aspect::ext_oneapi_opportunistic_group:
+  case aspect::ext_oneapi_fragment:
+  case aspect::ext_oneapi_chunk:
+  case aspect::ext_oneapi_tangle:
+  case aspect::ext_oneapi_bfloat16_math_functions:
   case aspect::ext_oneapi_limited_graph:
   case aspect::online_compiler:
   case aspect::online_linker: return true;

@@ -13,6 +13,8 @@ const char *name_of(backend which) noexcept {
   case backend::host: return "host";
   case backend::cuda: return "cuda";
   case backend::opencl: return "opencl";
+  case backend::ext_oneapi_level_zero: return "level_zero";
+  case backend::ext_oneapi_hip: return "hip";
   }
   return "unknown";
 }
@@ -72,6 +74,9 @@ void trace_call(const char *backend, const char *entry,
 
 } // namespace detail
 
-std::ostream &operator<<(std::ostream &out, backend which) { return out << detail::name_of(which); }
+std::ostream &operator<<(std::ostream &out, backend which) {
+  const bool is_extension = which != backend::host && which != backend::opencl;
+  return out << (is_extension ? "ext_oneapi_" : "") + std::string(detail::name_of(which));
+}
 
 } // namespace sycl

@@ -19,7 +19,7 @@ template <auto Entry> inline constexpr const char *entry_name = nullptr;
 
 template <typename Handle> class owned;
 
-/// "host", "cuda" or "opencl".
+/// As settings and messages have it, such as "cuda".
 const char *name_of(backend which) noexcept;
 
 /// Lives for ever. `Entry` is a function of the table, as in `call<&pi_plugin::event_wait>(event)`.

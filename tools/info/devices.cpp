@@ -4,23 +4,12 @@
 #include <sycl/platform.hpp>
 
 #include <iostream>
-#include <sstream>
 
 namespace spoke::info {
 namespace {
 
 namespace query = sycl::info::device;
-
-const char *name_of(sycl::aspect which) {
-  switch (which) {
-#define SPOKE_ASPECT(name)                                                                         \
-  case sycl::aspect::name: return #name;
-#include <sycl/detail/aspects.def>
-  }
-  return "unknown";
-}
-
-std::string name_of(sycl::backend which) { return (std::ostringstream() << which).str(); }
+using sycl::detail::name_of;
 
 json describe(const sycl::detail::device_impl &self, bool is_default) {
   const sycl::device &device = self.object();
@@ -67,7 +56,7 @@ std::string text_of(const json &value) {
 }
 
 std::string selector_of(const sycl::device &device) {
-  return name_of(device.get_backend()) + ':' +
+  return std::string(name_of(device.get_backend())) + ':' +
          std::to_string(sycl::detail::impl_of(device)->index());
 }
 
