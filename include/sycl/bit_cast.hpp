@@ -8,6 +8,7 @@
 #endif
 
 namespace sycl {
+namespace detail::without_adl {
 
 #if __cplusplus >= 202002L
 using std::bit_cast;
@@ -20,5 +21,11 @@ constexpr To bit_cast(const From &from) noexcept {
   return __builtin_bit_cast(To, from);
 }
 #endif
+
+} // namespace detail::without_adl
+
+// Argument-dependent lookup ignores a using-directive, so a library's own bit_cast of a half is not
+// ambiguous.
+using namespace detail::without_adl;
 
 } // namespace sycl

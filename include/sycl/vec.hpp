@@ -26,6 +26,10 @@ public:
   }
   template <int N = NumElements, detail::when<N == 1> = 0>
   SPOKE_INLINE constexpr vec(const DataT &arg) : data_{arg} {}
+  /// Takes its argument unconverted, so that braces may narrow it as they may for a longer vec.
+  template <typename T, detail::when<NumElements == 1 && !detail::has_elements_v<T>> = 0,
+            detail::when<std::is_convertible_v<const T &, DataT>> = 0>
+  SPOKE_INLINE constexpr vec(const T &arg) : data_{static_cast<DataT>(arg)} {}
 
   template <typename First, typename... ArgTN,
             detail::when<detail::make_up_v<vec, First, ArgTN...>> = 0>

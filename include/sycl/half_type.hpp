@@ -1,0 +1,4 @@
+// Where programs for DPC++ look for half.
+#pragma once
+
+#include <sycl/half.hpp>
