@@ -4,8 +4,13 @@
 #include <sycl/detail/short_float.hpp>
 #include <sycl/detail/value_traits.hpp>
 
-#include <functional>
 #include <limits>
+
+#ifdef __GLIBCXX__
+#include <bits/functional_hash.h> // a small part of <functional>
+#else
+#include <functional>
+#endif
 
 namespace sycl {
 
@@ -14,6 +19,7 @@ class half {
   template <typename T>
   using common_with =
       std::enable_if_t<std::is_arithmetic_v<T>, std::conditional_t<std::is_integral_v<T>, half, T>>;
+  template <typename T> using result_with = common_with<T>;
 
 public:
   half() = default;

@@ -5,11 +5,12 @@
 #include <sycl/builtins/signature.hpp>
 
 #include <cmath>
-#include <functional>
 #include <limits>
 
 namespace sycl {
 namespace detail::scalar {
+
+template <typename T> SPOKE_INLINE bool isequal(T x, T y) { return x == y; }
 
 template <typename T> SPOKE_INLINE bool isnormal(T x) {
   const auto wide = detail::widen(x);
@@ -36,8 +37,8 @@ template <typename T> SPOKE_INLINE bool is_set(T x) {
   SPOKE_BUILTIN(detail::mask_t<T>, name, count, floating_domain, static_cast<bool>(__VA_ARGS__))
 #define SPOKE_STD_PREDICATE(name, count)                                                           \
   SPOKE_PREDICATE(name, count, std::name(detail::widen(x)...))
-SPOKE_PREDICATE(isequal, 2, std::equal_to<>()(x...))
-SPOKE_PREDICATE(isnotequal, 2, std::not_equal_to<>()(x...))
+SPOKE_PREDICATE(isequal, 2, detail::scalar::isequal(x...))
+SPOKE_PREDICATE(isnotequal, 2, !detail::scalar::isequal(x...))
 SPOKE_PREDICATE(isnormal, 1, detail::scalar::isnormal(x...))
 SPOKE_PREDICATE(isordered, 2, !std::isunordered(detail::widen(x)...))
 SPOKE_STD_PREDICATE(isfinite, 1)

@@ -54,6 +54,14 @@ SPOKE_INLINE To round_directed(From value) {
   return __builtin_bit_cast(To, static_cast<bits>(__builtin_bit_cast(bits, nearest) + step));
 }
 
+/// A float whose last bit is set if it is inexact. A second rounding, to fewer digits, then gives
+/// what a single one would.
+template <typename From> SPOKE_INLINE float round_to_odd(From value) {
+  const float cut = detail::round_directed<float, rounding_mode::rtz>(value);
+  const std::uint32_t is_inexact = static_cast<From>(cut) != value;
+  return __builtin_bit_cast(float, __builtin_bit_cast(std::uint32_t, cut) | is_inexact);
+}
+
 template <typename To, rounding_mode Mode, typename From> SPOKE_INLINE To convert(From value) {
   constexpr bool is_directed = Mode != rounding_mode::automatic && Mode != rounding_mode::rte;
   if constexpr (std::is_same_v<To, From>)
@@ -67,6 +75,9 @@ template <typename To, rounding_mode Mode, typename From> SPOKE_INLINE To conver
   else if constexpr (is_directed && has_fraction_v<To> && sizeof(To) <= sizeof(From) &&
                      sizeof(From) > 1)
     return detail::round_directed<To, Mode>(detail::widen(value));
+  else if constexpr (has_fraction_v<To> && sizeof(To) == 2 && !std::is_same_v<To, half> &&
+                     std::numeric_limits<From>::digits > std::numeric_limits<float>::digits)
+    return detail::round_to_odd(value); // bfloat16 is made from a float
   else
     return static_cast<To>(detail::widen(value));
 }

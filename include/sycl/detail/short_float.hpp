@@ -5,8 +5,8 @@
 #include <iosfwd>
 #include <limits>
 
-// The operators of a class whose `computed()` gives its value in the type that arithmetic uses, and
-// whose `common_with<T>` is the type in which it mixes with a T.
+// The operators of a class whose `computed()` gives its value in the type that arithmetic uses.
+// It mixes with a T in the type `common_with<T>`, and the result is a `result_with<T>`.
 #define SPOKE_SHORT_FLOAT_OPERATORS(type)                                                          \
   SPOKE_INLINE constexpr type operator+() const noexcept { return *this; }                         \
   SPOKE_INLINE constexpr type operator-() const noexcept { return -computed(); }                   \
@@ -16,12 +16,12 @@
   SPOKE_SHORT_FLOAT_ARITHMETIC(type, -, -=)                                                        \
   SPOKE_SHORT_FLOAT_ARITHMETIC(type, *, *=)                                                        \
   SPOKE_SHORT_FLOAT_ARITHMETIC(type, /, /=)                                                        \
-  SPOKE_SHORT_FLOAT_BINARY(type, bool, ==)                                                         \
-  SPOKE_SHORT_FLOAT_BINARY(type, bool, !=)                                                         \
-  SPOKE_SHORT_FLOAT_BINARY(type, bool, <)                                                          \
-  SPOKE_SHORT_FLOAT_BINARY(type, bool, >)                                                          \
-  SPOKE_SHORT_FLOAT_BINARY(type, bool, <=)                                                         \
-  SPOKE_SHORT_FLOAT_BINARY(type, bool, >=)                                                         \
+  SPOKE_SHORT_FLOAT_BINARY(type, bool, bool, ==)                                                   \
+  SPOKE_SHORT_FLOAT_BINARY(type, bool, bool, !=)                                                   \
+  SPOKE_SHORT_FLOAT_BINARY(type, bool, bool, <)                                                    \
+  SPOKE_SHORT_FLOAT_BINARY(type, bool, bool, >)                                                    \
+  SPOKE_SHORT_FLOAT_BINARY(type, bool, bool, <=)                                                   \
+  SPOKE_SHORT_FLOAT_BINARY(type, bool, bool, >=)                                                   \
   template <typename Char, typename Traits>                                                        \
   friend std::basic_ostream<Char, Traits> &operator<<(std::basic_ostream<Char, Traits> &out,       \
                                                       type value) {                                \
@@ -45,19 +45,19 @@
   }
 
 #define SPOKE_SHORT_FLOAT_ARITHMETIC(type, op, assign)                                             \
-  SPOKE_SHORT_FLOAT_BINARY(type, type, op)                                                         \
+  SPOKE_SHORT_FLOAT_BINARY(type, type, result_with<T>, op)                                         \
   SPOKE_INLINE constexpr type &operator assign(type rhs) noexcept { return *this = *this op rhs; }
 
-#define SPOKE_SHORT_FLOAT_BINARY(type, result, op)                                                 \
+#define SPOKE_SHORT_FLOAT_BINARY(type, result, mixed_result, op)                                   \
   SPOKE_INLINE friend constexpr result operator op(type lhs, type rhs) noexcept {                  \
     return lhs.computed() op rhs.computed();                                                       \
   }                                                                                                \
   template <typename T, typename Common = common_with<T>>                                          \
-  SPOKE_INLINE friend constexpr auto operator op(type lhs, T rhs) noexcept {                       \
+  SPOKE_INLINE friend constexpr mixed_result operator op(type lhs, T rhs) noexcept {               \
     return static_cast<Common>(lhs) op static_cast<Common>(rhs);                                   \
   }                                                                                                \
   template <typename T, typename Common = common_with<T>>                                          \
-  SPOKE_INLINE friend constexpr auto operator op(T lhs, type rhs) noexcept {                       \
+  SPOKE_INLINE friend constexpr mixed_result operator op(T lhs, type rhs) noexcept {               \
     return static_cast<Common>(lhs) op static_cast<Common>(rhs);                                   \
   }
 

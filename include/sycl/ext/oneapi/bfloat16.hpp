@@ -8,12 +8,15 @@
 
 namespace sycl::ext::oneapi {
 
-/// Mixes with other numbers as half does.
+/// Unlike half, it outranks whatever it is mixed with: both operands are taken as floats, and the
+/// result is a bfloat16.
 class bfloat16 {
   template <typename T>
-  using common_with = std::enable_if_t<
-      sycl::detail::is_number_v<T>,
-      std::conditional_t<std::is_integral_v<T>, bfloat16, sycl::detail::widened_t<T>>>;
+  using common_with = std::enable_if_t<std::is_convertible_v<T &, float> &&
+                                           !std::is_convertible_v<T *, bfloat16 *> &&
+                                           !sycl::detail::has_elements_v<T>,
+                                       float>;
+  template <typename> using result_with = bfloat16;
 
 public:
   bfloat16() = default;
@@ -25,6 +28,7 @@ public:
     return __builtin_bit_cast(float, std::uint32_t{bits_} << 16);
   }
   SPOKE_INLINE constexpr operator half() const noexcept { return operator float(); }
+  SPOKE_INLINE constexpr explicit operator bool() const noexcept { return (bits_ & 0x7fff) != 0; }
 
   SPOKE_SHORT_FLOAT_OPERATORS(bfloat16)
 
