@@ -7,6 +7,7 @@
 
 #include <array> // the lightest header that brings the iterator tags
 #include <cstddef>
+#include <cstdint>
 #include <type_traits>
 
 namespace sycl {
@@ -27,6 +28,12 @@ inline constexpr bool is_same_pointee =
     (std::is_void_v<To> || std::is_same_v<std::remove_cv_t<From>, std::remove_cv_t<To>>) &&
     std::is_convertible_v<From *, To *>;
 
+/// Intel's names for the device's and the host's part of global memory.
+constexpr bool is_part_of_global(access::address_space space) {
+  return space == access::address_space::ext_intel_global_device_space ||
+         space == access::address_space::ext_intel_global_host_space;
+}
+
 constexpr bool space_contains(access::address_space outer, access::address_space inner) {
   return outer == inner || (outer == access::address_space::generic_space &&
                             inner != access::address_space::constant_space);
@@ -34,7 +41,8 @@ constexpr bool space_contains(access::address_space outer, access::address_space
 
 constexpr bool space_contains(access::address_space outer, target inner) {
   using space = access::address_space;
-  return (inner == target::device && space_contains(outer, space::global_space)) ||
+  return (inner == target::device && (space_contains(outer, space::global_space) ||
+                                      outer == space::ext_intel_global_device_space)) ||
          (inner == target::local && space_contains(outer, space::local_space)) ||
          (inner == target::constant_buffer && outer == space::constant_space);
 }
@@ -46,7 +54,8 @@ template <access::address_space Space> bool points_into(const volatile void *poi
   [[maybe_unused]] const void *address = const_cast<const void *>(pointer);
   if constexpr (Space == space::local_space) return __spoke_is_local(address);
   if constexpr (Space == space::private_space) return __spoke_is_private(address);
-  if constexpr (Space == space::global_space || Space == space::constant_space)
+  if constexpr (Space == space::global_space || Space == space::constant_space ||
+                is_part_of_global(Space))
     return !__spoke_is_local(address) && !__spoke_is_private(address);
   return true;
 }
@@ -62,10 +71,13 @@ class multi_ptr {
   static constexpr bool widens =
       detail::is_same_pointee<T, ElementType> && detail::space_contains(Space, From);
 
-  /// From void to a type, or from the generic space to a named one.
+  /// From void to a type, from the generic space to a named one, or from a part of the global
+  /// space to the whole.
   template <typename T, access::address_space From>
-  static constexpr bool narrows =
-      !widens<T, From> && detail::space_contains(From, Space) &&
+  static constexpr bool is_cast_from =
+      !widens<T, From> &&
+      (detail::space_contains(From, Space) ||
+       (Space == access::address_space::global_space && detail::is_part_of_global(From))) &&
       (detail::is_same_pointee<T, ElementType> ||
        (std::is_void_v<T> && std::is_convertible_v<ElementType *, T *>));
 
@@ -101,7 +113,7 @@ public:
             std::enable_if_t<widens<T, From>, int> = 0>
   multi_ptr(const multi_ptr<T, From, Decorated> &other) noexcept : address_(other.get()) {}
   template <typename T, access::address_space From, access::decorated Decorated,
-            std::enable_if_t<narrows<T, From>, int> = 0>
+            std::enable_if_t<is_cast_from<T, From>, int> = 0>
   explicit multi_ptr(const multi_ptr<T, From, Decorated> &other) noexcept
       : address_(static_cast<pointer>(other.get())) {}
 
@@ -119,6 +131,13 @@ public:
             std::enable_if_t<widens<T, access::address_space::local_space>, int> = 0>
   multi_ptr(const local_accessor<T, Dimensions> &source)
       : address_(static_cast<T *>(source.get_pointer())) {}
+
+  /// With `operator pointer`, this lets a legacy pointer be assigned from any other address space.
+  template <bool Legacy = is_legacy, std::enable_if_t<Legacy, int> = 0>
+  multi_ptr &operator=(pointer address) noexcept {
+    address_ = address;
+    return *this;
+  }
 
   reference operator*() const noexcept { return *address_; }
   reference operator[](difference_type index) const noexcept { return address_[index]; }
