@@ -41,7 +41,8 @@ SPOKE_INLINE To round_directed(From value) {
   // Rounding may carry an integer past the end of its own type.
   bool is_outside = false;
   if constexpr (std::is_integral_v<From>) {
-    constexpr auto end = static_cast<widened_t<To>>(std::numeric_limits<From>::max() / 2 + 1) * 2;
+    constexpr From top_bit = std::numeric_limits<From>::max() / 2 + 1;
+    constexpr auto end = static_cast<widened_t<To>>(top_bit) * 2;
     is_outside = wide >= end || wide < -end;
   }
   const From back = is_outside ? value : static_cast<From>(wide);
