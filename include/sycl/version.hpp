@@ -1,5 +1,5 @@
 // The macros that name the language and the implementation. An extension's feature macro is in the
-// extension's own header.
+// extension's own header, if it has one, and again in feature_test.hpp.
 #pragma once
 
 #ifndef SYCL_LANGUAGE_VERSION
@@ -24,6 +24,7 @@
 #endif
 
 #define SYCL_FEATURE_SET_FULL 1
+#define SYCL_KHR_SPLIT_HEADERS 1
 
 #define SYCL_IMPLEMENTATION_SPOKE 1
 #define SPOKE_VERSION_MAJOR 0

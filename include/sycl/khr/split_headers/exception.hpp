@@ -1,0 +1,5 @@
+// Exceptions and error codes.
+#pragma once
+
+#include <sycl/exception.hpp>
+#include <sycl/khr/split_headers/version.hpp>

@@ -1,0 +1,5 @@
+// Unified shared memory.
+#pragma once
+
+#include <sycl/khr/split_headers/version.hpp>
+#include <sycl/usm.hpp>
