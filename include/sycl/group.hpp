@@ -89,6 +89,7 @@ namespace detail {
 template <typename Group, typename Result>
 using if_group = std::enable_if_t<is_group_v<Group>, Result>;
 
+/// Also true of a part of a sub-group.
 template <typename Group>
 inline constexpr bool is_sub_group = Group::fence_scope == memory_scope::sub_group;
 

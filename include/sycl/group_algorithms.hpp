@@ -56,24 +56,27 @@ SPOKE_VOTE(none_of_group)
 #undef SPOKE_VOTE
 
 template <typename Group, typename T>
-detail::if_sub_group<Group, T> shift_group_left(Group, T x,
+detail::if_sub_group<Group, T> shift_group_left(Group g, T x,
                                                 typename Group::linear_id_type delta = 1) {
-  return detail::collectives::shuffle(x, __spoke_lane_id() + delta);
+  return detail::collectives::shuffle(detail::collectives::lanes_of(g), x,
+                                      g.get_local_linear_id() + delta);
 }
 template <typename Group, typename T>
-detail::if_sub_group<Group, T> shift_group_right(Group, T x,
+detail::if_sub_group<Group, T> shift_group_right(Group g, T x,
                                                  typename Group::linear_id_type delta = 1) {
-  return detail::collectives::shuffle(x, __spoke_lane_id() - delta);
+  return detail::collectives::shuffle(detail::collectives::lanes_of(g), x,
+                                      g.get_local_linear_id() - delta);
 }
 template <typename Group, typename T>
-detail::if_sub_group<Group, T> permute_group_by_xor(Group, T x,
+detail::if_sub_group<Group, T> permute_group_by_xor(Group g, T x,
                                                     typename Group::linear_id_type mask) {
-  return detail::collectives::shuffle(x, __spoke_lane_id() ^ mask);
+  return detail::collectives::shuffle(detail::collectives::lanes_of(g), x,
+                                      g.get_local_linear_id() ^ mask);
 }
 template <typename Group, typename T>
-detail::if_sub_group<Group, T> select_from_group(Group, T x,
+detail::if_sub_group<Group, T> select_from_group(Group g, T x,
                                                  typename Group::id_type remote_local_id) {
-  return detail::collectives::shuffle(x, remote_local_id[0]);
+  return detail::collectives::shuffle(detail::collectives::lanes_of(g), x, remote_local_id[0]);
 }
 
 template <typename Group, typename T, typename BinaryOperation>

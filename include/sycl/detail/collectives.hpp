@@ -4,27 +4,17 @@
 // so that the next one may use it at once.
 #pragma once
 
+#include <sycl/detail/lanes.hpp>
 #include <sycl/group.hpp>
 
 #include <cstddef>
 #include <cstdint>
-#include <utility>
 
 namespace sycl::detail::collectives {
 
-template <typename T, std::size_t... Word>
-T shuffle_words(T value, std::uint32_t lane, std::index_sequence<Word...>) {
-  std::uint32_t words[sizeof...(Word)] = {};
-  __builtin_memcpy(words, __builtin_addressof(value), sizeof(T));
-  const std::uint32_t received[] = {__spoke_shuffle(words[Word], lane)...};
-  __builtin_memcpy(static_cast<void *>(__builtin_addressof(value)), received, sizeof(T));
-  return value;
-}
-
-/// Another lane's `value`. A lane that does not exist gives any bytes.
-template <typename T> T shuffle(const T &value, std::uint32_t lane) {
-  return collectives::shuffle_words(value, lane, std::make_index_sequence<(sizeof(T) + 3) / 4>());
-}
+/// The set of lanes of a sub-group, or of a part of one.
+inline all_lanes lanes_of(const sub_group &) noexcept { return {}; }
+template <typename Group> auto lanes_of(const Group &g) noexcept { return g.lanes_; }
 
 template <typename T> T *slots() {
   constexpr std::size_t scratch_alignment = 128;
@@ -50,33 +40,13 @@ template <typename T> T read_and_release(const T *slot, const T &result) {
 
 template <typename Group, typename T> T broadcast(Group g, const T &value, std::size_t source) {
   if constexpr (is_sub_group<Group>) {
-    return collectives::shuffle(value, source);
+    return collectives::shuffle(collectives::lanes_of(g), value, source);
   } else {
     T *const slot = slots<T>();
     if (g.get_local_linear_id() == source) *slot = value;
     __spoke_work_group_barrier();
     return collectives::read_and_release(slot, *slot);
   }
-}
-
-/// Lane 0 gets the combination of the first `count` lanes.
-template <typename T, typename Operation>
-T reduce_lanes(T value, const Operation &combine, std::uint32_t count) {
-  const std::uint32_t lane = __spoke_lane_id();
-  for (std::uint32_t distance = __spoke_sub_group_width() / 2; distance > 0; distance /= 2) {
-    const T other = collectives::shuffle(value, lane + distance);
-    if (lane + distance < count) value = combine(value, other);
-  }
-  return value;
-}
-
-template <typename T, typename Operation> T scan_lanes(T value, const Operation &combine) {
-  const std::uint32_t lane = __spoke_lane_id();
-  for (std::uint32_t distance = 1; distance < __spoke_sub_group_width(); distance *= 2) {
-    const T other = collectives::shuffle(value, lane - distance);
-    if (lane >= distance) value = combine(other, value);
-  }
-  return value;
 }
 
 template <typename T, typename Operation>
@@ -111,13 +81,15 @@ T reduce_few(const T *values, std::uint32_t count, const Operation &combine) {
 template <typename Group, typename T, typename Operation>
 T reduce(Group g, T value, const Operation &combine, std::uint32_t count) {
   if constexpr (is_sub_group<Group>) {
-    return collectives::shuffle(collectives::reduce_lanes(value, combine, count), 0);
+    const auto lanes = collectives::lanes_of(g);
+    return collectives::shuffle(lanes, collectives::reduce_lanes(lanes, value, combine, count), 0);
   } else {
     T *const slot = slots<T>();
     const std::uint32_t item = g.get_local_linear_id();
     if (!has_item_slots()) {
       const std::uint32_t width = __spoke_sub_group_width(), first = item - __spoke_lane_id();
-      value = collectives::reduce_lanes(value, combine, first < count ? count - first : 0);
+      value =
+          collectives::reduce_lanes(all_lanes(), value, combine, first < count ? count - first : 0);
       if (__spoke_lane_id() == 0) slot[__spoke_sub_group_id()] = value;
       __spoke_work_group_barrier();
       return collectives::read_and_release(
@@ -171,10 +143,11 @@ void scan_item_slots(Group g, T *slot, T value, const Operation &combine) {
 /// The combination of the values up to the caller's own, or up to the one before it. In the latter
 /// case the first work-item gets any value.
 template <bool Inclusive, typename Group, typename T, typename Operation>
-T scan([[maybe_unused]] Group g, T value, const Operation &combine) {
+T scan(Group g, T value, const Operation &combine) {
   if constexpr (is_sub_group<Group>) {
-    value = collectives::scan_lanes(value, combine);
-    return Inclusive ? value : collectives::shuffle(value, __spoke_lane_id() - 1);
+    const auto lanes = collectives::lanes_of(g);
+    value = collectives::scan_lanes(lanes, value, combine);
+    return Inclusive ? value : collectives::shuffle(lanes, value, lanes.own_index() - 1);
   } else {
     T *const slot = slots<T>();
     if (has_item_slots()) {
@@ -185,9 +158,9 @@ T scan([[maybe_unused]] Group g, T value, const Operation &combine) {
     }
 
     const std::uint32_t lane = __spoke_lane_id(), earlier = __spoke_sub_group_id();
-    value = collectives::scan_lanes(value, combine);
+    value = collectives::scan_lanes(all_lanes(), value, combine);
     if (lane + 1 == __spoke_sub_group_size()) slot[earlier] = value;
-    if constexpr (!Inclusive) value = collectives::shuffle(value, lane - 1);
+    if constexpr (!Inclusive) value = collectives::shuffle(all_lanes(), value, lane - 1);
     __spoke_work_group_barrier();
     if (earlier > 0) {
       const T before = collectives::reduce_few(slot, earlier, combine);
@@ -197,9 +170,9 @@ T scan([[maybe_unused]] Group g, T value, const Operation &combine) {
   }
 }
 
-template <typename Group> bool any([[maybe_unused]] Group g, bool predicate) {
+template <typename Group> bool any(Group g, bool predicate) {
   if constexpr (is_sub_group<Group>) {
-    return __spoke_ballot(predicate) != 0;
+    return (__spoke_ballot(predicate) & collectives::lanes_of(g).mask()) != 0;
   } else {
     const auto either = [](std::uint32_t x, std::uint32_t y) { return x | y; };
     return collectives::reduce(g, std::uint32_t{predicate}, either) != 0;
