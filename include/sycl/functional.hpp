@@ -10,6 +10,10 @@
 
 namespace sycl {
 
+namespace ext::oneapi {
+class bfloat16;
+} // namespace ext::oneapi
+
 // These are the standard library's own, so either spelling gets the fast paths.
 using std::bit_and;
 using std::bit_or;
@@ -94,12 +98,20 @@ SPOKE_OPERATION(sycl, minimum)
 SPOKE_OPERATION(sycl, maximum)
 #undef SPOKE_OPERATION
 
+/// Knows std::complex by its members, which spares every program the parse of <complex>.
+template <typename T, typename = void> inline constexpr bool is_complex_v = false;
+template <typename T>
+inline constexpr bool
+    is_complex_v<T, std::void_t<typename T::value_type, decltype(std::declval<T>().imag())>> =
+        std::is_floating_point_v<typename T::value_type>;
+
 template <typename T> constexpr bool has_identity(operation op) {
+  constexpr bool is_real = is_number_v<T> || std::is_same_v<T, ext::oneapi::bfloat16>;
   switch (op) {
   case operation::plus:
-  case operation::multiplies:
+  case operation::multiplies: return is_real || is_complex_v<T>;
   case operation::minimum:
-  case operation::maximum: return is_number_v<T>;
+  case operation::maximum: return is_real;
   case operation::bit_and:
   case operation::bit_or:
   case operation::bit_xor: return std::is_integral_v<T>;
