@@ -1,0 +1,93 @@
+// What SYCL 2020 took from DPC++'s extensions, under the names that it had there.
+#pragma once
+
+#include <sycl/accessor.hpp>
+#include <sycl/atomic_ref.hpp>
+#include <sycl/joint_algorithms.hpp>
+#include <sycl/reduction.hpp>
+
+#include <type_traits>
+
+namespace sycl {
+namespace detail {
+
+template <typename T> inline constexpr bool is_any_pointer = std::is_pointer_v<T>;
+template <typename T, access::address_space Space, access::decorated IsDecorated>
+inline constexpr bool is_any_pointer<multi_ptr<T, Space, IsDecorated>> = true;
+
+/// An accessor that discards the old value starts the reduction from the identity.
+template <typename T, int Dimensions, access_mode Mode, access::placeholder IsPlaceholder,
+          typename Operation, typename Identity>
+auto reduction_into(const accessor<T, Dimensions, Mode, target::device, IsPlaceholder> &variable,
+                    const Operation &combiner, const Identity &identity) {
+  constexpr bool discards =
+      Mode == access_mode::discard_write || Mode == access_mode::discard_read_write;
+  return detail::make_reduction<T, 0, 1>(
+      variable, combiner, identity,
+      discards ? property_list(property::reduction::initialize_to_identity()) : property_list());
+}
+
+} // namespace detail
+
+// These are the standard entities themselves, so a program may use both namespaces at once.
+namespace ext::oneapi {
+
+using sycl::bit_and, sycl::bit_or, sycl::bit_xor, sycl::logical_and, sycl::logical_or;
+using sycl::has_known_identity, sycl::has_known_identity_v;
+using sycl::known_identity, sycl::known_identity_v;
+using sycl::maximum, sycl::minimum, sycl::multiplies, sycl::plus;
+
+using sycl::atomic_fence, sycl::atomic_ref, sycl::reduction, sycl::sub_group;
+using sycl::memory_order, sycl::memory_order_acq_rel, sycl::memory_order_acquire,
+    sycl::memory_order_relaxed, sycl::memory_order_release, sycl::memory_order_seq_cst;
+using sycl::memory_scope, sycl::memory_scope_device, sycl::memory_scope_sub_group,
+    sycl::memory_scope_system, sycl::memory_scope_work_group, sycl::memory_scope_work_item;
+
+template <typename Accessor, typename BinaryOperation,
+          typename = typename Accessor::template accessor_ptr<access::decorated::no>>
+auto reduction(const Accessor &variable, BinaryOperation combiner) {
+  return sycl::detail::reduction_into(
+      variable, combiner,
+      sycl::detail::default_identity<typename Accessor::value_type, BinaryOperation>());
+}
+template <typename Accessor, typename BinaryOperation,
+          typename = typename Accessor::template accessor_ptr<access::decorated::no>>
+auto reduction(const Accessor &variable, const typename Accessor::value_type &identity,
+               BinaryOperation combiner) {
+  return sycl::detail::reduction_into(
+      variable, combiner, sycl::detail::given_identity<typename Accessor::value_type>{identity});
+}
+
+template <typename Group> sycl::detail::if_group<Group, bool> leader(Group g) { return g.leader(); }
+
+template <typename Group, typename T, typename... Source>
+sycl::detail::if_group<Group, T> broadcast(Group g, T x, Source... source) {
+  return sycl::group_broadcast(g, x, source...);
+}
+
+// One name stands for the algorithm on the work-items' values, and for that on a range of memory.
+#define SPOKE_LEGACY_ALGORITHM(name, on_values)                                                    \
+  template <typename Group, typename First, typename... Rest,                                      \
+            sycl::detail::when<is_group_v<Group>> = 0>                                             \
+  auto name(Group g, First first, Rest... rest) {                                                  \
+    if constexpr (sycl::detail::is_any_pointer<First> && sizeof...(Rest) >= 2)                     \
+      return sycl::joint_##name(g, first, rest...);                                                \
+    else                                                                                           \
+      return sycl::on_values(g, first, rest...);                                                   \
+  }
+SPOKE_LEGACY_ALGORITHM(any_of, any_of_group)
+SPOKE_LEGACY_ALGORITHM(all_of, all_of_group)
+SPOKE_LEGACY_ALGORITHM(none_of, none_of_group)
+SPOKE_LEGACY_ALGORITHM(reduce, reduce_over_group)
+SPOKE_LEGACY_ALGORITHM(exclusive_scan, exclusive_scan_over_group)
+SPOKE_LEGACY_ALGORITHM(inclusive_scan, inclusive_scan_over_group)
+#undef SPOKE_LEGACY_ALGORITHM
+
+} // namespace ext::oneapi
+
+// Some builds define this word as a macro, to choose their SYCL code.
+#ifndef ONEAPI
+namespace ONEAPI = ext::oneapi;
+#endif
+
+} // namespace sycl

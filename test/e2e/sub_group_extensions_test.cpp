@@ -1,0 +1,205 @@
+#include "support/sub_groups.hpp"
+
+#include <sycl/ext/oneapi/dot_product.hpp>
+#include <sycl/ext/oneapi/legacy_names.hpp>
+#include <sycl/ext/oneapi/sub_group_mask.hpp>
+
+#include <array>
+#include <complex>
+
+namespace {
+
+using namespace test;
+namespace oneapi = sycl::ext::oneapi;
+namespace current = oneapi::experimental;
+using oneapi::sub_group_mask;
+
+static_assert(SYCL_EXT_ONEAPI_SUB_GROUP_MASK == 2);
+
+std::uint64_t bits_of(const sub_group_mask &mask) {
+  std::uint64_t bits = 0;
+  mask.extract_bits(bits);
+  return bits;
+}
+
+TEST(a_ballot, has_a_bit_for_each_lane_of_a_full_sub_group) {
+  sycl::queue queue;
+  const auto got = on_each_item(queue, [](sycl::sub_group sg, int item) {
+    const sub_group_mask thirds = oneapi::group_ballot(sg, item % 3 == 0),
+                         present = oneapi::group_ballot(sg);
+    return std::array<std::uint64_t, 8>{std::uint64_t(width_of(sg)),
+                                        thirds.size(),
+                                        bits_of(thirds),
+                                        bits_of(~thirds),
+                                        present.count(),
+                                        present.all(),
+                                        present.find_high(),
+                                        bits_of(sub_group_mask(~0ULL) << 1)};
+  });
+  for (int item = 0; item < items; ++item) {
+    const std::uint64_t width = got[item][0], first = item / width * width;
+    const std::uint64_t size = std::min(width, items - first), full = ~0ULL >> (64 - width);
+    std::uint64_t thirds = 0;
+    for (std::uint64_t lane = 0; lane < size; ++lane)
+      thirds |= std::uint64_t{(first + lane) % 3 == 0} << lane;
+    EXPECT_EQ(got[item], (std::array<std::uint64_t, 8>{width, width, thirds, full & ~thirds, size,
+                                                       size == width, size - 1, full - 1}));
+  }
+}
+
+TEST(a_mask, is_searched_and_edited_bit_by_bit) {
+  sub_group_mask mask;
+  EXPECT_EQ(mask.size(), sub_group_mask::max_bits);
+  EXPECT_TRUE(mask.none() && !mask.any() && !mask.all());
+  EXPECT_TRUE(mask.find_low() == mask.size() && mask.find_high() == mask.size());
+  mask.reset_low();
+  mask.reset_high();
+  EXPECT_TRUE(mask.none());
+
+  mask.set(63);
+  mask.flip(1);
+  mask[4] = true;
+  mask[5] = mask[4];
+  mask[40].flip();
+  EXPECT_EQ(bits_of(mask), 0x8000'0100'0000'0032U);
+  EXPECT_TRUE(mask.test(40) && std::as_const(mask)[5] && ~mask[6]);
+  mask.reset_low();
+  mask.reset_high();
+  EXPECT_TRUE(mask.find_low() == 4 && mask.find_high() == 40 && mask.count() == 3);
+  mask.reset(40);
+  mask.set(4, false);
+  EXPECT_EQ(bits_of(mask), 0x20U);
+  mask.flip();
+  EXPECT_EQ(bits_of(mask), ~std::uint64_t{0x20});
+  mask.set();
+  EXPECT_TRUE(mask.all());
+  mask.reset();
+  EXPECT_TRUE(mask.none());
+}
+
+TEST(a_mask, is_combined_shifted_and_copied_in_fields) {
+  const sub_group_mask x(0b1100), y(0b1010);
+  EXPECT_TRUE((x & y) == 0b1000 && (x | y) == 0b1110 && (x ^ y) == 0b0110 && x != y);
+  EXPECT_TRUE((x << 61) == 1ULL << 63 && (x >> 3) == 1 && (x << 64).none() && (x >> 64).none());
+
+  sub_group_mask mask(sycl::marray<short, 5>(-1, 2, 3, 4, 5));
+  EXPECT_EQ(bits_of(mask), 0x0004'0003'0002'ffffU);
+  mask.insert_bits(std::int8_t{-128}, 12);
+  mask.insert_bits(sycl::marray<char, 2>(0x21, 0x43), 52);
+  EXPECT_EQ(bits_of(mask), 0x3214'0003'0008'0fffU);
+  sycl::marray<std::uint16_t, 3> fields(9);
+  mask.extract_bits(fields, 36);
+  EXPECT_TRUE(fields[0] == 0x4000 && fields[1] == 0x321 && fields[2] == 0);
+}
+
+TEST(a_dot_product, of_bytes_minds_each_sign) {
+  sycl::queue queue;
+  device_array<std::uint32_t> in(queue, {0xff02'8004, 0x03fe'0281});
+  device_array<std::array<int, 9>> out(queue, 1);
+  queue.single_task([from = in.data, to = out.data] {
+    using oneapi::dot_acc;
+    const std::uint32_t ua = from[0], ub = from[1];
+    const std::int32_t sa = ua, sb = ub;
+    const auto uva = sycl::bit_cast<sycl::uchar4>(ua), uvb = sycl::bit_cast<sycl::uchar4>(ub);
+    const auto sva = uva.as<sycl::vec<std::int8_t, 4>>(), svb = uvb.as<sycl::vec<std::int8_t, 4>>();
+    *to = {dot_acc(sa, sb, 1),   dot_acc(sa, ub, 1),   dot_acc(ua, sb, 1),
+           dot_acc(ua, ub, 1),   dot_acc(sva, svb, 2), dot_acc(sva, uvb, 2),
+           dot_acc(uva, svb, 2), dot_acc(uva, uvb, 2), dot_acc(ua, ub, INT32_MAX)};
+  });
+  EXPECT_EQ(out.read()[0],
+            (std::array{-770, 766, 510, 2046, -769, 767, 511, 2047, INT32_MIN + 2044}));
+}
+
+static_assert(
+    std::is_same_v<sycl::ONEAPI::plus<>, sycl::plus<>> &&
+    std::is_same_v<
+        oneapi::atomic_ref<int, oneapi::memory_order_relaxed, oneapi::memory_scope_device>,
+        sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device>> &&
+    std::is_same_v<oneapi::sub_group, sycl::sub_group> &&
+    oneapi::known_identity_v<oneapi::multiplies<>, int> == 1);
+
+TEST(the_old_names, of_shuffles_and_algorithms_work_beside_the_standard_ones) {
+  sycl::queue queue;
+  constexpr int inputs = 9;
+  device_array<int> memory(queue, tabulate(inputs + 3 * items, [](int i) { return i; }));
+  const auto got = on_each_item(queue, [at = memory.data](sycl::sub_group sg, int item) {
+    using namespace sycl;
+    using namespace oneapi;
+    const int lane = sg.get_local_id(), size = sg.get_local_range()[0], x = item * 37 % 101;
+    int *const results = at + inputs + (item - lane) * 3;
+    const auto is_one = [](int e) { return e == 1; };
+    atomic_fence(memory_order::acq_rel, memory_scope::sub_group);
+    sg.barrier();
+    const int down = sg.shuffle_down(item, 1), up = sg.shuffle_up(item, 1),
+              other = sg.shuffle_xor(item, 1);
+    return std::array{sg.shuffle(item, size - 1) == item - lane + size - 1,
+                      lane + 1 == size || down == item + 1,
+                      lane == 0 || up == item - 1,
+                      (lane ^ 1) >= size || other == (item ^ 1),
+                      leader(sg) == (lane == 0),
+                      broadcast(sg, item) == item - lane,
+                      broadcast(sg, lane, size - 1) == size - 1,
+                      any_of(sg, lane == 0),
+                      all_of(sg, 1, is_one),
+                      none_of(sg, at + 2, at + 9, is_one),
+                      reduce(sg, 1, 5, plus<>()) == size + 5,
+                      reduce(sg, x, maximum<>()) >= x,
+                      reduce(sg, at, at + 5, plus<>()) == 10,
+                      exclusive_scan(sg, 1, plus<>()) == lane,
+                      inclusive_scan(sg, 1, plus<>(), 2) == lane + 3,
+                      inclusive_scan(sg, at, at + 3, results, plus<>())[-1] == 3};
+  });
+  for (const auto &checks : got)
+    ASSERT_EQ(std::ranges::find(checks, false) - checks.begin(), std::ssize(checks));
+}
+
+TEST(the_old_names, of_reductions_and_of_the_current_item_work) {
+  sycl::queue queue;
+  std::array totals{100, 100};
+  {
+    sycl::buffer kept(&totals[0], sycl::range(1)), discarded(&totals[1], sycl::range(1));
+    queue.submit([&](sycl::handler &h) {
+      h.parallel_for(
+          sycl::nd_range<1>(8, 4),
+          oneapi::reduction(kept.get_access<sycl::access_mode::read_write>(h), oneapi::plus<>()),
+          oneapi::reduction(discarded.get_access<sycl::access_mode::discard_write>(h), 0,
+                            oneapi::plus<>()),
+          [](sycl::nd_item<1>, auto &x, auto &y) { x += 1, y += current::this_id<1>()[0]; });
+    });
+  }
+  EXPECT_EQ(totals, (std::array{108, 28}));
+
+  device_array<int> out(queue, 15);
+  queue.parallel_for(sycl::range(3, 5), [to = out.data](sycl::item<2> item) {
+    to[item.get_linear_id()] =
+        current::this_item<2>() == item && current::this_id<2>() == item.get_id();
+  });
+  EXPECT_EQ(out.read(), std::vector(15, 1));
+}
+
+static_assert(sycl::known_identity_v<std::multiplies<>, std::complex<float>> == 1.0F &&
+              sycl::known_identity_v<sycl::maximum<>, oneapi::bfloat16> < -3e38F &&
+              !sycl::has_known_identity_v<sycl::minimum<>, std::complex<float>>);
+
+TEST(group_algorithms, take_complex_numbers_short_floats_and_arrays) {
+  sycl::queue queue;
+  const auto got = on_each_item(queue, [](sycl::sub_group sg, int item) {
+    using complex = std::complex<float>;
+    const int lane = sg.get_local_id();
+    const complex sum =
+        sycl::reduce_over_group(current::this_group<1>(), complex(1, item), std::plus<complex>());
+    const complex turned = sycl::exclusive_scan_over_group(sg, complex(0, 1), sycl::multiplies<>());
+    const oneapi::bfloat16 most =
+        sycl::exclusive_scan_over_group(sg, oneapi::bfloat16(lane), sycl::maximum<>());
+    const auto pair = sycl::exclusive_scan_over_group(sg, sycl::marray(1, 2), std::plus<>());
+    const auto least = sycl::reduce_over_group(sg, sycl::int2(lane, 7), sycl::minimum<>());
+    const complex quarter = lane % 2 ? complex(0, 1) : complex(1);
+    return std::array{sum == complex(items, items * (items - 1) * 0.5F),
+                      turned == (lane % 4 < 2 ? quarter : -quarter),
+                      float(most) == (lane ? float(lane - 1) : -INFINITY),
+                      pair[0] == lane && pair[1] == 2 * lane, least[0] == 0 && least[1] == 7};
+  });
+  EXPECT_EQ(got, std::vector(items, std::array{true, true, true, true, true}));
+}
+
+} // namespace
