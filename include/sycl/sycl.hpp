@@ -32,8 +32,12 @@
 #include <sycl/ext/oneapi/experimental/cuda/builtins.hpp>
 #include <sycl/ext/oneapi/experimental/device_global.hpp>
 #include <sycl/ext/oneapi/experimental/graph.hpp>
+#include <sycl/ext/oneapi/experimental/group_load_store.hpp>
 #include <sycl/ext/oneapi/experimental/native_math.hpp>
+#include <sycl/ext/oneapi/experimental/non_uniform_groups.hpp>
 #include <sycl/ext/oneapi/group_local_memory.hpp>
+#include <sycl/ext/oneapi/legacy_names.hpp>
+#include <sycl/ext/oneapi/sub_group_mask.hpp>
 #include <sycl/ext/oneapi/this_work_item.hpp>
 #include <sycl/functional.hpp>
 #include <sycl/group.hpp>
