@@ -17,9 +17,15 @@ namespace detail {
 class accessor_impl;
 struct interop_scope;
 
+/// What an interop_handle gives. A backend specialises it where get_native gives another type.
+template <backend Backend, typename SyclType> struct lent {
+  using type = backend_return_t<Backend, SyclType>;
+};
+template <backend Backend, typename SyclType> using lent_t = typename lent<Backend, SyclType>::type;
+
 template <backend Backend, typename SyclType>
-SPOKE_RETURNS_CONTAINER backend_return_t<Backend, SyclType> lend(native_handle handle) {
-  return native_converter<backend_return_t<Backend, SyclType>>::from_handles({&handle, 1});
+SPOKE_RETURNS_CONTAINER lent_t<Backend, SyclType> lend(native_handle handle) {
+  return native_converter<lent_t<Backend, SyclType>>::from_handles({&handle, 1});
 }
 
 } // namespace detail
@@ -46,7 +52,7 @@ public:
   }
   /// The one native context of the queue's device.
   template <backend Backend>
-  SPOKE_RETURNS_CONTAINER backend_return_t<Backend, context> get_native_context() const {
+  SPOKE_RETURNS_CONTAINER detail::lent_t<Backend, context> get_native_context() const {
     return detail::lend<Backend, context>(native_context(Backend));
   }
 
@@ -77,7 +83,9 @@ public:
   }
 
 private:
-  template <typename Native> static Native single(Native native) { return native; }
+  template <typename Address> static void *single(Address address) {
+    return reinterpret_cast<void *>(address);
+  }
   template <typename Native> static Native single(std::vector<Native> natives) {
     return natives.front();
   }

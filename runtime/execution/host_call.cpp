@@ -11,7 +11,16 @@ struct interop_scope {
   pi_queue native_queue;
   std::exception_ptr thrown = nullptr;
 
-  void run() { call.function->run(object_access::make<interop_handle>(this)); }
+  /// That of the function which this thread is running. A host task's submit may run another.
+  static inline thread_local const interop_scope *innermost = nullptr;
+
+  void run() {
+    struct guard {
+      const interop_scope *outer;
+      ~guard() { innermost = outer; }
+    } const entered{std::exchange(innermost, this)};
+    call.function->run(object_access::make<interop_handle>(this));
+  }
 
   native_handle lend(backend which, pi_object_kind kind, void *handle) const {
     const plugin &owner = queue.device().get_plugin();
@@ -19,6 +28,11 @@ struct interop_scope {
     return owner.get<pi_native, &pi_plugin::native_get>(kind, handle, queue.device().handle());
   }
 };
+
+pi_queue lent_queue(const queue_impl &queue) noexcept {
+  const interop_scope *scope = interop_scope::innermost;
+  return scope && &scope->queue == &queue ? scope->native_queue : nullptr;
+}
 
 void run_with_handles(operation::host_call &call, queue_impl &queue, pi_queue native_queue) {
   interop_scope scope{call, queue, native_queue};

@@ -13,4 +13,7 @@ void run_host_call(operation::host_call &call, queue_impl &queue);
 /// Calls the function, set up for native calls and with `native_queue` as its queue.
 void run_with_handles(operation::host_call &call, queue_impl &queue, pi_queue native_queue);
 
+/// The native queue of the interop_handle, if this thread is in a function of `queue` that has one.
+pi_queue lent_queue(const queue_impl &queue) noexcept;
+
 } // namespace sycl::detail

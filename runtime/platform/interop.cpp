@@ -2,6 +2,7 @@
 #include <runtime/platform/context_impl.hpp>
 #include <runtime/platform/discovery.hpp>
 #include <sycl/detail/interop_core.hpp>
+#include <sycl/detail/ur.hpp>
 
 #include <algorithm>
 #include <span>
@@ -27,7 +28,29 @@ device_impl &visible_device(backend which, pi_device handle) {
   throw_error(errc::invalid, "the native handle is of no known device");
 }
 
+/// What other libraries want called at the end of a context.
+class deleter_list final : public context_part {
+public:
+  explicit deleter_list(context_impl &) {}
+  ~deleter_list() override {
+    for (const auto &[deleter, data] : deleters_) deleter(data);
+  }
+
+  void add(void (*deleter)(void *), void *data) {
+    const std::lock_guard lock(mutex_);
+    deleters_.emplace_back(deleter, data);
+  }
+
+private:
+  std::mutex mutex_;
+  std::vector<std::pair<void (*)(void *), void *>> deleters_;
+};
+
 } // namespace
+
+void pi::contextSetExtendedDeleter(const context &owner, void (*deleter)(void *), void *data) {
+  impl_of(owner)->part<deleter_list>().add(deleter, data);
+}
 
 native_handles natives_of(backend which, const platform &object) {
   const device_impl &member = *impl_of(object)->devices().front();

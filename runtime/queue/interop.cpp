@@ -1,4 +1,5 @@
 // Native handles of queues and events, in both directions.
+#include <runtime/execution/host_call.hpp>
 #include <runtime/queue/queue_impl.hpp>
 
 #include <sycl/detail/interop_core.hpp>
@@ -10,6 +11,10 @@ native_handles natives_of(backend which, const queue &object) {
   queue_impl &self = *impl_of(object);
   const plugin &owner = self.device().get_plugin();
   owner.require_backend(which);
+  // Only work on the command's own native queue is part of the command. A native command also holds
+  // that lane's lock, so it must not wait for the lanes. An in-order queue has no other.
+  if (const pi_queue lent = lent_queue(self); lent && !self.is_in_order())
+    return {owner.export_native(PI_OBJECT_QUEUE, lent)};
   // One native queue cannot stand for the work on several.
   if (!self.is_in_order()) self.finish_lanes();
   self.first_lane().share();

@@ -2,6 +2,7 @@
 // needed, and that header may come before or after this one.
 #pragma once
 
+#include <sycl/detail/ur.hpp>
 #include <sycl/interop.hpp>
 #include <sycl/interop_handle.hpp>
 #include <sycl/queue.hpp>
@@ -37,6 +38,20 @@ template <> struct cuda_native<queue> : native_types<CUstream> {};
 template <> struct cuda_native<event> : native_types<CUevent> {};
 template <typename T, int Dimensions, typename AllocatorT>
 struct cuda_native<buffer<T, Dimensions, AllocatorT>> : native_types<void *> {};
+
+template <> struct lent<backend::cuda, context> {
+  using type = cuda::native_contexts;
+};
+/// As in DPC++. No one type could initialise both an integer and a pointer, and also be the operand
+/// of a reinterpret_cast.
+template <typename T, int Dimensions, typename AllocatorT>
+struct lent<backend::cuda, buffer<T, Dimensions, AllocatorT>> {
+#ifdef SYCL_EXT_ONEAPI_BACKEND_CUDA_EXPERIMENTAL
+  using type = T *;
+#else
+  using type = CUdeviceptr;
+#endif
+};
 
 template <> struct native_converter<cuda::native_contexts> {
   /// A template, so that only a file that calls it pays for the vector.
