@@ -95,8 +95,25 @@ enum pi_feature {
   PI_FEATURE_GRAPHS = 1 << 18,
   PI_FEATURE_FREE_MEMORY_QUERY = 1 << 19,
   /* A kernel may run in larger work-groups than kernel_get_info says, so only a launch can tell. */
-  PI_FEATURE_UNDERSTATED_WORK_GROUPS = 1 << 20
+  PI_FEATURE_UNDERSTATED_WORK_GROUPS = 1 << 20,
+  /* A sub-group that waits in a loop does not hold up the others of its work-group. */
+  PI_FEATURE_CONCURRENT_SUB_GROUPS = 1 << 21
 };
+
+/* What only some drivers tell. A member that is unknown is all 0. */
+typedef struct pi_hardware {
+  /* An enumerator of sycl::ext::oneapi::experimental::architecture, such as "nvidia_gpu_sm_90".
+   * Intel's GPUs leave out their revision: "intel_gpu_12_60". */
+  char model[32];
+  char pci_address[24]; /* such as "0000:3b:00.0" */
+  unsigned char uuid[16];
+  uint32_t device_id; /* PCI's, or another number that tells the kind of device */
+  uint32_t work_group_registers;
+  uint32_t memory_clock_mhz, memory_bus_bits;
+  uint64_t memory_bytes_per_second;
+  /* Of Intel's GPUs: slices hold subslices, and those hold execution units. */
+  uint32_t slices, subslices, units, unit_threads, unit_lanes;
+} pi_hardware;
 
 /* Wherever three sizes stand together, axis 0 varies fastest: it is SYCL's last dimension.
  * Bit n of a mask of orders, scopes or floating-point abilities is the SYCL enumerator of value n
@@ -121,6 +138,7 @@ typedef struct pi_device_info {
   uint64_t max_parameter_bytes, timer_resolution_ns;
   uint32_t atomic_orders, atomic_scopes, fence_orders, fence_scopes;
   uint32_t half_config, single_config, double_config;
+  pi_hardware hardware;
 } pi_device_info;
 
 enum pi_context_flag {
@@ -197,11 +215,16 @@ typedef struct pi_geometry {
   uint64_t offset[3];
 } pi_geometry;
 
+enum pi_launch_flag {
+  /* All work-groups must run at once. There are no more than kernel_get_concurrent_groups gives. */
+  PI_LAUNCH_CONCURRENT = 1 << 0
+};
+
 typedef struct pi_launch {
   pi_geometry geometry;
   const void *arguments; /* the kernel's argument_bytes; the call copies them */
   uint64_t local_bytes;  /* of __spoke_local_memory */
-  uint32_t flags;        /* reserved; 0 */
+  uint32_t flags;        /* of pi_launch_flag */
 } pi_launch;
 
 typedef enum pi_argument_kind {
@@ -353,6 +376,11 @@ typedef struct pi_plugin {
   /* With `kernels` NULL it only sets `count`; otherwise `count` is the room in `kernels`. */
   pi_result (*native_program_create_kernels)(pi_native program, pi_native *kernels,
                                              uint32_t *count);
+
+  /* How many work-groups of a size that the kernel allows are sure to run at once; 0 if not even
+   * one fits. Without this function it is 1. */
+  pi_result (*kernel_get_concurrent_groups)(pi_kernel kernel, uint64_t group_size,
+                                            uint64_t local_bytes, uint64_t *count);
 } pi_plugin;
 
 /* The one symbol that a plugin exports. It must not touch the driver. */

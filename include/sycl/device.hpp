@@ -9,6 +9,7 @@
 #include <sycl/id.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -25,6 +26,10 @@ class device_impl;
 
 namespace ext::oneapi {
 enum class peer_access { access_supported, atomics_supported };
+namespace experimental {
+enum class architecture : std::uint64_t;
+enum class arch_category : std::uint32_t;
+} // namespace experimental
 } // namespace ext::oneapi
 
 class SPOKE_VISIBLE device : public detail::shared_object<device, detail::device_impl> {
@@ -90,6 +95,10 @@ public:
   /// Lets this device's kernels reach the peer's USM, within the platform's default context.
   SPOKE_API void ext_oneapi_enable_peer_access(const device &peer) const;
   SPOKE_API void ext_oneapi_disable_peer_access(const device &peer) const;
+
+  SPOKE_API bool ext_oneapi_architecture_is(ext::oneapi::experimental::architecture arch) const;
+  SPOKE_API bool
+  ext_oneapi_architecture_is(ext::oneapi::experimental::arch_category category) const;
 
 private:
   friend struct detail::object_access;

@@ -100,6 +100,11 @@ public:
   SPOKE_RETURNS_CONTAINER typename Param::return_type get_backend_info() const {
     return detail::ask<Param>(*this);
   }
+  /// The descriptors are in sycl/ext/oneapi/experimental/launch_queries.hpp.
+  template <typename Param, typename... T>
+  auto ext_oneapi_get_info(const T &...args) const -> decltype(Param::query(*this, args...)) {
+    return Param::query(*this, args...);
+  }
 
 private:
   friend struct detail::object_access;

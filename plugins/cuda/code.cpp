@@ -87,6 +87,7 @@ void kernel_create(pi_module module, const pi_kernel_desc *desc, pi_kernel *kern
   const context_guard current(module->home.handle());
   auto made = std::make_unique<pi_kernel_t>();
   driver::get_function(&made->plain, module->handle, desc->symbol);
+  made->home = &module->home;
   made->kind = desc->kind;
   made->argument_bytes = desc->argument_bytes;
   if (desc->required_sub_group_size) made->sub_group_size = desc->required_sub_group_size;

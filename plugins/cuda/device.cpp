@@ -1,10 +1,47 @@
 // The GPUs and their properties.
 #include "cuda/objects.hpp"
 
+#include "common/hardware.hpp"
+
 #include <algorithm>
 #include <array>
 
 using namespace spoke::cuda;
+
+namespace {
+
+constexpr std::uint32_t nvidia = 0x10de;
+
+void describe_hardware(pi_device_t &device) {
+  // Not every GPU and driver has each of these, and none is needed to run kernels.
+  const auto ask = [&](CUdevice_attribute attribute) {
+    int value = 0;
+    const CUresult result =
+        driver::get_device_attribute.unchecked(&value, attribute, device.handle);
+    return result == CUDA_SUCCESS ? static_cast<std::uint32_t>(value) : 0;
+  };
+  pi_hardware &hardware = device.info.hardware;
+  if (CUuuid uuid{}; driver::get_device_uuid.unchecked(&uuid, device.handle) == CUDA_SUCCESS)
+    std::ranges::copy(uuid.bytes, hardware.uuid);
+
+  // CU_DEVICE_ATTRIBUTE_GPU_PCI_DEVICE_ID, which CUDA 12.0 lacks. One half is the vendor's id.
+  constexpr CUdevice_attribute pci_ids = 139;
+  const std::uint32_t ids = ask(pci_ids);
+  hardware.device_id = (ids & 0xffff) == nvidia ? ids >> 16 : ids & 0xffff;
+  spoke::plugin::set_pci_address(hardware, ask(CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID),
+                                 ask(CU_DEVICE_ATTRIBUTE_PCI_BUS_ID),
+                                 ask(CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID), 0);
+  spoke::plugin::describe_nvidia_gpu(device.info, device.sm);
+
+  hardware.work_group_registers = ask(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK);
+  const std::uint64_t memory_khz = ask(CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE);
+  hardware.memory_clock_mhz = memory_khz / 1000;
+  hardware.memory_bus_bits = ask(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH);
+  // The memory moves data on both edges of its clock.
+  hardware.memory_bytes_per_second = 2 * memory_khz * 1000 * hardware.memory_bus_bits / 8;
+}
+
+} // namespace
 
 pi_device_t::pi_device_t(int ordinal, int version_of_driver) : driver_version(version_of_driver) {
   driver::get_device(&handle, ordinal);
@@ -23,6 +60,7 @@ pi_device_t::pi_device_t(int ordinal, int version_of_driver) : driver_version(ve
   driver_text = "CUDA " + std::to_string(driver_version / 1000) + "." +
                 std::to_string(driver_version % 1000 / 10);
   has_concurrent_managed_access = ask(CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS);
+  has_cooperative_launch = ask(CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH);
 
   info.name = name.c_str();
   info.vendor = info.platform_vendor = "NVIDIA Corporation";
@@ -33,12 +71,13 @@ pi_device_t::pi_device_t(int ordinal, int version_of_driver) : driver_version(ve
   info.unusable = sm < 50 ? "Spoke needs compute capability 5.0 or later" : nullptr;
   info.platform_name = "NVIDIA CUDA";
   info.type = PI_DEVICE_GPU;
-  info.vendor_id = 0x10de;
+  info.vendor_id = nvidia;
 
   info.features = PI_FEATURE_FP16 | PI_FEATURE_FP64 | PI_FEATURE_ATOMIC64 | PI_FEATURE_USM_DEVICE |
                   PI_FEATURE_USM_HOST | PI_FEATURE_PROFILING | PI_FEATURE_DEDICATED_LOCAL_MEMORY |
                   PI_FEATURE_BLOCKING_PAGEABLE_COPY | PI_FEATURE_CROSS_CONTEXT_WAIT |
-                  PI_FEATURE_CROSS_DEVICE_COPY | PI_FEATURE_FREE_MEMORY_QUERY | PI_FEATURE_GRAPHS;
+                  PI_FEATURE_CROSS_DEVICE_COPY | PI_FEATURE_FREE_MEMORY_QUERY | PI_FEATURE_GRAPHS |
+                  PI_FEATURE_CONCURRENT_SUB_GROUPS;
   const std::pair<CUdevice_attribute, pi_feature> optional_features[] = {
       {CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY, PI_FEATURE_USM_SHARED},
       {CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS, PI_FEATURE_USM_ATOMIC_SHARED},
@@ -75,6 +114,7 @@ pi_device_t::pi_device_t(int ordinal, int version_of_driver) : driver_version(ve
   // Denormals, infinities, the three kinds of rounding and fused multiply-add; and exact division.
   info.half_config = info.double_config = 0b0111111;
   info.single_config = 0b1111111;
+  describe_hardware(*this);
 }
 
 std::span<const pi_device> spoke::cuda::all_devices() {

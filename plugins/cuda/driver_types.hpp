@@ -31,6 +31,10 @@ using CUjit_option = int;
 using CUstreamCaptureMode = int;
 using CUdevice_P2PAttribute = int;
 
+struct CUuuid {
+  unsigned char bytes[16];
+};
+
 struct CUDA_MEMCPY2D {
   struct side {
     std::size_t x, y;

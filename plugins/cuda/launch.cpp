@@ -126,6 +126,25 @@ void copy_arguments(pi_queue_t &queue, const void *arguments, std::size_t bytes)
 
 } // namespace
 
+void kernel_get_concurrent_groups(pi_kernel kernel, uint64_t group_size, uint64_t local_bytes,
+                                  uint64_t *count) {
+  const pi_device_t &device = *kernel->home->device;
+  *count = 0;
+  if (local_bytes + kernel->static_shared_bytes > device.info.local_memory_bytes) return;
+  const context_guard current(kernel->home->handle());
+  allow_shared_memory(*kernel, device, local_bytes);
+  // The launch's arguments choose among the variants, so the answer must hold for each.
+  int fewest = INT32_MAX;
+  for (const CUfunction function : {kernel->plain, kernel->aligned, kernel->square}) {
+    if (!function) continue;
+    int blocks = 0;
+    driver::get_occupancy(&blocks, function, static_cast<int>(group_size), local_bytes);
+    fewest = std::min(fewest, blocks);
+  }
+  *count = device.has_cooperative_launch ? std::uint64_t{device.info.compute_units} * fewest
+                                         : std::min(fewest, 1);
+}
+
 void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch) {
   const pi_device_t &device = *queue->home.device;
   const mapping map = kernel->kind == PI_KERNEL_RANGE
@@ -144,13 +163,17 @@ void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch) {
     parameters[0] = static_cast<void *>(&queue->argument_memory);
   }
 
-  CUlaunchAttribute may_overlap{CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, {1}};
+  // A cooperative launch needs the room of the kernel before it, so it does not overlap that.
+  const bool cooperates = launch->flags & PI_LAUNCH_CONCURRENT && device.has_cooperative_launch;
+  CUlaunchAttribute attribute{cooperates ? CU_LAUNCH_ATTRIBUTE_COOPERATIVE
+                                         : CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+                              {1}};
   CUlaunchConfig config{{},
                         {map.block[0], map.block[1], map.block[2]},
                         static_cast<unsigned>(launch->local_bytes),
                         queue->stream,
-                        &may_overlap,
-                        kernel->waits_for_predecessor};
+                        &attribute,
+                        cooperates || kernel->waits_for_predecessor};
   std::uint64_t (&first)[3] = shape.first_block;
   for (first[2] = 0; first[2] < map.blocks[2]; first[2] += largest_grid[2])
     for (first[1] = 0; first[1] < map.blocks[1]; first[1] += largest_grid[1])

@@ -19,7 +19,7 @@ struct pi_device_t {
   int driver_version;
   unsigned sm = 0;
   std::uint64_t resident_threads = 0;
-  bool has_concurrent_managed_access = false;
+  bool has_concurrent_managed_access = false, has_cooperative_launch = false;
   std::string name, architecture, version, driver_text;
   pi_device_info info{};
 };
@@ -125,6 +125,7 @@ struct pi_kernel_t {
   unsigned most_threads = 0, static_shared_bytes = 0, private_bytes = 0;
   std::atomic<bool> has_large_shared_memory = false;
   unsigned sub_group_size = spoke::cuda::warp_size;
+  spoke::cuda::device_context *home = nullptr;
 };
 
 struct pi_queue_t {
@@ -170,6 +171,8 @@ void refuse_if_recording(const pi_queue_t &queue, const char *what);
 
 // launch.cpp
 void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch);
+void kernel_get_concurrent_groups(pi_kernel kernel, uint64_t group_size, uint64_t local_bytes,
+                                  uint64_t *count);
 
 // transfer.cpp
 void memory_query(pi_context context, const void *address, pi_allocation_info *info);

@@ -265,6 +265,7 @@ constexpr pi_plugin make_table() {
   SPOKE_SET_ENTRY(device_get_free_memory)
   SPOKE_SET_ENTRY(device_can_access_peer)
   SPOKE_SET_ENTRY(context_set_peer_access)
+  SPOKE_SET_ENTRY(kernel_get_concurrent_groups)
   SPOKE_SET_ENTRY(graph_begin)
   SPOKE_SET_ENTRY(graph_end)
   SPOKE_SET_ENTRY(queue_launch_graph)

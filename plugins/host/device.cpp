@@ -1,6 +1,7 @@
 #include "device.hpp"
 
 #include "common/entry.hpp"
+#include "common/hardware.hpp"
 #include "spin.hpp"
 
 #include <spoke/host_abi.hpp>
@@ -104,6 +105,14 @@ std::uint32_t pci_vendor_id(std::string_view vendor) {
   return vendor == "GenuineIntel" ? 0x8086 : vendor == "AuthenticAMD" ? 0x1022 : 0;
 }
 
+/// An x86 processor's family, model and stepping, a byte for each; 0 for any other.
+std::uint32_t processor_signature() {
+  std::uint32_t signature = 0;
+  for (const char *key : {"cpu family", "model", "stepping"})
+    signature = signature << 8 | leading_number(proc_field("/proc/cpuinfo", key));
+  return signature;
+}
+
 } // namespace
 
 device &device::instance() {
@@ -177,7 +186,10 @@ device::device()
       .half_config = ieee_arithmetic,
       .single_config = ieee_arithmetic | exact_divide_and_sqrt,
       .double_config = ieee_arithmetic,
+      .hardware = {},
   };
+  plugin::describe_processor(info_.hardware);
+  info_.hardware.device_id = processor_signature();
 }
 
 } // namespace spoke::host

@@ -1,6 +1,8 @@
 // The platforms' devices and their properties.
 #include "opencl/objects.hpp"
 
+#include "common/hardware.hpp"
+
 #include <algorithm>
 #include <pthread.h>
 
@@ -96,6 +98,49 @@ void describe_atomics(pi_device_t &device) {
   device.info.atomic_orders = device.info.fence_orders = orders_of(fences);
   device.info.atomic_scopes = scopes_of(memory & fences, is_cpu);
   device.info.fence_scopes = scopes_of(fences, is_cpu);
+}
+
+void describe_intel_gpu(pi_device_t &device) {
+  const auto word = [&](cl_device_info key) { return optional_value<cl_uint>(device.handle, key); };
+  pi_hardware &hardware = device.info.hardware;
+  const cl_uint version = word(CL_DEVICE_IP_VERSION_INTEL);
+  spoke::plugin::set_model(hardware, "intel_gpu_" + std::to_string(version >> 22) + '_' +
+                                         std::to_string(version >> 14 & 0xff));
+  hardware.slices = word(CL_DEVICE_NUM_SLICES_INTEL);
+  hardware.subslices = word(CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL);
+  hardware.units = word(CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL);
+  hardware.unit_threads = word(CL_DEVICE_NUM_THREADS_PER_EU_INTEL);
+  hardware.unit_lanes = device.info.sub_group_sizes[1]; // the driver's narrowest sub-group
+}
+
+void describe_hardware(pi_device_t &device) {
+  using namespace spoke::plugin;
+  const auto word = [&](cl_device_info key) { return optional_value<cl_uint>(device.handle, key); };
+  const auto has = [&](const char *extension) { return lists(device.extensions, extension); };
+  pi_hardware &hardware = device.info.hardware;
+  if (has("cl_khr_device_uuid"))
+    clGetDeviceInfo(device.handle, CL_DEVICE_UUID_KHR, sizeof hardware.uuid, hardware.uuid,
+                    nullptr);
+  if (has("cl_intel_device_attribute_query")) {
+    hardware.device_id = word(CL_DEVICE_ID_INTEL);
+    if (device.info.type == PI_DEVICE_GPU) describe_intel_gpu(device);
+  }
+  if (cl_device_pci_bus_info_khr place{};
+      has("cl_khr_pci_bus_info") && clGetDeviceInfo(device.handle, CL_DEVICE_PCI_BUS_INFO_KHR,
+                                                    sizeof place, &place, nullptr) == CL_SUCCESS)
+    set_pci_address(hardware, place.pci_domain, place.pci_bus, place.pci_device,
+                    place.pci_function);
+  if (has("cl_nv_device_attribute_query") && device.info.vendor_id == nvidia) {
+    hardware.work_group_registers = word(CL_DEVICE_REGISTERS_PER_BLOCK_NV);
+    describe_nvidia_gpu(device.info, word(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) * 10 +
+                                         word(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV));
+  }
+  if (has("cl_amd_device_attribute_query")) {
+    hardware.device_id = word(CL_DEVICE_PCIE_ID_AMD);
+    // Its name is such as "gfx90a:xnack-".
+    set_model(hardware, "amd_gpu_" + device.name.substr(0, device.name.find(':')));
+  }
+  if (device.info.type == PI_DEVICE_CPU) describe_processor(hardware);
 }
 
 std::size_t default_stack_bytes() {
@@ -194,6 +239,7 @@ pi_device_t::pi_device_t(cl_platform_id its_platform, std::uint32_t platform_ind
   info.timer_resolution_ns = size(CL_DEVICE_PROFILING_TIMER_RESOLUTION);
 
   describe_atomics(*this);
+  describe_hardware(*this);
   // PoCL keeps a work-group's private memory on its thread's stack, and does not check the size.
   if (info.type == PI_DEVICE_CPU && platform_name.starts_with("Portable"))
     group_stack_bytes = default_stack_bytes() / 8 * 7;

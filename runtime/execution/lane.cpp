@@ -66,7 +66,9 @@ void lane::enqueue(operation::any &work, queue_impl &owner, pi_queue queue) {
   std::visit(
       overloaded{
           [&](operation::launch &launch) {
-            const pi_launch call{launch.geometry, launch.arguments.data(), launch.local_bytes, 0};
+            const pi_launch call{launch.geometry, launch.arguments.data(), launch.local_bytes,
+                                 launch.kernel->needs_concurrent_groups ? PI_LAUNCH_CONCURRENT
+                                                                        : 0U};
             plugin_.call<&pi_plugin::queue_launch>(queue, launch.kernel->handle.get(), &call);
           },
           [&](operation::native_launch &launch) {

@@ -11,10 +11,14 @@ namespace sycl::detail {
 
 namespace print = spoke::print;
 
+/// An allocation of scratch memory begins with the state of the root group's barrier.
+constexpr std::size_t root_state_bytes = scratch_slot::alignment;
+
 bool launch_memory::provide(operation::launch &launch) {
   const auto write = [&](std::uint32_t offset, void *address) {
     std::memcpy(&launch.arguments[offset], &address, sizeof address);
   };
+  launch.kernel->check_concurrency(launch.geometry, launch.local_bytes);
   const spoke::image::kernel_facts &facts = launch.kernel->facts;
   for (const spoke::image::field &field : facts.fields)
     if (field.what == spoke::image::field::kind::scratch) {
@@ -22,29 +26,33 @@ bool launch_memory::provide(operation::launch &launch) {
       std::memcpy(&slot, &launch.arguments[field.offset], sizeof slot);
       write(field.offset, scratch(slot.bytes));
     }
+  bool may_print = false;
   for (const spoke::image::hidden_field &field : facts.hidden_fields)
-    if (field.what == spoke::image::hidden_field::kind::print_buffer) {
+    if (field.what == spoke::image::hidden_field::kind::root_state) {
+      write(field.offset, scratch(0) - root_state_bytes);
+    } else if (field.what == spoke::image::hidden_field::kind::print_buffer) {
       write(field.offset, print_buffer(launch.stream_bytes));
-      return true;
+      may_print = true;
     }
-  return false;
+  return may_print;
 }
 
-void *launch_memory::scratch(std::size_t bytes) {
+std::byte *launch_memory::scratch(std::size_t bytes) {
   constexpr std::size_t smallest = 64 * 1024;
-  if (scratch_.empty() || scratch_.back().size() < bytes) {
-    scratch_.emplace_back(context_, device_, std::bit_ceil(std::max(bytes, smallest)),
+  if (scratch_.empty() || scratch_.back().size() < root_state_bytes + bytes) {
+    scratch_.emplace_back(context_, device_,
+                          root_state_bytes + std::bit_ceil(std::max(bytes, smallest)),
                           scratch_slot::alignment);
     is_scratch_clean_ = false;
   }
   if (!is_scratch_clean_) {
     const std::uint32_t zero = 0;
-    context_.get_plugin().call<&pi_plugin::queue_fill>(queue_, scratch_.back().data(),
-                                                       PI_MEMORY_DEVICE, &zero, sizeof zero,
-                                                       scratch_slot::zeroed_bytes);
+    context_.get_plugin().call<&pi_plugin::queue_fill>(
+        queue_, scratch_.back().data(), PI_MEMORY_DEVICE, &zero, sizeof zero,
+        root_state_bytes + scratch_slot::zeroed_bytes);
     is_scratch_clean_ = true;
   }
-  return scratch_.back().data();
+  return scratch_.back().data() + root_state_bytes;
 }
 
 void launch_memory::reset(const device_memory &buffer) {

@@ -1,5 +1,5 @@
 // The memory that the kernels of one native queue share, since they run one after another: scratch
-// space for reductions, and the buffer that they print to.
+// space for reductions and the root group, and the buffer that they print to.
 #pragma once
 
 #include <runtime/execution/device_memory.hpp>
@@ -25,7 +25,7 @@ public:
   void distrust_scratch() noexcept { is_scratch_clean_ = false; }
 
 private:
-  void *scratch(std::size_t bytes);
+  std::byte *scratch(std::size_t bytes);
   void *print_buffer(std::size_t stream_bytes);
   void reset(const device_memory &buffer);
   void read(void *to, const device_memory &buffer, std::size_t bytes);

@@ -1,5 +1,6 @@
 #include <runtime/execution/device_memory.hpp>
 #include <runtime/kernel/registry.hpp>
+#include <sycl/ext/oneapi/experimental/device_architecture.hpp>
 
 #include <algorithm>
 #include <cstring>
@@ -110,6 +111,29 @@ void device_kernel::write_variables(std::byte *arguments,
     else
       std::memcpy(to, constants.get(each.host_address), each.field->bytes);
   }
+  for (const hidden_field &each : facts.hidden_fields)
+    if (each.what == hidden_field::kind::architecture)
+      std::memcpy(arguments + each.offset, &architecture, sizeof architecture);
+}
+
+std::uint64_t device_kernel::most_concurrent_groups(std::uint64_t group_size,
+                                                    std::uint64_t local_bytes) const {
+  const plugin &owner = device.get_plugin();
+  if (!owner.has<&pi_plugin::kernel_get_concurrent_groups>()) return 1;
+  return owner.get<std::uint64_t, &pi_plugin::kernel_get_concurrent_groups>(
+      handle.get(), group_size, local_bytes);
+}
+
+void device_kernel::check_concurrency(const pi_geometry &geometry,
+                                      std::uint64_t local_bytes) const {
+  if (!needs_concurrent_groups || std::ranges::count(geometry.global, 0U)) return;
+  const std::uint64_t size = geometry.local[0] * geometry.local[1] * geometry.local[2];
+  const std::uint64_t groups = geometry.global[0] * geometry.global[1] * geometry.global[2] / size;
+  if (const std::uint64_t most = most_concurrent_groups(size, local_bytes); groups > most)
+    throw_error(errc::nd_range, "the " + std::to_string(groups) + " work-groups of " +
+                                    facts.display_name + " must all run at once, but " +
+                                    device.description() + " has room for " + std::to_string(most) +
+                                    ". Ask the kernel for max_num_work_groups");
 }
 
 std::unique_ptr<device_kernel> kernel_record::create(const image_candidate &form,
@@ -135,7 +159,12 @@ std::unique_ptr<device_kernel> kernel_record::create(const image_candidate &form
     throw_error(*error, "cannot load " + facts.display_name + " on " + device.description());
 
   std::unique_ptr<device_kernel> kernel(
-      new device_kernel{*this, facts, owned<pi_kernel>(owner, raw), module, {}, {}});
+      new device_kernel{*this, facts, owned<pi_kernel>(owner, raw), module, {}, {}, device});
+  kernel->architecture = static_cast<std::uint64_t>(
+      device.object().get_info<ext::oneapi::experimental::info::device::architecture>());
+  kernel->needs_concurrent_groups =
+      facts.kind == spoke::image::kernel_kind::nd_range &&
+      std::ranges::count(facts.hidden_fields, hidden_field::kind::root_state, &hidden_field::what);
   owner.call<&pi_plugin::kernel_get_info>(raw, device.handle(), &kernel->info);
   return kernel;
 }

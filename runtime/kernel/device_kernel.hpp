@@ -51,8 +51,17 @@ struct device_kernel {
   };
   std::vector<variable> variables;
 
-  /// Fills in the argument block's hidden fields, all but the print buffer.
+  const device_impl &device;
+  std::uint64_t architecture = 0;
+  bool needs_concurrent_groups = false; ///< since they may wait for each other
+
+  /// Fills in the hidden fields that are variables, and the architecture.
   void write_variables(std::byte *arguments, const specialization_values &constants) const noexcept;
+
+  /// How many work-groups are sure to run at once. `local_bytes` includes the kernel's own.
+  std::uint64_t most_concurrent_groups(std::uint64_t group_size, std::uint64_t local_bytes) const;
+  /// Throws errc::nd_range if the work-groups need to run at once, and cannot.
+  void check_concurrency(const pi_geometry &geometry, std::uint64_t local_bytes) const;
 };
 
 /// Loads the kernel on first use; after that it takes no lock and allocates nothing. Throws

@@ -53,6 +53,7 @@ device_impl::device_impl(platform_impl &platform, pi_device handle, const pi_dev
       index_(index), object_(from_impl<device>(unowned(this))) {}
 
 bool device_impl::has(aspect which) const noexcept {
+  const pi_hardware &known = info_.hardware;
   switch (which) {
   case aspect::cpu: return info_.type == PI_DEVICE_CPU;
   case aspect::gpu: return info_.type == PI_DEVICE_GPU;
@@ -70,6 +71,18 @@ bool device_impl::has(aspect which) const noexcept {
   case aspect::usm_atomic_shared_allocations: return has(PI_FEATURE_USM_ATOMIC_SHARED);
   case aspect::usm_system_allocations: return has(PI_FEATURE_USM_SYSTEM);
   case aspect::ext_intel_free_memory: return has(PI_FEATURE_FREE_MEMORY_QUERY);
+  case aspect::ext_intel_device_id: return known.device_id != 0;
+  case aspect::ext_intel_device_info_uuid: return std::ranges::max(known.uuid) != 0;
+  case aspect::ext_intel_pci_address: return *known.pci_address != 0;
+  case aspect::ext_intel_memory_clock_rate: return known.memory_clock_mhz != 0;
+  case aspect::ext_intel_memory_bus_width: return known.memory_bus_bits != 0;
+  case aspect::ext_intel_max_mem_bandwidth: return known.memory_bytes_per_second != 0;
+  case aspect::ext_intel_gpu_slices: return known.slices != 0;
+  case aspect::ext_intel_gpu_subslices_per_slice: return known.subslices != 0;
+  case aspect::ext_intel_gpu_eu_count:
+  case aspect::ext_intel_gpu_eu_count_per_subslice: return known.units != 0;
+  case aspect::ext_intel_gpu_hw_threads_per_eu: return known.unit_threads != 0;
+  case aspect::ext_intel_gpu_eu_simd_width: return known.unit_lanes != 0;
   // The headers and the runtime give these to any device.
   case aspect::ext_oneapi_ballot_group:
   case aspect::ext_oneapi_fixed_size_group:

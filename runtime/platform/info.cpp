@@ -4,9 +4,7 @@
 #include <runtime/plugin/text.hpp>
 #include <runtime/print/drain.hpp>
 #include <spoke/print_buffer.hpp>
-#include <sycl/ext/intel/free_memory.hpp>
 #include <sycl/kernel.hpp>
-#include <sycl/khr/max_work_group_queries.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -115,23 +113,3 @@ SPOKE_ANSWER(context, atomic_fence_scope_capabilities,
 #undef SPOKE_ANSWER
 
 } // namespace sycl::info
-
-std::uint64_t sycl::ext::intel::info::device::free_memory::query(const sycl::device &dev) {
-  const sycl::detail::device_impl &self = *sycl::detail::impl_of(dev);
-  if (!self.has(aspect::ext_intel_free_memory))
-    sycl::detail::throw_error(errc::feature_not_supported,
-                              self.description() + " does not tell its free memory");
-  return self.get_plugin().get<std::uint64_t, &pi_plugin::device_get_free_memory>(
-      self.get_platform().default_context()->handle(), self.handle());
-}
-
-const std::uint64_t *sycl::detail::max_work_group_axes(const device &dev) noexcept {
-  return impl_of(dev)->info().max_work_groups;
-}
-
-std::size_t sycl::khr::info::device::max_work_group_range_size::query(const sycl::device &dev) {
-  // The work-items of a launch are counted in a size_t.
-  const std::uint64_t *axes = sycl::detail::max_work_group_axes(dev);
-  return std::min(SIZE_MAX / dev.get_info<sycl::info::device::max_work_group_size>(),
-                  *std::max_element(axes, axes + 3));
-}

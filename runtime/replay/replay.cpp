@@ -47,6 +47,8 @@ bool needs_lane_memory(const operation::any &work) {
   const auto *launch = std::get_if<operation::launch>(&work);
   return launch &&
          (std::ranges::count(launch->kernel->facts.fields, field::kind::scratch, &field::what) ||
+          std::ranges::count(launch->kernel->facts.hidden_fields, hidden_field::kind::root_state,
+                             &hidden_field::what) ||
           std::ranges::count(launch->kernel->facts.hidden_fields, hidden_field::kind::print_buffer,
                              &hidden_field::what));
 }

@@ -81,6 +81,8 @@ TEST_F(contract, a_device_describes_itself) {
   EXPECT_TRUE(info->features & PI_FEATURE_USM_DEVICE);
   EXPECT_GE(info->max_work_group_size, info->sub_group_sizes[0]);
   EXPECT_GT(info->sub_group_sizes[0], 0U);
+  EXPECT_EQ(std::end(info->hardware.model)[-1], 0);
+  EXPECT_EQ(std::end(info->hardware.pci_address)[-1], 0);
 }
 
 TEST_F(contract, allocations_are_aligned_and_an_impossible_one_is_out_of_memory) {
@@ -189,6 +191,12 @@ TEST_F(contract, a_kernel_runs_each_item_once_on_its_own_copy_of_the_arguments) 
     pi_kernel kernel = nullptr;
     OK(pi.module_create(context, device, &image, &module));
     OK(pi.kernel_create(module, &description, &kernel));
+    if (std::uint64_t groups = 0; pi.kernel_get_concurrent_groups) {
+      OK(pi.kernel_get_concurrent_groups(kernel, 1, 0, &groups));
+      EXPECT_GT(groups, 0U);
+      OK(pi.kernel_get_concurrent_groups(kernel, 1, info->local_memory_bytes + 1, &groups));
+      EXPECT_EQ(groups, 0U);
+    }
     void *arguments = memory;
     const pi_launch launch{{{97, 13, 1}, {}, {}}, static_cast<void *>(&arguments), 0, 0};
     OK(pi.queue_launch(queue, kernel, &launch));

@@ -34,6 +34,7 @@ TEST(cuda_declarations, have_the_toolkits_signatures_and_values) {
   EXPECT_EQ(offsetof(ours::type, own), offsetof(::type, theirs))
 
 TEST(cuda_declarations, have_the_toolkits_layouts) {
+  EXPECT_EQ(sizeof(ours::CUuuid), sizeof(CUuuid));
   EXPECT_EQ(sizeof(ours::CUDA_MEMCPY2D), sizeof(CUDA_MEMCPY2D));
   EXPECT_SAME_PLACE(CUDA_MEMCPY2D, from.memory_type, srcMemoryType);
   EXPECT_SAME_PLACE(CUDA_MEMCPY2D, from.host, srcHost);

@@ -71,9 +71,14 @@ CUresult cuDeviceGet(CUdevice *device, int ordinal) { ANYWHERE(*device = ordinal
 CUresult cuDeviceGetName(char *name, int room, CUdevice) {
   ANYWHERE(std::strncpy(name, "Fake GPU", room));
 }
+CUresult cuDeviceGetUuid_v2(CUuuid *uuid, CUdevice device) {
+  ANYWHERE(std::fill_n(uuid->bytes, sizeof uuid->bytes, device + 1));
+}
 CUresult cuDeviceTotalMem_v2(size_t *bytes, CUdevice) { ANYWHERE(*bytes = 1 << 30); }
 
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
+  // Only the first GPU tells CU_DEVICE_ATTRIBUTE_GPU_PCI_DEVICE_ID.
+  if (attribute == 139) return *value = 0x233010de, device == 0 ? 0 : CUDA_ERROR_INVALID_VALUE;
   const int sm = device == 0 ? setting("FAKE_CUDA_SM0", 90) : setting("FAKE_CUDA_SM1", 60);
   std::map<int, int> values{{CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1024},
                             {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, 1024},
@@ -82,6 +87,12 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
                             {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 4},
                             {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, 2048},
                             {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 100000},
+                            {CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK, 65536},
+                            {CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID, 0xfa4e},
+                            {CU_DEVICE_ATTRIBUTE_PCI_BUS_ID, 0x3b + device},
+                            {CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, 2500000},
+                            {CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, 4096},
+                            {CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH, device == 0},
                             {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, sm / 10},
                             {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, sm % 10}};
   ANYWHERE(*value = values[attribute]);
@@ -179,6 +190,10 @@ CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfuncti
   IN_CONTEXT(*value = attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 512 : 0);
 }
 CUresult cuFuncSetAttribute(CUfunction, CUfunction_attribute, int) { IN_CONTEXT(void()); }
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunction, int threads,
+                                                     size_t shared_bytes) {
+  IN_CONTEXT(*blocks = std::min<int>(2048 / threads, 100000 / std::max<size_t>(shared_bytes, 1)));
+}
 
 CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **parameters,
                           void **) {
@@ -188,7 +203,10 @@ CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, voi
   if (config->grid[1] > 65535 || config->grid[2] > 65535 || config->block[2] > 64)
     return CUDA_ERROR_INVALID_VALUE;
   if (seen().next_launch_result) return seen().next_launch_result;
-  IN_CONTEXT(seen().keeps_launches ? seen().launches.push_back({name, *config}) : void());
+  const bool is_cooperative =
+      config->attribute_count == 1 && config->attributes->id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE;
+  IN_CONTEXT(seen().keeps_launches ? seen().launches.push_back({name, *config, is_cooperative})
+                                   : void());
 }
 
 CUresult cuStreamCreateWithPriority(CUstream *stream, unsigned, int) {

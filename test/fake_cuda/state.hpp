@@ -18,6 +18,7 @@ namespace fake_cuda {
 struct launch {
   std::string function;
   spoke::cuda::CUlaunchConfig config;
+  bool is_cooperative;
 };
 
 struct state {
