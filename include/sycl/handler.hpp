@@ -15,6 +15,7 @@
 #define SYCL_EXT_ONEAPI_ENQUEUE_BARRIER 1
 #define SYCL_EXT_ONEAPI_ENQUEUE_NATIVE_COMMAND 1
 #define SYCL_EXT_CODEPLAY_ENQUEUE_NATIVE_COMMAND 1
+#define SYCL_EXT_ONEAPI_MEMCPY2D 1
 
 namespace sycl {
 
@@ -36,6 +37,8 @@ using executable_graph =
 
 template <typename T, typename Properties>
 using device_global = ext::oneapi::experimental::device_global<T, Properties>;
+template <typename Values> using properties = ext::oneapi::experimental::properties<Values>;
+
 template <typename T> using innermost = std::remove_const_t<std::remove_all_extents_t<T>>;
 /// How many of those a `T` has.
 template <typename T>
@@ -79,19 +82,25 @@ public:
 
   template <typename KernelName = detail::unnamed_kernel, typename KernelType>
   void single_task(const KernelType &kernelFunc) {
-    detail::launch_single_task<KernelName>(*this, kernelFunc);
+    detail::launch_function<KernelName>(*this, detail::one_item(), detail::no_properties(),
+                                        kernelFunc);
+  }
+  template <typename KernelName = detail::unnamed_kernel, typename KernelType, typename Values>
+  void single_task(const detail::properties<Values> &props, const KernelType &kernelFunc) {
+    detail::launch_function<KernelName>(*this, detail::one_item(), props, kernelFunc);
   }
 
 // Each dimension is spelt out, so that a number or a braced list converts to the range.
 #define SPOKE_RANGE_LAUNCHES(D)                                                                    \
   template <typename KernelName = detail::unnamed_kernel, int = D, typename... Rest>               \
   void parallel_for(range<D> numWorkItems, const Rest &...rest) {                                  \
-    detail::launch_range<KernelName>(*this, numWorkItems, detail::no_offset(), rest...);           \
+    detail::launch_arguments<KernelName>(*this, numWorkItems, rest...);                            \
   }                                                                                                \
   template <typename KernelName = detail::unnamed_kernel, int = D, typename KernelType>            \
   SPOKE_DEPRECATED("add the offset in the kernel")                                                 \
   void parallel_for(range<D> numWorkItems, id<D> workItemOffset, const KernelType &kernelFunc) {   \
-    detail::launch_range<KernelName>(*this, numWorkItems, workItemOffset, kernelFunc);             \
+    detail::launch_arguments<KernelName>(                                                          \
+        *this, detail::offset_range<D>{numWorkItems, workItemOffset}, kernelFunc);                 \
   }                                                                                                \
   void parallel_for(range<D> numWorkItems, const kernel &kernelObject) {                           \
     launch(kernelObject, D, detail::shape_of(numWorkItems));                                       \
@@ -107,17 +116,36 @@ public:
 
   template <typename KernelName = detail::unnamed_kernel, int Dimensions, typename... Rest>
   void parallel_for(nd_range<Dimensions> executionRange, const Rest &...rest) {
-    detail::launch_nd_range<KernelName>(*this, executionRange, rest...);
+    detail::launch_arguments<KernelName>(*this, executionRange, rest...);
   }
 
   template <typename KernelName = detail::unnamed_kernel, typename KernelType, int Dimensions>
   void parallel_for_work_group(range<Dimensions> numWorkGroups, const KernelType &kernelFunc) {
-    detail::launch_work_groups<KernelName>(*this, numWorkGroups, kernelFunc);
+    detail::launch_arguments<KernelName>(*this, detail::work_groups<Dimensions>{numWorkGroups},
+                                         kernelFunc);
   }
   template <typename KernelName = detail::unnamed_kernel, typename KernelType, int Dimensions>
   void parallel_for_work_group(range<Dimensions> numWorkGroups, range<Dimensions> workGroupSize,
                                const KernelType &kernelFunc) {
-    detail::launch_work_groups<KernelName>(*this, numWorkGroups, workGroupSize, kernelFunc);
+    detail::launch_arguments<KernelName>(
+        *this, detail::work_groups<Dimensions>{numWorkGroups, workGroupSize, true}, kernelFunc);
+  }
+  template <typename KernelName = detail::unnamed_kernel, typename KernelType, int Dimensions,
+            typename Values>
+  void parallel_for_work_group(range<Dimensions> numWorkGroups,
+                               const detail::properties<Values> &props,
+                               const KernelType &kernelFunc) {
+    detail::launch_function<KernelName>(*this, detail::work_groups<Dimensions>{numWorkGroups},
+                                        props, kernelFunc);
+  }
+  template <typename KernelName = detail::unnamed_kernel, typename KernelType, int Dimensions,
+            typename Values>
+  void parallel_for_work_group(range<Dimensions> numWorkGroups, range<Dimensions> workGroupSize,
+                               const detail::properties<Values> &props,
+                               const KernelType &kernelFunc) {
+    detail::launch_function<KernelName>(
+        *this, detail::work_groups<Dimensions>{numWorkGroups, workGroupSize, true}, props,
+        kernelFunc);
   }
 
   // Kernels that were made with a backend's own API
@@ -136,6 +164,8 @@ public:
       set_pointer_argument(argIndex, arg);
     else if constexpr (decltype(has_slot<type>(0))::value)
       set_accessor_argument(argIndex, detail::slot_of(arg), arg.byte_size());
+    else if constexpr (std::is_base_of_v<detail::local_block, type>)
+      set_accessor_argument(argIndex, arg.slot, arg.bytes);
     else
       set_value_argument(argIndex, __builtin_addressof(arg), sizeof(type));
   }
@@ -239,6 +269,26 @@ public:
            detail::bytes_of<detail::innermost<T>>(startIndex));
   }
 
+  // Widths and pitches count elements. A width beyond a pitch throws errc::invalid.
+  void ext_oneapi_memcpy2d(void *dest, std::size_t destPitch, const void *src, std::size_t srcPitch,
+                           std::size_t width, std::size_t height) {
+    copy_rows(dest, destPitch, src, srcPitch, 1, width, height);
+  }
+  template <typename T>
+  void ext_oneapi_copy2d(const T *src, std::size_t srcPitch, T *dest, std::size_t destPitch,
+                         std::size_t width, std::size_t height) {
+    copy_rows(dest, destPitch, src, srcPitch, sizeof(T), width, height);
+  }
+  void ext_oneapi_memset2d(void *dest, std::size_t destPitch, int value, std::size_t width,
+                           std::size_t height) {
+    ext_oneapi_fill2d(dest, destPitch, static_cast<unsigned char>(value), width, height);
+  }
+  template <typename T>
+  void ext_oneapi_fill2d(void *dest, std::size_t destPitch, const T &pattern, std::size_t width,
+                         std::size_t height) {
+    fill_rows(dest, destPitch, __builtin_addressof(pattern), sizeof(T), width, height);
+  }
+
   /// Later commands of the queue wait for all earlier ones.
   SPOKE_API void ext_oneapi_barrier();
   /// Later commands of the queue wait for these events.
@@ -296,6 +346,10 @@ private:
 
   SPOKE_API void fill_memory(void *to, const void *pattern, std::size_t pattern_bytes,
                              std::size_t count);
+  SPOKE_API void copy_rows(void *to, std::size_t to_pitch, const void *from, std::size_t from_pitch,
+                           std::size_t element_bytes, std::size_t width, std::size_t height);
+  SPOKE_API void fill_rows(void *to, std::size_t pitch, const void *pattern,
+                           std::size_t pattern_bytes, std::size_t width, std::size_t height);
   SPOKE_API void keep_alive(std::shared_ptr<const void> memory);
   SPOKE_API void *global_address(const void *variable, std::size_t variable_bytes,
                                  std::size_t alignment, std::size_t offset, std::size_t bytes);

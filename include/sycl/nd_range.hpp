@@ -10,6 +10,8 @@ template <int Dimensions = 1> class nd_range {
 public:
   static constexpr int dimensions = Dimensions;
 
+  /// An empty space.
+  constexpr nd_range() noexcept = default;
   constexpr nd_range(range<Dimensions> global_size, range<Dimensions> local_size,
                      id<Dimensions> offset = id<Dimensions>()) noexcept
       : global_(global_size), local_(local_size), offset_(offset) {}

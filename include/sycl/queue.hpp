@@ -149,8 +149,20 @@ public:
     return after(depEvents, where,
                  [&](handler &group) { group.single_task<KernelName>(kernelFunc); });
   }
+  template <typename KernelName = detail::unnamed_kernel, typename KernelType, typename Values>
+  event single_task(const detail::properties<Values> &props, const KernelType &kernelFunc,
+                    SPOKE_CALLER) {
+    return single_task<KernelName>(events(), props, kernelFunc, where);
+  }
+  template <typename KernelName = detail::unnamed_kernel, typename KernelType, typename Values>
+  event single_task(events depEvents, const detail::properties<Values> &props,
+                    const KernelType &kernelFunc, SPOKE_CALLER) {
+    return after(depEvents, where,
+                 [&](handler &group) { group.single_task<KernelName>(props, kernelFunc); });
+  }
 
-// The pack is any events, any reductions and the kernel. A pack cannot take a braced list.
+// The pack is any events, maybe a property list, any reductions and the kernel. A pack cannot take
+// a braced list.
 #define SPOKE_LAUNCHES(space, D)                                                                   \
   template <typename KernelName = detail::unnamed_kernel, int = D, typename... Rest>               \
   event parallel_for(detail::located<space<D>> executionRange, const Rest &...rest) {              \
@@ -240,6 +252,28 @@ public:
              events depEvents = {}, SPOKE_CALLER) {
     return memcpy(dest, src, detail::bytes_of<detail::innermost<T>>(count),
                   detail::bytes_of<detail::innermost<T>>(startIndex), depEvents, where);
+  }
+
+  SPOKE_API event ext_oneapi_memcpy2d(void *dest, std::size_t destPitch, const void *src,
+                                      std::size_t srcPitch, std::size_t width, std::size_t height,
+                                      events depEvents = {}, SPOKE_CALLER);
+  template <typename T>
+  event ext_oneapi_copy2d(const T *src, std::size_t srcPitch, T *dest, std::size_t destPitch,
+                          std::size_t width, std::size_t height, events depEvents = {},
+                          SPOKE_CALLER) {
+    return after(depEvents, where, [&](handler &group) {
+      group.ext_oneapi_copy2d(src, srcPitch, dest, destPitch, width, height);
+    });
+  }
+  SPOKE_API event ext_oneapi_memset2d(void *dest, std::size_t destPitch, int value,
+                                      std::size_t width, std::size_t height, events depEvents = {},
+                                      SPOKE_CALLER);
+  template <typename T>
+  event ext_oneapi_fill2d(void *dest, std::size_t destPitch, const T &pattern, std::size_t width,
+                          std::size_t height, events depEvents = {}, SPOKE_CALLER) {
+    return after(depEvents, where, [&](handler &group) {
+      group.ext_oneapi_fill2d(dest, destPitch, pattern, width, height);
+    });
   }
 
   SPOKE_API event ext_oneapi_submit_barrier(SPOKE_CALLER);

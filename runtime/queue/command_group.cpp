@@ -2,11 +2,19 @@
 
 #include <runtime/buffer/users_mutex.hpp>
 #include <runtime/replay/replay.hpp>
+#include <spoke/divide_up.hpp>
 
 #include <cstring>
 
 namespace sycl {
 namespace detail {
+namespace {
+
+std::size_t aligned_for_local_memory(std::size_t bytes) {
+  return spoke::divide_up(bytes, local_slot::most_alignment) * local_slot::most_alignment;
+}
+
+} // namespace
 
 command_group::command_group(const std::shared_ptr<queue_impl> &target, source_position position)
     : queue(*target), where(position), next((refuse_if_forked(), command::create(target))) {}
@@ -59,12 +67,31 @@ std::byte *command_group::required_address(const accessor_impl *accessor) {
   return found->place->data + accessor->first_byte();
 }
 
+/// It follows all other local memory. A kernel that never asks for its address gets it too, so that
+/// the check of the total does not depend on what was optimised away.
+void command_group::add_dynamic_local_memory(operation::launch &launch) const {
+  using spoke::image::hidden_field;
+  const spoke::image::kernel_facts &facts = launch.kernel->facts;
+  const bool has_groups = facts.kind == spoke::image::kernel_kind::nd_range;
+  const std::uint64_t offset = aligned_for_local_memory(launch.local_bytes);
+  for (const hidden_field &each : facts.hidden_fields) {
+    if (each.what != hidden_field::kind::dynamic_local_offset) continue;
+    if (!has_groups)
+      refuse(errc::kernel_argument, "scratch memory needs work-groups, which single_task and "
+                                    "parallel_for over a range do not have");
+    if (!dynamic_local_bytes)
+      refuse(errc::memory_allocation,
+             facts.display_name + " calls get_work_group_scratch_memory, but was launched without "
+                                  "the property work_group_scratch_size");
+    std::memcpy(&launch.arguments[each.offset], &offset, sizeof offset);
+  }
+  if (has_groups && dynamic_local_bytes) launch.local_bytes = offset + *dynamic_local_bytes;
+}
+
 void command_group::complete_launch(operation::launch &launch) {
   using spoke::image::field;
   const spoke::image::kernel_facts &facts = launch.kernel->facts;
-  constexpr std::size_t local_alignment = local_slot::most_alignment;
-  const std::size_t own_local_bytes =
-      (facts.static_local_bytes + local_alignment - 1) / local_alignment * local_alignment;
+  const std::size_t own_local_bytes = aligned_for_local_memory(facts.static_local_bytes);
   for (const field &each : facts.fields) {
     std::byte *slot = &launch.arguments[each.offset];
     if (each.what == field::kind::accessor) {
@@ -84,6 +111,7 @@ void command_group::complete_launch(operation::launch &launch) {
   }
   launch.local_bytes =
       facts.kind == spoke::image::kernel_kind::nd_range ? own_local_bytes + local_bytes : 0;
+  add_dynamic_local_memory(launch);
   if (const std::uint64_t limit = queue.device().info().local_memory_bytes;
       launch.local_bytes > limit)
     refuse(errc::memory_allocation, "the kernel needs " + std::to_string(launch.local_bytes) +
@@ -98,6 +126,9 @@ void command_group::complete_launch(operation::launch &launch) {
 }
 
 void command_group::complete_native_launch(operation::native_launch &launch) {
+  if (dynamic_local_bytes.value_or(0) != 0)
+    refuse(errc::feature_not_supported, "a native kernel cannot have work_group_scratch_size; "
+                                        "pass it a local accessor as an argument");
   launch.arguments = std::move(native_arguments);
   for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
     operation::native_argument &argument = launch.arguments[index];

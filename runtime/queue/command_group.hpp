@@ -49,6 +49,7 @@ public:
 
   // For a kernel.
   std::size_t local_bytes = 0, stream_bytes = 0;
+  std::optional<std::size_t> dynamic_local_bytes; ///< from work_group_scratch_size
   bool has_local_accessor = false;
   specialization_values constants;
   std::shared_ptr<kernel_bundle_impl> bundle;
@@ -59,6 +60,7 @@ private:
   std::shared_ptr<recording> find_recorder() const;
   bool is_on_host(const accessor_impl &accessor) const;
   std::byte *required_address(const accessor_impl *accessor);
+  void add_dynamic_local_memory(operation::launch &launch) const;
   void complete_launch(operation::launch &launch);
   void complete_native_launch(operation::native_launch &launch);
   void complete_host_call(operation::host_call &call);

@@ -11,6 +11,9 @@ namespace sycl {
 namespace detail {
 namespace {
 
+/// Far past any device's limit, and far from wrapping.
+constexpr std::size_t most_local_bytes = std::size_t{1} << 48;
+
 /// In SYCL's order of dimensions.
 template <typename Sizes> std::string text_of(const Sizes &sizes, unsigned dimensions) {
   std::string text;
@@ -104,12 +107,27 @@ local_slot reserve_local_memory(handler &commands, std::size_t bytes, std::size_
   const std::size_t slack = alignment - std::min(alignment, local_slot::most_alignment);
   alignment -= slack;
   const std::size_t offset = (group.local_bytes + alignment - 1) / alignment * alignment;
-  // Far past any device's limit, and far from wrapping.
-  group.local_bytes = offset + slack + std::min(bytes, std::size_t{1} << 48);
+  group.local_bytes = offset + slack + std::min(bytes, most_local_bytes);
   if (has_address_sanitizer() && group.queue.device().has(PI_FEATURE_HOST_DEBUGGABLE))
     group.local_bytes += local_slot::red_zone_bytes;
   group.has_local_accessor = true;
   return {.offset = offset};
+}
+
+void reserve_dynamic_local_memory(handler &commands, std::size_t bytes) {
+  command_group &group = command_group::of(commands);
+  bytes = std::min(bytes, most_local_bytes);
+  if (group.dynamic_local_bytes.value_or(bytes) != bytes)
+    group.refuse(errc::invalid, "the kernel was given two values of work_group_scratch_size");
+  group.dynamic_local_bytes = bytes;
+}
+
+void check_work_group_limit(handler &commands, const char *property, std::size_t size,
+                            std::size_t most) {
+  if (size > most)
+    command_group::of(commands).refuse(
+        errc::nd_range, "the kernel's " + std::string(property) + " allows " +
+                            std::to_string(most) + " work-items, not " + std::to_string(size));
 }
 
 void reserve_print_buffer(handler &commands, std::size_t bytes) {
@@ -144,7 +162,7 @@ void handler::launch(const kernel &kernelObject, int dimensions,
   const auto &kernel = impl_of(kernelObject);
   if (!kernel->native_handle())
     group_.refuse(
-        errc::feature_not_supported,
+        errc::invalid,
         "only a kernel from make_kernel or a native program can be launched as an object; "
         "pass this one's function object, with use_kernel_bundle");
   if (kernel->bundle->context.get() != &group_.queue.context())

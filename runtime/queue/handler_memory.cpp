@@ -2,6 +2,8 @@
 #include <runtime/queue/command_group.hpp>
 #include <runtime/usm/allocations.hpp>
 
+#include <cstring>
+
 namespace sycl {
 namespace {
 
@@ -48,6 +50,29 @@ box box_of(command_group &group, const void *address, std::size_t bytes) {
           {.row_bytes = bytes, .row_pitch = bytes, .slice_pitch = bytes}};
 }
 
+/// `pitch` and `width` count elements.
+box box_of_rows(command_group &group, const void *address, std::size_t pitch,
+                std::size_t element_bytes, std::size_t width, std::size_t height) {
+  if (width > pitch)
+    group.refuse(errc::invalid, "rows of width " + std::to_string(width) +
+                                    " do not fit a pitch of " + std::to_string(pitch));
+  if (width == 0 || height == 0) return box_of(group, address, 0);
+  if (height == 1) pitch = width;
+  std::size_t pitch_bytes = 0, bytes = 0;
+  std::uintptr_t end = 0;
+  if (__builtin_mul_overflow(pitch, element_bytes, &pitch_bytes) ||
+      __builtin_mul_overflow(pitch_bytes, height, &bytes) ||
+      __builtin_add_overflow(reinterpret_cast<std::uintptr_t>(address), bytes, &end))
+    group.refuse(errc::invalid, std::to_string(height) + " rows with a pitch of " +
+                                    std::to_string(pitch) + " do not fit the address space");
+  box rows = box_of(group, address, bytes);
+  rows.region.row_bytes = width * element_bytes;
+  rows.region.row_pitch = pitch_bytes;
+  rows.region.rows = height;
+  rows.region = detail::simplified(rows.region);
+  return rows;
+}
+
 /// Copies all of `from` to the start of `to`, in the order of their elements.
 void set_copy(command_group &group, box from, box to) {
   auto &parts = group.set(detail::operation::copy()).parts;
@@ -77,6 +102,24 @@ void set_fill(command_group &group, const box &to, const void *pattern, std::siz
     parts.emplace_back(to.at(done), to.region.row_bytes);
 }
 
+/// A fill is a driver call for each row. This copies one row from the host, and then doubles the
+/// rows that are done. `to` has one slice.
+void set_fill_by_doubling(command_group &group, const box &to, const void *pattern,
+                          std::size_t pattern_bytes) {
+  const access_region &region = to.region;
+  const auto row = std::make_shared<std::vector<std::byte>>(region.row_bytes);
+  for (std::size_t done = 0; done < row->size(); done += pattern_bytes)
+    std::memcpy(&(*row)[done], pattern, pattern_bytes);
+  auto &parts = group.set(detail::operation::copy()).parts;
+  group.next->kept_alive.push_back(row);
+  parts.push_back(
+      detail::flat_copy(to.first, to.kind, row->data(), PI_MEMORY_PAGEABLE, row->size()));
+  for (std::size_t done = 1; done < region.rows; done += parts.back().rows)
+    parts.push_back({to.first + done * region.row_pitch, to.first, to.kind, to.kind,
+                     region.row_bytes, std::min(done, region.rows - done), 1, region.row_pitch,
+                     region.slice_pitch, region.row_pitch, region.slice_pitch});
+}
+
 /// The old contents of what a copy or fill overwrites need not be brought to the device.
 void discard(command_group &group, const accessor_impl *overwritten) {
   for (detail::requirement &each : group.requirements)
@@ -95,6 +138,23 @@ void handler::fill_memory(void *to, const void *pattern, std::size_t pattern_byt
   if (__builtin_mul_overflow(pattern_bytes, count, &bytes))
     group_.refuse(errc::invalid, "the size of the fill in bytes does not fit size_t");
   set_fill(group_, box_of(group_, to, bytes), pattern, pattern_bytes);
+}
+
+void handler::copy_rows(void *to, std::size_t to_pitch, const void *from, std::size_t from_pitch,
+                        std::size_t element_bytes, std::size_t width, std::size_t height) {
+  set_copy(group_, box_of_rows(group_, from, from_pitch, element_bytes, width, height),
+           box_of_rows(group_, to, to_pitch, element_bytes, width, height));
+}
+
+void handler::fill_rows(void *to, std::size_t pitch, const void *pattern, std::size_t pattern_bytes,
+                        std::size_t width, std::size_t height) {
+  // Up to here the calls cost less than a copy of pageable memory, which waits for an idle lane.
+  constexpr std::size_t most_separate_rows = 64;
+  const box target = box_of_rows(group_, to, pitch, pattern_bytes, width, height);
+  if (target.region.rows <= most_separate_rows)
+    set_fill(group_, target, pattern, pattern_bytes);
+  else
+    set_fill_by_doubling(group_, target, pattern, pattern_bytes);
 }
 
 void handler::prefetch(const void *ptr, std::size_t numBytes) {

@@ -80,6 +80,22 @@ event queue::mem_advise(const void *ptr, std::size_t numBytes, int advice, event
   return after(depEvents, where, [&](handler &group) { group.mem_advise(ptr, numBytes, advice); });
 }
 
+event queue::ext_oneapi_memcpy2d(void *dest, std::size_t destPitch, const void *src,
+                                 std::size_t srcPitch, std::size_t width, std::size_t height,
+                                 events depEvents, detail::source_position where) {
+  return after(depEvents, where, [&](handler &group) {
+    group.ext_oneapi_memcpy2d(dest, destPitch, src, srcPitch, width, height);
+  });
+}
+
+event queue::ext_oneapi_memset2d(void *dest, std::size_t destPitch, int value, std::size_t width,
+                                 std::size_t height, events depEvents,
+                                 detail::source_position where) {
+  return after(depEvents, where, [&](handler &group) {
+    group.ext_oneapi_memset2d(dest, destPitch, value, width, height);
+  });
+}
+
 event queue::ext_oneapi_submit_barrier(detail::source_position where) {
   return after({}, where, [](handler &group) { group.ext_oneapi_barrier(); });
 }

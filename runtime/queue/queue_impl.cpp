@@ -9,6 +9,7 @@ namespace sycl::detail {
 namespace {
 
 namespace extra = ext::oneapi::property::queue;
+namespace intel = ext::intel::property::queue;
 
 /// Every queue, for the wait at exit.
 struct live_queues {
@@ -36,6 +37,10 @@ std::uint32_t flags_of(const property_list &properties, const device_impl &devic
   const bool is_high = properties.has_property<extra::priority_high>();
   if (is_low + is_high + properties.has_property<extra::priority_normal>() > 1)
     throw_error(errc::invalid, "a queue can have only one priority");
+  if (properties.has_property<intel::immediate_command_list>() &&
+      properties.has_property<intel::no_immediate_command_list>())
+    throw_error(errc::invalid,
+                "a queue cannot have both immediate_command_list and no_immediate_command_list");
   const bool is_profiling = properties.has_property<property::queue::enable_profiling>();
   if (is_profiling && !device.has(PI_FEATURE_PROFILING))
     throw_error(errc::feature_not_supported,

@@ -37,4 +37,18 @@ SPOKE_API void require(handler &group, accessor_impl &accessor);
 
 SPOKE_API local_slot reserve_local_memory(handler &group, std::size_t bytes, std::size_t alignment);
 
+/// Local memory that remembers its size, which a native kernel is told. See work_group_memory.
+struct local_block {
+  local_slot slot;
+  std::size_t bytes = 0;
+};
+
+/// Gives the kernel this much local memory at __spoke_dynamic_local_offset.
+SPOKE_API void reserve_dynamic_local_memory(handler &group, std::size_t bytes);
+
+/// Throws errc::nd_range if `size` exceeds `most`. Both are sizes of a work-group along one
+/// dimension or in all, and `property` is the name of the kernel property that set the limit.
+SPOKE_API void check_work_group_limit(handler &group, const char *property, std::size_t size,
+                                      std::size_t most);
+
 } // namespace sycl::detail

@@ -21,11 +21,19 @@ inline constexpr bool
                 Arguments...> = true;
 
 /// Asking about a generic lambda instantiates it, so the plain form is tried alone first.
-template <typename Function, typename... Arguments> constexpr bool accepts() {
+template <typename Function, typename... Arguments> constexpr bool accepts_as_given() {
   if constexpr (is_callable<void, Function, Arguments...>)
     return true;
   else
     return is_callable<void, Function, Arguments..., kernel_handler>;
+}
+
+/// The same, but the function may also bind references that are not const to its arguments.
+template <typename Function, typename... Arguments> constexpr bool accepts() {
+  if constexpr (accepts_as_given<Function, Arguments...>())
+    return true;
+  else
+    return accepts_as_given<Function, Arguments &...>();
 }
 
 /// Appends a kernel_handler if the function wants one. A call operator that is not const, as
@@ -38,6 +46,8 @@ void call_kernel(Function &function, Arguments &&...arguments) {
   } else if constexpr (is_callable<void, Function, Arguments..., kernel_handler>) {
     using dependent_handler = std::conditional_t<true, kernel_handler, Function>;
     function(static_cast<Arguments &&>(arguments)..., builder::make<dependent_handler>());
+  } else if constexpr (accepts<Function, Arguments...>()) {
+    detail::call_kernel(function, arguments...);
   } else if constexpr (accepts<mutable_function, Arguments...>()) {
     mutable_function copy = function;
     detail::call_kernel(copy, static_cast<Arguments &&>(arguments)...);
@@ -54,9 +64,14 @@ template <typename Function, int Dimensions, typename... Reducers>
 void call_range_kernel(const Function &function, const id<Dimensions> &index,
                        const range<Dimensions> &extent, const id<Dimensions> &offset,
                        Reducers &...reducers) {
-  constexpr bool takes_offset = accepts<Function, item<Dimensions, true>, Reducers &...>();
-  detail::call_kernel(
-      function, builder::make<item<Dimensions, takes_offset>>(index, extent, offset), reducers...);
+  if constexpr (accepts<Function, item<Dimensions, true>, Reducers &...>())
+    detail::call_kernel(function, builder::make<item<Dimensions, true>>(index, extent, offset),
+                        reducers...);
+  else if constexpr (accepts<Function, item<Dimensions, false>, Reducers &...>())
+    detail::call_kernel(function, builder::make<item<Dimensions, false>>(index, extent, offset),
+                        reducers...);
+  else
+    detail::call_kernel(function, id<Dimensions>(index), reducers...);
 }
 
 } // namespace sycl::detail

@@ -227,8 +227,7 @@ template <typename Name, typename Function, typename... Variables> struct reduct
   static void over(handler &commands, const range<Dimensions> &extent, const Function &function,
                    const Variables &...variables) {
     using body_type = range_reduction_body<Dimensions, Function, Variables...>;
-    spoke_kernel_ref &kernel =
-        define_kernel<user_name<Name, Function>, kernel_kind::nd_range, 1, body_type>();
+    spoke_kernel_ref &kernel = define_kernel<Name, kernel_kind::nd_range, 1, body_type>();
     const reduction_grid grid =
         plan_reduction(commands, kernel, extent.size(), body_type::full_tile_rows);
     const body_type body{
@@ -249,8 +248,7 @@ template <typename Name, typename Function, typename... Variables> struct reduct
                           {{variables}...},
                           scratch_for<Variables...>::for_groups(space.get_group_range().size())}};
     detail::set_kernel(
-        commands,
-        define_kernel<user_name<Name, Function>, kernel_kind::nd_range, Dimensions, body_type>(),
+        commands, define_kernel<Name, kernel_kind::nd_range, Dimensions, body_type>(),
         detail::shape_of(space.get_global_range(), space.get_local_range(), space.get_offset()),
         &body, sizeof(body));
   }
@@ -258,24 +256,21 @@ template <typename Name, typename Function, typename... Variables> struct reduct
 
 /// Moves the function object, which comes last, to the front.
 template <typename Name, typename... Arguments> struct reduction_launch {
-  template <typename Space>
-  static void over(handler &commands, const Space &space, const Arguments &...arguments) {
-    split(commands, space, pack<const Arguments *...>{{__builtin_addressof(arguments)}...},
+  template <typename Space, typename Properties>
+  static void over(handler &commands, const Space &space, const Properties &properties,
+                   const Arguments &...arguments) {
+    split(commands, space, properties,
+          pack<const Arguments *...>{{__builtin_addressof(arguments)}...},
           std::make_index_sequence<sizeof...(Arguments) - 1>());
   }
 
 private:
-  template <typename Space, typename Pointers, std::size_t... Index>
-  static void split(handler &commands, const Space &space, const Pointers &arguments,
-                    std::index_sequence<Index...>) {
-    launch(commands, space, *detail::member<sizeof...(Index)>(arguments),
-           *detail::member<Index>(arguments)...);
-  }
-
-  template <typename Space, typename Function, typename... Variables>
-  static void launch(handler &commands, const Space &space, const Function &function,
-                     const Variables &...variables) {
-    reduction_launcher<Name, Function, Variables...>::over(commands, space, function, variables...);
+  template <typename Space, typename Properties, typename Pointers, std::size_t... Index>
+  static void split(handler &commands, const Space &space, const Properties &properties,
+                    const Pointers &arguments, std::index_sequence<Index...>) {
+    detail::launch_function<Name>(commands, space, properties,
+                                  *detail::member<sizeof...(Index)>(arguments),
+                                  *detail::member<Index>(arguments)...);
   }
 };
 
