@@ -6,6 +6,10 @@
 
 namespace sycl {
 
+namespace ext::oneapi::experimental {
+template <int Dimensions> class root_group;
+} // namespace ext::oneapi::experimental
+
 /// Has no data: it always describes the calling work-item.
 template <int Dimensions = 1> class nd_item : public detail::work_group_copies<Dimensions> {
 public:
@@ -37,6 +41,9 @@ public:
     return detail::position::group_linear_id<Dimensions>();
   }
   sub_group get_sub_group() const noexcept { return detail::builder::current<sub_group>(); }
+  ext::oneapi::experimental::root_group<Dimensions> ext_oneapi_get_root_group() const noexcept {
+    return detail::builder::current<ext::oneapi::experimental::root_group<Dimensions>>();
+  }
 
   SPOKE_POSITION_QUERY(range<Dimensions>, get_group_range, group_count)
   SPOKE_POSITION_QUERY(range<Dimensions>, get_global_range, global_size)

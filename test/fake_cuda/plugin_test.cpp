@@ -2,6 +2,9 @@
 #include "state.hpp"
 #include "support/checks.hpp"
 
+#include <sycl/ext/oneapi/experimental/device_architecture.hpp>
+#include <sycl/ext/oneapi/experimental/root_group.hpp>
+
 namespace {
 
 using fake_cuda::context_stack;
@@ -143,6 +146,58 @@ TEST(a_graph, is_captured_once_and_launched_as_one) {
   for (int i = 0; i < 3; ++i) queue.ext_oneapi_graph(executable);
   EXPECT_EQ(seen().launches.size(), 5U);
   EXPECT_EQ(seen().graph_launches, 3);
+}
+
+TEST(a_gpu, is_described_by_the_drivers_attributes) {
+  namespace intel = sycl::ext::intel::info::device;
+  using sycl::ext::oneapi::experimental::architecture;
+  const sycl::device first = sycl::make_device<cuda>(0), second = sycl::make_device<cuda>(1);
+  EXPECT_EQ(first.get_info<intel::device_id>(), 0x2330U);
+  EXPECT_EQ(second.get_info<intel::device_id>(), 60U << 16 | 4);
+  EXPECT_EQ(second.get_info<intel::pci_address>(), "fa4e:3c:00.0");
+  EXPECT_EQ(second.get_info<intel::uuid>().back(), 2);
+  EXPECT_EQ(first.get_info<intel::memory_clock_rate>(), 2500U);
+  EXPECT_EQ(first.get_info<intel::max_mem_bandwidth>(), 2'560'000'000'000U);
+  EXPECT_TRUE(first.ext_oneapi_architecture_is(architecture::nvidia_gpu_sm_90));
+  EXPECT_TRUE(second.ext_oneapi_architecture_is(architecture::nvidia_gpu_sm_60));
+}
+
+TEST(a_root_barrier, is_launched_cooperatively_in_no_more_blocks_than_fit) {
+  const auto launch = [](int ordinal, std::size_t groups) {
+    return test::error_of([&] {
+      queue_in_own_context(ordinal).parallel_for(
+          sycl::nd_range<1>(groups * 512, 512),
+          [](sycl::nd_item<1> item) { sycl::group_barrier(item.ext_oneapi_get_root_group()); });
+    });
+  };
+  EXPECT_EQ(launch(0, 16), sycl::errc::success);
+  EXPECT_TRUE(seen().launches.back().is_cooperative);
+  EXPECT_EQ(launch(0, 17), sycl::errc::nd_range);
+  // The second GPU has no cooperative launches.
+  EXPECT_EQ(launch(1, 1), sycl::errc::success);
+  EXPECT_FALSE(seen().launches.back().is_cooperative);
+  EXPECT_EQ(launch(1, 2), sycl::errc::nd_range);
+}
+
+TEST(an_interop_handle, gives_the_types_of_dpcpp_and_the_stream_that_its_queue_then_gives) {
+  sycl::queue queue = queue_in_own_context(0);
+  sycl::buffer<int> buffer(1);
+  queue.single_task([] {}); // keeps the first stream busy
+  const CUstream first = seen().launches.back().config.stream;
+  queue.submit([&](sycl::handler &group) {
+    const sycl::accessor values(buffer, group);
+    group.ext_codeplay_enqueue_native_command([=](sycl::interop_handle handle) {
+      const CUdeviceptr address = handle.get_native_mem<cuda>(values);
+      EXPECT_EQ(sycl::interop_handler(handle).get_mem(values), reinterpret_cast<void *>(address));
+      *reinterpret_cast<int *>(handle.get_native_mem<cuda>(values)) = 7;
+      const CUcontext context = handle.get_native_context<cuda>();
+      EXPECT_EQ(context, &seen().primary[0]);
+      EXPECT_NE(handle.get_native_queue<cuda>(), first);
+      EXPECT_EQ(sycl::get_native<cuda>(queue), handle.get_native_queue<cuda>());
+    });
+  });
+  EXPECT_EQ(sycl::host_accessor(buffer)[0], 7);
+  EXPECT_EQ(sycl::get_native<cuda>(queue), first);
 }
 
 TEST(a_refusal, has_the_right_code_and_the_drivers_text) {
