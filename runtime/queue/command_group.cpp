@@ -91,6 +91,10 @@ void command_group::add_dynamic_local_memory(operation::launch &launch) const {
 void command_group::complete_launch(operation::launch &launch) {
   using spoke::image::field;
   const spoke::image::kernel_facts &facts = launch.kernel->facts;
+  if (facts.static_local_bytes != 0 && facts.kind != spoke::image::kernel_kind::nd_range)
+    refuse(errc::feature_not_supported,
+           facts.display_name + " has a variable in local memory, which needs work-groups; "
+                                "launch it over an nd_range");
   const std::size_t own_local_bytes = aligned_for_local_memory(facts.static_local_bytes);
   for (const field &each : facts.fields) {
     std::byte *slot = &launch.arguments[each.offset];

@@ -196,6 +196,14 @@ TEST(a_local_scalar, acts_like_its_variable_and_needs_work_groups) {
               });
             }),
             sycl::errc::kernel_argument);
+  EXPECT_EQ(error_of([&] { queue.parallel_for(2, [](sycl::id<1> i) { by_lane[i] = 1; }); }),
+            sycl::errc::feature_not_supported);
+  EXPECT_EQ(error_of([&] {
+              queue.single_task(ex::properties{ex::work_group_scratch_size(4)}, [to = out.data] {
+                *to = *static_cast<int *>(ex::get_work_group_scratch_memory());
+              });
+            }),
+            sycl::errc::kernel_argument);
 }
 
 TEST(a_copy_of_rows, leaves_the_padding_alone_to_on_and_from_the_device) {
