@@ -35,3 +35,10 @@ if(BUILD_SHARED_LIBS)
   # Its threads and exit handlers outlive a dlopened library that brought it in.
   target_link_options(spoke PRIVATE "LINKER:--version-script=${exports}" "LINKER:-z,nodelete")
 endif()
+
+# DPC++'s name for it, which build systems look for and users link.
+set(runtime_ending $<IF:$<BOOL:${BUILD_SHARED_LIBS}>,.so,.a>)
+add_custom_command(TARGET spoke POST_BUILD
+  COMMAND "${CMAKE_COMMAND}" -E create_symlink libspoke${runtime_ending}
+          "$<TARGET_FILE_DIR:spoke>/libsycl${runtime_ending}" VERBATIM)
+install(FILES "$<TARGET_FILE_DIR:spoke>/libsycl${runtime_ending}" DESTINATION lib COMPONENT compiler)

@@ -53,7 +53,8 @@ void add_each_after(command &work, StringRef option, ArrayRef<std::string> words
 
 Expected<job> plan_clang(sorted_options sorted, StringRef prefix) {
   bool lacks_value = false;
-  const opt::InputArgList parsed = parse_as_clang(sorted.for_clang, &lacks_value);
+  const auto words = map_to_vector(sorted.for_clang, [](const auto &word) { return word.c_str(); });
+  const opt::InputArgList parsed = parse_as_clang(words, &lacks_value);
   command work{SPOKE_CLANG};
   // clang says which option lacks its value, unless one of ours follows and is taken for it.
   if (lacks_value) {
@@ -63,9 +64,9 @@ Expected<job> plan_clang(sorted_options sorted, StringRef prefix) {
 
   const std::string lib = (prefix + "/lib").str();
   sorted.for_plugin["resources"] = lib + "/spoke";
-  work.insert(work.end(),
-              {"--start-no-unused-arguments", "-D__SPOKE__", "-DSYCL_LANGUAGE_VERSION=202012L",
-               "-fplugin=" + lib + "/spoke/frontend.so"});
+  work.insert(work.end(), {"--start-no-unused-arguments", "-D__SPOKE__",
+                           "-DSYCL_LANGUAGE_VERSION=202012L", "-D__SYCL_SINGLE_SOURCE__",
+                           "-D__SYCL_UNNAMED_LAMBDA__", "-fplugin=" + lib + "/spoke/frontend.so"});
   for (const StringRef definition : split(SPOKE_DEFINITIONS, ','))
     if (!definition.empty()) work.push_back(("-D" + definition).str());
   // Naming a standard folder would move it ahead of the C++ library's, and break #include_next.
@@ -84,6 +85,10 @@ Expected<job> plan_clang(sorted_options sorted, StringRef prefix) {
   }
   work.emplace_back("--end-no-unused-arguments");
   append_range(work, sorted.for_clang);
+  if (links(parsed)) {
+    append_range(work, sorted.for_linker);
+    work.push_back("-L" + lib); // for -lsycl
+  }
   // -Xlinker, since -Wl would split a path at its commas.
   if (links(parsed))
     add_each_after(work, "-Xlinker",

@@ -17,9 +17,10 @@ using command = std::vector<std::string>;
 
 struct sorted_options {
   std::map<std::string, std::string> for_plugin; ///< see frontend/settings.hpp
-  std::vector<const char *> for_clang;           ///< these point into the arguments
-  std::optional<command> launched;               ///< what follows --launch
-  std::string to_print;                          ///< for --help and its like
+  command for_clang;
+  command for_linker;              ///< options of clang that count only if it links
+  std::optional<command> launched; ///< what follows --launch
+  std::string to_print;            ///< for --help and its like
   bool only_prints = false;
 };
 

@@ -11,17 +11,15 @@
 // instantiate its arguments. A body's alias is instantiated with the body, among the local
 // constants that a lambda may name. What has no body names none, and attributes.cpp does the rest.
 #include "frontend/attributes.hpp"
+#include "frontend/token_rewriting.hpp"
 
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/ADT/StringSwitch.h>
-#include <llvm/Support/SaveAndRestore.h>
 
 using namespace clang;
 
 namespace spoke::compiler {
 namespace {
-
-using tokens = std::vector<Token>;
 
 struct written_attribute {
   attribute_kind kind;
@@ -44,11 +42,6 @@ StringRef name_of(const Token &token) {
 
 bool is_our_scope(const Token &token) {
   return llvm::is_contained({"sycl", "cl", "intel"}, name_of(token));
-}
-
-int nesting_change(const Token &token) {
-  return token.isOneOf(tok::l_square, tok::l_paren, tok::l_brace) -
-         token.isOneOf(tok::r_square, tok::r_paren, tok::r_brace);
 }
 
 /// Takes SYCL's attributes out of the tokens of a list.
@@ -75,47 +68,6 @@ std::vector<written_attribute> take_attributes(tokens &list) {
   }
   return found;
 }
-
-/// Tokens that are read before the parser asks for them, and then handed back with additions.
-class text_ahead {
-public:
-  explicit text_ahead(Preprocessor &preprocessor) : preprocessor_(preprocessor) {}
-
-  /// Every index past the file's end has its last token.
-  Token operator[](std::size_t index) {
-    while (index >= text_.size() && (text_.empty() || text_.back().isNot(tok::eof))) {
-      Token token;
-      preprocessor_.Lex(token);
-      text_.push_back(token);
-    }
-    return text_[std::min(index, text_.size() - 1)];
-  }
-
-  /// The index of the first bracket from `index` on that closes one which stands before `index`.
-  std::size_t closer(std::size_t index) {
-    for (int depth = 0; (*this)[index].isNot(tok::eof); ++index) {
-      depth += nesting_change((*this)[index]);
-      if (depth < 0) break;
-    }
-    return index;
-  }
-
-  tokens &text() { return text_; }
-
-  void insert(std::size_t index, const tokens &added) {
-    text_.insert(text_.begin() + static_cast<long>(index), added.begin(), added.end());
-  }
-
-  void hand_back() {
-    auto copy = std::make_unique<Token[]>(text_.size());
-    llvm::copy(text_, copy.get());
-    preprocessor_.EnterTokenStream(std::move(copy), text_.size(), true, /*IsReinject=*/false);
-  }
-
-private:
-  Preprocessor &preprocessor_;
-  tokens text_;
-};
 
 /// The index of the first token from `index` on that is no part of an attribute.
 std::size_t skip_attributes(text_ahead &ahead, std::size_t index) {
@@ -176,32 +128,17 @@ bool must_lead_block(const Token &token) {
                        tok::annot_pragma_float_control, tok::annot_pragma_cx_limited_range);
 }
 
-/// Sees each token on its way to the parser. It cannot change that token, but it can read ahead and
-/// put other tokens behind it.
-class attribute_rewriter {
+class list_rewriter {
 public:
-  explicit attribute_rewriter(Preprocessor &preprocessor) : preprocessor_(preprocessor) {}
+  explicit list_rewriter(Preprocessor &preprocessor) : preprocessor_(preprocessor) {}
 
-  void operator()(const Token &token) {
-    if (is_reading_) return;
-    if (std::exchange(last_, token.getKind()) != tok::l_square || token.isNot(tok::l_square))
-      return;
-    const llvm::SaveAndRestore reading(is_reading_, true);
-    // While the parser tries out a reading, a layer of the preprocessor records tokens to replay.
-    // It must record the rewritten ones alone.
-    const bool is_recording =
-        preprocessor_.isBacktrackEnabled() && preprocessor_.IsPreviousCachedToken(token);
-    if (is_recording) preprocessor_.RemoveTopOfLexerStack();
-    rewrite_list();
-    if (is_recording) {
-      preprocessor_.EnableBacktrackAtThisPos();
-      preprocessor_.CommitBacktrackedTokens();
-    }
+  void operator()(const Token &token, text_ahead &ahead) {
+    if (std::exchange(last_, token.getKind()) == tok::l_square && token.is(tok::l_square))
+      rewrite_list(ahead);
   }
 
 private:
-  void rewrite_list() {
-    text_ahead ahead(preprocessor_);
+  void rewrite_list(text_ahead &ahead) {
     const std::size_t end = ahead.closer(0);
     tokens list = ArrayRef(ahead.text()).take_front(end);
     const std::vector<written_attribute> found = take_attributes(list);
@@ -210,7 +147,6 @@ private:
       ahead.insert(0, list);
       for (const written_attribute &attribute : found) place(attribute, ahead, list.size() + 2);
     }
-    ahead.hand_back();
   }
 
   /// `after_list` is the index of what follows the list that had the attribute.
@@ -252,34 +188,19 @@ private:
     return text;
   }
 
-  /// `piece` has no macros and no unusual tokens.
   void append(tokens &text, const Twine &piece, SourceLocation where) {
-    // As the expansion of one macro, since clang warns of a `[[` whose halves are from two.
-    Token whole;
-    whole.startToken();
-    whole.setKind(tok::string_literal);
-    preprocessor_.CreateString(piece.str(), whole, where, where);
-    const char *start = whole.getLiteralData();
-    Lexer lexer(SourceLocation(), preprocessor_.getLangOpts(), start, start,
-                start + whole.getLength());
-    for (Token raw; lexer.LexFromRawLexer(raw), raw.isNot(tok::eof);) {
-      const auto offset = static_cast<int>(lexer.getBufferLocation() - raw.getLength() - start);
-      raw.setLocation(whole.getLocation().getLocWithOffset(offset));
-      if (raw.is(tok::raw_identifier)) preprocessor_.LookUpIdentifierInfo(raw);
-      text.push_back(raw);
-    }
+    llvm::append_range(text, compiler::spell(preprocessor_, piece.str(), where));
   }
 
   Preprocessor &preprocessor_;
   tok::TokenKind last_ = tok::unknown;
-  bool is_reading_ = false;
   unsigned aliases_ = 0;
 };
 
 } // namespace
 
-void rewrite_attributes(Preprocessor &preprocessor) {
-  preprocessor.setTokenWatcher(attribute_rewriter(preprocessor));
+token_rewriter attribute_rewriter(Preprocessor &preprocessor) {
+  return list_rewriter(preprocessor);
 }
 
 } // namespace spoke::compiler

@@ -140,6 +140,7 @@ private:
       return attribute.getStructField(index).getInt().getLimitedValue();
     };
     const std::uint64_t bits = field(0), kind = field(1), count = field(2);
+    if (attribute.getStructField(2).getInt().isNegative()) return ""; // a property that is absent
     if (kind == device_has) {
       for (std::uint32_t aspect = 0; aspect < 64; ++aspect)
         if ((bits >> aspect & 1) && !llvm::is_contained(facts_.aspects, aspect))
@@ -180,7 +181,9 @@ private:
 } // namespace
 
 void read_attributes(CompilerInstance &clang, FunctionDecl &entry, image::kernel_facts &facts) {
-  if (FunctionDecl *function = operator_finder().search(entry))
+  // The headers may wrap the user's function object in others, to give it more attributes.
+  operator_finder finder;
+  for (FunctionDecl *function = finder.search(entry); function; function = finder.search(*function))
     attribute_reader(clang, *function, facts).read();
 }
 

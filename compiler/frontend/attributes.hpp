@@ -5,10 +5,6 @@
 #include <cstdint>
 #include <string>
 
-namespace clang {
-class Preprocessor;
-} // namespace clang
-
 namespace spoke::compiler {
 
 enum attribute_kind : std::uint8_t { work_group_size, work_group_hint, sub_group_size, device_has };
@@ -18,8 +14,5 @@ enum attribute_kind : std::uint8_t { work_group_size, work_group_hint, sub_group
 inline std::string annotation_for(attribute_kind kind) {
   return kind == device_has ? "spoke" : "spoke." + std::to_string(kind);
 }
-
-/// Makes clang accept [[sycl::...]] attributes, in a form that read_attributes finds.
-void rewrite_attributes(clang::Preprocessor &preprocessor);
 
 } // namespace spoke::compiler

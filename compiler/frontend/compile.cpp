@@ -71,7 +71,7 @@ std::vector<kernel_source> pair_kernels(parsed_file host, ArrayRef<std::size_t> 
     const std::string fault =
         twin ? match_captures(own, *twin, kernel)
              : "this kernel is missing, or has another name, when __SYCL_DEVICE_ONLY__ is defined";
-    if (!fault.empty()) violations.push_back({fault, index, {}});
+    if (!fault.empty()) add_once(violations, {fault, index, {}});
     if (!twin) continue;
     kernel.facts.aspects = twin->facts.aspects;
     kernel.facts.required_work_group_size = twin->facts.required_work_group_size;
@@ -81,16 +81,23 @@ std::vector<kernel_source> pair_kernels(parsed_file host, ArrayRef<std::size_t> 
   return kernels;
 }
 
-Error compile_paired(parsed_file host, ArrayRef<kernel_source> kernels, parsed_file device,
-                     const settings &chosen, device_code &code) {
-  std::vector<image::kernel_facts> facts;
-  facts.reserve(kernels.size());
-  for (const kernel_source &kernel : kernels) facts.push_back(kernel.facts);
-  SPOKE_TRY(compile_extracted(extract_kernels(device.ir, kernels), facts, chosen, code));
+/// `kernels` has a list for each of `devices`.
+Error compile_paired(parsed_file host, ArrayRef<parsed_file> devices,
+                     ArrayRef<std::vector<kernel_source>> kernels, const settings &chosen,
+                     device_code &code) {
+  const auto extract = [&] {
+    std::vector<extracted_kernels> parts;
+    for (const auto &[device, own] : zip(devices, kernels)) {
+      parts.push_back({extract_kernels(device.ir, own), {}, device.devices});
+      for (const kernel_source &kernel : own) parts.back().facts.push_back(kernel.facts);
+    }
+    return parts;
+  };
+  SPOKE_TRY(compile_extracted(extract(), chosen, code));
 
   const auto is_external_call = [](const violation &each) { return !each.external_callee.empty(); };
   if (!code.violations.empty() && all_of(code.violations, is_external_call))
-    SPOKE_TRY(defer_kernels(host.ir, device.ir, kernels, chosen, code));
+    SPOKE_TRY(defer_kernels(host.ir, extract(), chosen, code));
   erase_if(code.violations, is_external_call);
   return Error::success();
 }
@@ -109,20 +116,27 @@ std::vector<std::string> options_for(const settings &chosen) {
   add_if(!lowering.cuda_path.empty(), "--cuda-path=" + lowering.cuda_path);
   add_if(!chosen.save_folder.empty(), "--save-device-code=" + chosen.save_folder);
   add_if(lowering.fast_math, "-ffast-math");
+  add_if(lowering.flush_subnormals, "-fgpu-flush-denormals-to-zero");
   add_if(lowering.debug_info, "-g");
   add_if(lowering.address_sanitizer, "-fsanitize=address");
   add_if(lowering.thread_sanitizer, "-fsanitize=thread");
   return options;
 }
 
-Expected<device_code> compile_kernels(parsed_file host, parsed_file device,
+Expected<device_code> compile_kernels(parsed_file host, ArrayRef<parsed_file> devices,
                                       const settings &chosen) {
   const TimeTraceScope timed("Spoke kernels");
   device_code code;
   code.container.source = sys::path::filename(host.ir.getSourceFileName());
   const std::vector<std::size_t> numbers = reachable_kernels(host);
-  const std::vector<kernel_source> kernels = pair_kernels(host, numbers, device, code.violations);
-  if (code.violations.empty()) SPOKE_TRY(compile_paired(host, kernels, device, chosen, code));
+  std::vector<std::vector<kernel_source>> kernels;
+  for (const parsed_file &device : devices)
+    for (kernel_source &kernel :
+         kernels.emplace_back(pair_kernels(host, numbers, device, code.violations)))
+      if (kernel.facts.kind == image::kernel_kind::nd_range &&
+          !kernel.facts.required_sub_group_size)
+        kernel.facts.required_sub_group_size = chosen.default_sub_group_size;
+  if (code.violations.empty()) SPOKE_TRY(compile_paired(host, devices, kernels, chosen, code));
   for (violation &each : concat<violation>(code.violations, code.losses))
     each.kernel = numbers[each.kernel];
   return code;

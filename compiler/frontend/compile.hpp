@@ -17,22 +17,20 @@ namespace spoke::compiler {
 struct parsed_file {
   llvm::Module &ir;
   const source_kernels &found;
+  device_set devices = {};
 };
 
-/// Compiles those that anything can launch or name. `device` is `host` itself unless the file was
-/// parsed twice.
-llvm::Expected<device_code> compile_kernels(parsed_file host, parsed_file device,
+/// Compiles those that anything can launch or name. One of `devices` may have the host's module.
+llvm::Expected<device_code> compile_kernels(parsed_file host, llvm::ArrayRef<parsed_file> devices,
                                             const settings &chosen);
 
 /// Keeps the IR of the SYCL_EXTERNAL functions that `device` defines in the host's object.
-llvm::Error export_functions(llvm::Module &host, const llvm::Module &device,
-                             llvm::StringRef file_id);
+llvm::Error export_functions(llvm::Module &host, parsed_file device, llvm::StringRef file_id);
 
 /// Leaves kernels to the link step. The violations of `code` are their calls to other files; it
 /// becomes the stand-in that explains a link without that step.
-llvm::Error defer_kernels(llvm::Module &host, const llvm::Module &device,
-                          llvm::ArrayRef<kernel_source> kernels, const settings &chosen,
-                          device_code &code);
+llvm::Error defer_kernels(llvm::Module &host, std::vector<extracted_kernels> parts,
+                          const settings &chosen, device_code &code);
 
 /// The link step's part: compiles those kernels, for the empty module `host`.
 llvm::Expected<device_code> compile_deferred(llvm::Module &host, const settings &chosen);
@@ -43,12 +41,12 @@ llvm::GlobalVariable *add_bytes(llvm::Module &host, llvm::StringRef bytes, llvm:
 
 /// Adds the images and their spoke_object, which it returns.
 llvm::Expected<llvm::GlobalVariable *> add_object(llvm::Module &host, const device_code &code,
-                                                  const llvm::Module &device);
+                                                  llvm::ArrayRef<parsed_file> devices);
 
 /// Before the host's passes: adds the images and their registration, fills in the references to
 /// kernels, and drops what only kernels used. `code` is null in a file that has no kernels.
 llvm::Error embed(llvm::Module &host, const source_kernels &found, const device_code *code,
-                  const llvm::Module &device);
+                  llvm::ArrayRef<parsed_file> devices);
 
 /// Takes the host's side of every choice, and makes the other intrinsics fail when called.
 void adapt_to_host(llvm::Module &host);

@@ -1,7 +1,8 @@
 #include "frontend/device_parse.hpp"
 
+#include "frontend/ptx_syntax.hpp"
 #include "frontend/syntax.hpp"
-#include "targets/targets.hpp"
+#include "support/ptx.hpp"
 
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -17,13 +18,6 @@ using namespace clang;
 
 namespace spoke::compiler {
 namespace {
-
-std::string reminder_of(StringRef macro) { return ("__spoke_tests" + macro).str(); }
-
-bool is_named(Preprocessor &preprocessor, StringRef macro) {
-  const IdentifierTable &seen = preprocessor.getIdentifierTable();
-  return seen.find(macro) != seen.end() || preprocessor.isMacroDefined(reminder_of(macro));
-}
 
 /// Adds what a precompiled header was made with, and its users need not repeat.
 class header_options : public ASTReaderListener {
@@ -106,48 +100,36 @@ private:
 
 class device_action : public EmitLLVMOnlyAction {
 public:
-  device_action(llvm::LLVMContext &context, source_kernels &found)
-      : EmitLLVMOnlyAction(&context), found_(found) {}
+  device_action(llvm::LLVMContext &context, const device_macros &macros, device_parse &result)
+      : EmitLLVMOnlyAction(&context), macros_(macros), result_(result) {}
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &clang, StringRef file) override {
-    rewrite_attributes(clang.getPreprocessor());
+    rewrite_tokens(clang.getPreprocessor(), is_for_cuda(macros_) ? accept_ptx(clang) : nullptr);
     std::vector<std::unique_ptr<ASTConsumer>> consumers;
-    consumers.push_back(std::make_unique<scan_consumer>(clang, found_));
+    consumers.push_back(std::make_unique<scan_consumer>(clang, result_.found));
     consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(clang, file));
     return std::make_unique<MultiplexConsumer>(std::move(consumers));
   }
 
-  source_kernels &found_;
+  void EndSourceFileAction() override {
+    result_.tested = tested_macros(getCompilerInstance().getPreprocessor(), macros_);
+    EmitLLVMOnlyAction::EndSourceFileAction();
+  }
+
+  const device_macros &macros_;
+  device_parse &result_;
 };
 
 } // namespace
 
-std::vector<device_parse> needed_parses(Preprocessor &preprocessor) {
-  std::vector<device_parse> parses;
-  for (const target &each : all_targets()) {
-    device_parse macros(each.macros);
-    llvm::erase_if(macros, [&](StringRef macro) { return !is_named(preprocessor, macro); });
-    if (!macros.empty() && !llvm::is_contained(parses, macros)) parses.push_back(macros);
-  }
-  return parses;
-}
-
-void remember_tested_macros(Preprocessor &preprocessor) {
-  const SourceManager &sources = preprocessor.getSourceManager();
-  const SourceLocation end = sources.getLocForEndOfFile(sources.getMainFileID());
-  for (const device_parse &macros : needed_parses(preprocessor))
-    for (const StringRef macro : macros)
-      preprocessor.appendDefMacroDirective(preprocessor.getIdentifierInfo(reminder_of(macro)),
-                                           preprocessor.AllocateMacroInfo(end));
-}
-
 std::unique_ptr<CompilerInstance> make_device_compiler(CompilerInstance &host,
-                                                       const device_parse &macros,
+                                                       const device_macros &macros,
                                                        DiagnosticConsumer *errors) {
   auto options = std::make_shared<CompilerInvocation>(host.getInvocation());
   replace_precompiled_headers(*options, host);
-  for (const StringRef macro : macros) options->getPreprocessorOpts().addMacroDef(macro);
+  for (const auto &[name, value] : macros)
+    options->getPreprocessorOpts().addMacroDef((name + "=" + Twine(value)).str());
   options->getDependencyOutputOpts() = DependencyOutputOptions();
   options->getDiagnosticOpts().IgnoreWarnings = true;
   options->getDiagnosticOpts().DiagnosticSerializationFile.clear();
@@ -167,8 +149,8 @@ std::unique_ptr<CompilerInstance> make_device_compiler(CompilerInstance &host,
   return device;
 }
 
-std::unique_ptr<llvm::Module> parse_for_device(CompilerInstance &host, const device_parse &macros,
-                                               llvm::LLVMContext &context, source_kernels &found) {
+device_parse parse_for_device(CompilerInstance &host, const device_macros &macros,
+                              llvm::LLVMContext &context) {
   const std::unique_ptr<CompilerInstance> device = make_device_compiler(host, macros, nullptr);
   device->getFrontendOpts().ProgramAction = frontend::EmitLLVMOnly;
   CodeGenOptions &generation = device->getCodeGenOpts();
@@ -176,11 +158,23 @@ std::unique_ptr<llvm::Module> parse_for_device(CompilerInstance &host, const dev
   generation.PassBuilderCallbacks.clear();
   generation.OptRecordFile.clear();
 
-  device_action action(context, found);
-  if (device->ExecuteAction(action)) return action.takeModule();
+  TargetOptions for_builtins;
+  if (is_for_cuda(macros)) add_nvvm_builtins(*device, for_builtins);
+  device_parse result;
+  device_action action(context, macros, result);
+  if (device->ExecuteAction(action)) result.ir = action.takeModule();
+  if (result.ir) {
+    if (is_for_cuda(macros)) adopt_nvvm_builtins(*result.ir);
+    return result;
+  }
+  std::vector<std::string> tested;
+  for (const auto &[name, value] : macros)
+    if (result.tested.contains(name))
+      tested.push_back(name == architecture_macro ? (name + "=" + Twine(value)).str() : name.str());
   report_error(host, {},
-               "the errors above are in the text as it reads with " + llvm::join(macros, " and "));
-  return nullptr;
+               "the errors above are in the text as it reads with " + llvm::join(tested, " and "));
+  result.tested.clear(); // so that no other parse repeats them
+  return result;
 }
 
 } // namespace spoke::compiler

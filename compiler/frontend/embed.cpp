@@ -36,13 +36,15 @@ Function *add_caller(Module &module, StringRef callee, Constant *object) {
 }
 
 Expected<Constant *> add_variable_table(Module &host, const device_code &code,
-                                        const Module &device) {
+                                        ArrayRef<parsed_file> devices) {
   SmallVector<Constant *> addresses;
   for (const std::string &name : code.variables) {
     GlobalVariable *variable = host.getNamedGlobal(name);
     if (!variable) {
-      // Only text under __SYCL_DEVICE_ONLY__ uses it, so clang left it out of the host's code.
-      const GlobalVariable *twin = device.getNamedGlobal(name);
+      // Only text for devices uses it, so clang left it out of the host's code.
+      const GlobalVariable *twin = find_if(devices, [&](const parsed_file &each) {
+                                     return each.ir.getNamedGlobal(name);
+                                   })->ir.getNamedGlobal(name);
       auto *value =
           const_cast<Constant *>(twin->hasInitializer() ? twin->getInitializer() : nullptr);
       if (value && value->needsRelocation())
@@ -92,7 +94,8 @@ GlobalVariable *add_bytes(Module &host, StringRef bytes, StringRef section, unsi
   return variable;
 }
 
-Expected<GlobalVariable *> add_object(Module &host, const device_code &code, const Module &device) {
+Expected<GlobalVariable *> add_object(Module &host, const device_code &code,
+                                      ArrayRef<parsed_file> devices) {
   IRBuilder<> types(host.getContext());
   Constant *const null = ConstantPointerNull::get(types.getPtrTy());
   const bool is_stand_in = !code.container.fault.empty();
@@ -101,7 +104,7 @@ Expected<GlobalVariable *> add_object(Module &host, const device_code &code, con
   GlobalVariable *container =
       add_bytes(host, bytes, is_stand_in ? "" : image::section_name, image::container_alignment);
 
-  Expected<Constant *> variables = add_variable_table(host, code, device);
+  Expected<Constant *> variables = add_variable_table(host, code, devices);
   if (!variables) return variables.takeError();
   Constant *host_code = code.assembly.empty() ? null : add_host_code(host, code);
   GlobalVariable *object = add_variable(
@@ -118,10 +121,10 @@ Expected<GlobalVariable *> add_object(Module &host, const device_code &code, con
 }
 
 Error embed(Module &host, const source_kernels &found, const device_code *code,
-            const Module &device) {
+            ArrayRef<parsed_file> devices) {
   Constant *object = ConstantPointerNull::get(PointerType::getUnqual(host.getContext()));
   if (code) {
-    SPOKE_TRY(add_object(host, *code, device).moveInto(object));
+    SPOKE_TRY(add_object(host, *code, devices).moveInto(object));
     appendToGlobalCtors(host, add_caller(host, "spoke_add_object", object), registration_priority);
     appendToGlobalDtors(host, add_caller(host, "spoke_remove_object", object),
                         registration_priority);

@@ -19,13 +19,6 @@ namespace {
 
 constexpr StringRef no_regular_file = "/dev/null";
 
-/// The value of one of spoke++'s settings, or nothing.
-StringRef setting(clang::CompilerInstance &clang, StringRef key) {
-  for (const StringRef argument : clang.getFrontendOpts().PluginArgs["spoke"])
-    if (argument.split('=').first == key) return argument.split('=').second;
-  return "";
-}
-
 std::vector<std::string> compilers_files(clang::CompilerInstance &clang) {
   std::vector<std::string> files;
   std::error_code error;
@@ -44,6 +37,12 @@ std::vector<std::string> compilers_files(clang::CompilerInstance &clang) {
 }
 
 } // namespace
+
+StringRef setting(clang::CompilerInstance &clang, StringRef key) {
+  for (const StringRef argument : clang.getFrontendOpts().PluginArgs["spoke"])
+    if (argument.split('=').first == key) return argument.split('=').second;
+  return "";
+}
 
 void depend_on_hidden_inputs(clang::CompilerInstance &clang) {
   if (clang.getDependencyCollectors().empty()) return;

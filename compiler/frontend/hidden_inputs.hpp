@@ -2,6 +2,8 @@
 // toolkit and the environment. Build tools and ccache learn of them here.
 #pragma once
 
+#include <llvm/ADT/StringRef.h>
+
 #include <string>
 
 namespace clang {
@@ -9,6 +11,9 @@ class CompilerInstance;
 } // namespace clang
 
 namespace spoke::compiler {
+
+/// The value of one of spoke++'s settings, or nothing.
+llvm::StringRef setting(clang::CompilerInstance &clang, llvm::StringRef key);
 
 /// Adds them to what -M and its like write.
 void depend_on_hidden_inputs(clang::CompilerInstance &clang);

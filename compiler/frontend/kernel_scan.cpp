@@ -30,8 +30,12 @@ UnsignedOrNone number_by_position(ASTContext &context, const NamedDecl *declarat
 const CXXRecordDecl *function_object_of(QualType body) {
   const auto *instance = cast<ClassTemplateSpecializationDecl>(body->getAsCXXRecordDecl());
   for (const TemplateArgument &argument : instance->getTemplateArgs().asArray())
-    if (argument.getKind() == TemplateArgument::Type)
-      return argument.getAsType()->getAsCXXRecordDecl();
+    if (argument.getKind() == TemplateArgument::Type) {
+      const CXXRecordDecl *inner = argument.getAsType()->getAsCXXRecordDecl();
+      return inner && inner->getQualifiedNameAsString() == "sycl::detail::with_properties"
+                 ? function_object_of(argument.getAsType())
+                 : inner;
+    }
   return nullptr;
 }
 

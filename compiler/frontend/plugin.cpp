@@ -3,7 +3,9 @@
 #include "frontend/compile.hpp"
 #include "frontend/hidden_inputs.hpp"
 #include "frontend/syntax.hpp"
+#include "frontend/token_rewriting.hpp"
 #include "support/debugging.hpp"
+#include "support/ptx.hpp"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -14,6 +16,8 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/xxhash.h>
+
+#include <deque>
 
 using namespace clang;
 
@@ -46,17 +50,16 @@ public:
   void read_syntax() {
     if (clang_.getDiagnostics().hasErrorOccurred()) return;
     found_ = scan_kernels(clang_);
-    parses_ = needed_parses(clang_.getPreprocessor());
-    assert(parses_.size() <= 1 && "no macro tells the targets apart");
     Preprocessor &preprocessor = clang_.getPreprocessor();
+    tested_ = tested_macros(preprocessor);
     const MacroInfo *external =
         preprocessor.getMacroInfo(preprocessor.getIdentifierInfo("SYCL_EXTERNAL"));
     if (found_.kernels.empty() && !(external && external->isUsed())) return;
     depend_on_hidden_inputs(clang_);
-    if (!parses_.empty() && clang_.getFrontendOpts().ProgramAction == frontend::ParseSyntaxOnly) {
+    if (clang_.getFrontendOpts().ProgramAction == frontend::ParseSyntaxOnly) {
       llvm::LLVMContext context;
-      source_kernels unused;
-      parse_for_device(clang_, parses_.front(), context, unused);
+      std::deque<device_parse> unused;
+      parse_for_devices(context, unused);
     }
   }
 
@@ -68,33 +71,66 @@ public:
   }
 
 private:
+  /// `parses` gets one for each of the results that has macros.
+  std::vector<planned_parse> parse_for_devices(llvm::LLVMContext &context,
+                                               std::deque<device_parse> &parses) {
+    std::map<device_macros, std::string> texts;
+    const auto text_of = [&](const device_macros &macros) -> const std::string & {
+      std::string &text = texts[macros];
+      if (text.empty()) text = text_for_device(clang_, macros);
+      return text;
+    };
+    return plan_parses(
+        tested_, kinds_of(chosen_.targets, chosen_.lowering.cuda_archs),
+        {[&](const device_macros &macros) {
+           return parses.emplace_back(parse_for_device(clang_, macros, context)).tested;
+         },
+         [&](const device_macros &a, const device_macros &b) { return text_of(a) == text_of(b); }});
+  }
+
+  bool is_for_cuda_alone(const device_set &devices) const {
+    return llvm::all_of(chosen_.targets, [&](const target *each) {
+      return (each->id == cuda_target) == bool(devices.targets & each->id);
+    });
+  }
+
   llvm::Error compile_and_embed(llvm::Module &host) {
     read_annotations(host);
     const bool has_externals = llvm::any_of(host, [](const llvm::Function &function) {
       return function.hasFnAttribute(external_attribute);
     });
-    if (found_.kernels.empty() && !has_externals) return embed(host, found_, nullptr, host);
+    if (found_.kernels.empty() && !has_externals) return embed(host, found_, nullptr, {});
     chosen_.file_id = identify(host);
 
-    source_kernels found_again;
-    std::unique_ptr<llvm::Module> second;
-    if (!parses_.empty()) {
-      second = parse_for_device(clang_, parses_.front(), host.getContext(), found_again);
-      if (!second) return llvm::Error::success();
-      read_annotations(*second);
+    std::deque<device_parse> parses;
+    const std::vector<planned_parse> plan = parse_for_devices(host.getContext(), parses);
+    if (llvm::any_of(parses, [](const device_parse &each) { return !each.ir; }))
+      return llvm::Error::success();
+    std::vector<parsed_file> devices;
+    auto next = parses.begin();
+    for (const planned_parse &each : plan) {
+      if (each.macros.empty()) {
+        devices.push_back({host, found_, each.devices});
+        continue;
+      }
+      read_annotations(*next->ir);
+      if (is_for_cuda_alone(each.devices)) adopt_ptx(*next->ir);
+      devices.push_back({*next->ir, next->found, each.devices});
+      ++next;
     }
-    const parsed_file device{second ? *second : host, second ? found_again : found_};
-    allow_fusing(device.ir, (second ? found_again : found_).fusable_operators);
-    if (llvm::Error error = export_functions(host, device.ir, chosen_.file_id)) return error;
-    if (found_.kernels.empty()) return embed(host, found_, nullptr, host);
+    for (const parsed_file &device : devices) {
+      allow_fusing(device.ir, device.found.fusable_operators);
+      SPOKE_TRY(export_functions(host, device, chosen_.file_id));
+    }
+    if (found_.kernels.empty()) return embed(host, found_, nullptr, {});
 
-    llvm::Expected<device_code> code = compile_kernels({host, found_}, device, chosen_);
+    llvm::Expected<device_code> code = compile_kernels({host, found_}, devices, chosen_);
     if (!code) return code.takeError();
     for (const violation &fault : code->violations) report(fault);
     if (!code->violations.empty()) return llvm::Error::success();
     for (const violation &loss : code->losses)
       report(DiagnosticsEngine::Warning, locate(found_.kernels[loss.kernel].place), loss.message);
-    return embed(host, found_, &*code, device.ir);
+    return embed(host, found_, &*code, devices);
   }
 
   llvm::Error finish_link(llvm::Module &host) {
@@ -110,7 +146,7 @@ private:
     }
     if (!code->violations.empty()) return llvm::Error::success();
     for (const violation &loss : code->losses) report(DiagnosticsEngine::Warning, {}, loss.message);
-    return add_object(host, *code, host).takeError();
+    return add_object(host, *code, {}).takeError();
   }
 
   /// One source may be compiled several times for a program, with other macros.
@@ -161,7 +197,7 @@ private:
   CompilerInstance &clang_;
   settings chosen_;
   source_kernels found_;
-  std::vector<device_parse> parses_;
+  macro_names tested_;
   bool added_positions_ = false, has_started_ = false;
 };
 
@@ -208,14 +244,15 @@ class action : public PluginASTAction {
       if (key == "linked-file") chosen_.linked_file = value;
       if (key == "linked-object") chosen_.linked_object = value;
       if (key == "save") chosen_.save_folder = value;
+      if (key == "sub-group-size") llvm::to_integer(value, chosen_.default_sub_group_size, 10);
       chosen_.lowering.set(argument);
     }
-    // The second parse has no arguments, and does its own scan.
+    // A further parse has no arguments, and does its own scan.
     return !arguments.empty() && clang.getLangOpts().CPlusPlus;
   }
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &clang, StringRef) override {
-    rewrite_attributes(clang.getPreprocessor());
+    rewrite_tokens(clang.getPreprocessor());
     if (clang.getLangOpts().CompilingPCH)
       return std::make_unique<header_consumer>(clang.getPreprocessor());
     auto state = std::make_shared<compilation>(clang, chosen_);

@@ -1,8 +1,10 @@
 // Takes the place of clang's preprocessing step, for -E, -M and -save-temps. Where a device's text
 // differs from the host's, the output has both, and compiles to the same kernels as its source:
 //
-//   #if defined(__SYCL_DEVICE_ONLY__)
-//   the whole file as the device reads it
+//   #if defined(__NVPTX__)
+//   the whole file as CUDA reads it
+//   #elif defined(__SPIR__)
+//   the whole file as the other devices read it
 //   #else
 //   the whole file as the host reads it
 //   #endif
@@ -27,6 +29,7 @@ enum class output_kind : std::uint8_t { nothing, macros, text };
 struct preprocessed {
   std::string text;
   std::vector<std::pair<std::size_t, std::string>> lambda_marks; ///< with their offsets, ascending
+  macro_names tested;
 
   std::string marked_text() const {
     std::string marked;
@@ -64,7 +67,7 @@ private:
   SourceLocation bracket_;
 };
 
-preprocessed preprocess(CompilerInstance &clang, output_kind kind) {
+preprocessed preprocess(CompilerInstance &clang, output_kind kind, const device_macros &macros) {
   Preprocessor &preprocessor = clang.getPreprocessor();
   PreprocessorOutputOptions options = clang.getPreprocessorOutputOpts();
   options.ShowCPP = kind == output_kind::text;
@@ -81,22 +84,25 @@ preprocessed preprocess(CompilerInstance &clang, output_kind kind) {
     DoPrintPreprocessedInput(preprocessor, &stream, options);
     preprocessor.setTokenWatcher(nullptr);
   }
+  output.tested = tested_macros(preprocessor, macros);
   return output;
 }
 
 class device_action : public PreprocessorFrontendAction {
 public:
-  device_action(output_kind kind, preprocessed &output) : kind_(kind), output_(output) {}
+  device_action(output_kind kind, const device_macros &macros, preprocessed &output)
+      : kind_(kind), macros_(macros), output_(output) {}
 
 private:
-  void ExecuteAction() override { output_ = preprocess(getCompilerInstance(), kind_); }
+  void ExecuteAction() override { output_ = preprocess(getCompilerInstance(), kind_, macros_); }
 
   output_kind kind_;
+  const device_macros &macros_;
   preprocessed &output_;
 };
 
 /// Errors become part of the text, since they count only in a file that turns out to have kernels.
-preprocessed preprocess_for_device(CompilerInstance &host, const device_parse &macros,
+preprocessed preprocess_for_device(CompilerInstance &host, const device_macros &macros,
                                    output_kind kind) {
   std::string errors;
   llvm::raw_string_ostream error_stream(errors);
@@ -104,11 +110,22 @@ preprocessed preprocess_for_device(CompilerInstance &host, const device_parse &m
   plain.ShowCarets = false;
   TextDiagnosticPrinter printer(error_stream, plain);
   preprocessed output;
-  device_action action(kind, output);
+  device_action action(kind, macros, output);
   if (make_device_compiler(host, macros, &printer)->ExecuteAction(action)) return output;
   llvm::raw_string_ostream stream(output.text);
   (stream << "\n#error \"").write_escaped(StringRef(errors).trim()) << "\"\n";
   return output;
+}
+
+/// What tells a parse's devices from those of the branches that follow it.
+std::string condition_for(const device_set &devices) {
+  if (devices.targets == every_target) return ("defined(" + device_macro + ")").str();
+  const target *row =
+      llvm::find_if(all_targets(), [&](const target &each) { return devices.targets & each.id; });
+  std::string condition = ("defined(" + row->macro + ")").str();
+  if (devices.first_sm)
+    condition += (" && " + architecture_macro + " >= " + Twine(10 * devices.first_sm)).str();
+  return condition;
 }
 
 class action : public PluginASTAction {
@@ -126,7 +143,7 @@ class action : public PluginASTAction {
 
   void ExecuteAction() override {
     CompilerInstance &clang = getCompilerInstance();
-    const preprocessed host = preprocess(clang, kind_);
+    const preprocessed host = preprocess(clang, kind_, {});
     const IdentifierTable &seen = clang.getPreprocessor().getIdentifierTable();
     const bool has_sycl = seen.find("kernel_entry") != seen.end();
 
@@ -151,16 +168,23 @@ class action : public PluginASTAction {
   /// A branch of an #if for each device's text. Nothing if none differs from the host's.
   std::string device_branches(const preprocessed &host) {
     CompilerInstance &clang = getCompilerInstance();
-    std::vector<device_parse> parses = needed_parses(clang.getPreprocessor());
-    // A branch must come before one whose macros are some of its own.
-    llvm::sort(parses, [](const auto &a, const auto &b) { return a.size() > b.size(); });
+    // The output may be compiled for other devices than this command names.
+    const auto targets = llvm::to_vector(llvm::make_pointer_range(all_targets()));
+    const std::string archs = setting(clang, "cuda-archs").str();
+    std::map<device_macros, preprocessed> texts;
+    const std::vector<planned_parse> plan =
+        plan_parses(host.tested, kinds_of(targets, archs == "none" ? "all" : "all," + archs),
+                    {[&](const device_macros &macros) {
+                      return (texts[macros] = preprocess_for_device(clang, macros, kind_)).tested;
+                    }});
     std::string branches;
     bool differs = false;
-    for (const device_parse &macros : parses) {
-      const preprocessed device = preprocess_for_device(clang, macros, kind_);
+    for (const planned_parse &each : llvm::reverse(plan)) {
+      if (each.macros.empty()) continue;
+      const preprocessed &device = texts[each.macros];
       differs |= device.text != host.text || device.lambda_marks != host.lambda_marks;
-      branches += (branches.empty() ? "#if defined(" : "#elif defined(") +
-                  llvm::join(macros, ") && defined(") + ")\n" + device.marked_text() + "\n";
+      branches += (branches.empty() ? "#if " : "#elif ") + condition_for(each.devices) + "\n" +
+                  device.marked_text() + "\n";
     }
     return differs && kind_ == output_kind::text ? branches : "";
   }
@@ -172,4 +196,9 @@ const FrontendPluginRegistry::Add<action> registration("spoke_preprocess",
                                                        "preprocesses for the host and the devices");
 
 } // namespace
+
+std::string text_for_device(CompilerInstance &host, const device_macros &macros) {
+  return preprocess_for_device(host, macros, output_kind::text).text;
+}
+
 } // namespace spoke::compiler

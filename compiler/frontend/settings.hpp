@@ -9,6 +9,7 @@ namespace spoke::compiler {
 /// hidden_inputs.cpp also reads "archs-may-change", which is set unless the command alone decides
 /// the architectures.
 struct settings : pipeline_options {
+  unsigned default_sub_group_size = 0; ///< "sub-group-size"
   /// "linked-file" and "linked-object": in the link step, the linker's output, and which of its
   /// link records to compile.
   std::string linked_file, linked_object;

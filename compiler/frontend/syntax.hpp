@@ -25,10 +25,15 @@ void scan_captures(clang::CompilerInstance &clang, clang::QualType body,
 std::set<call_site> find_fusable_operators(clang::CompilerInstance &clang);
 void allow_fusing(llvm::Module &module, const std::set<call_site> &sites);
 
-/// Parses the file again with the macros defined. Null after an error, which it reports.
-std::unique_ptr<llvm::Module> parse_for_device(clang::CompilerInstance &host,
-                                               const device_parse &macros,
-                                               llvm::LLVMContext &context, source_kernels &found);
+struct device_parse {
+  std::unique_ptr<llvm::Module> ir; ///< null after an error, which has been reported
+  source_kernels found;
+  macro_names tested;
+};
+
+/// Parses the file again with the macros defined.
+device_parse parse_for_device(clang::CompilerInstance &host, const device_macros &macros,
+                              llvm::LLVMContext &context);
 
 void report_error(clang::CompilerInstance &clang, clang::SourceLocation where,
                   const llvm::Twine &message);

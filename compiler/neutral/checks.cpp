@@ -3,6 +3,7 @@
 #include "neutral/neutral.hpp"
 #include "support/debugging.hpp"
 #include "support/ir.hpp"
+#include "support/ptx.hpp"
 
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Demangle/Demangle.h>
@@ -17,9 +18,13 @@ namespace {
 std::string quoted(const GlobalValue &value) { return "'" + demangle(value.getName()) + "'"; }
 
 std::string check_call(CallInst &call) {
-  if (call.isInlineAsm()) return "a kernel cannot use inline assembly";
+  if (is_ptx(call)) return "";
+  if (call.isInlineAsm())
+    return "a kernel cannot use inline assembly, other than PTX under #ifdef __NVPTX__";
   Function *callee = call.getCalledFunction();
-  if (!callee) return "a kernel cannot call a virtual function, or one through a pointer";
+  if (!callee)
+    return "a kernel cannot call a virtual function, or one through a pointer that is not from a "
+           "constant table";
   const StringRef name = callee->getName();
   if (callee->isTargetIntrinsic())
     return "a kernel cannot use the processor's own built-in '" + name.str() + "'";
@@ -33,6 +38,8 @@ std::string check_call(CallInst &call) {
   if (is_call_of(&call, intrinsic::device_global) ||
       is_call_of(&call, intrinsic::specialization_constant))
     return "a kernel must name a device_global or specialization constant directly";
+  if (is_call_of(&call, intrinsic::local_variable))
+    return "a kernel must name a work_group_static directly";
   if (callee->isIntrinsic() || intrinsic_of(*callee) || math_function_of(*callee) ||
       name == keeping_call)
     return "";

@@ -1,6 +1,7 @@
 // Reads from a finished kernel what the runtime wants to know of it.
 #include "neutral/neutral.hpp"
 #include "support/ir.hpp"
+#include "support/ptx.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <sycl/aspect.hpp>
@@ -56,6 +57,8 @@ private:
     } else if (auto *block = dyn_cast<MemIntrinsic>(&instruction)) {
       note(block->getRawDest(), false, true);
       if (auto *copy = dyn_cast<MemTransferInst>(block)) note(copy->getRawSource(), true, false);
+    } else if (is_ptx(instruction)) {
+      facts_.reaches_other_memory = true; // PTX may write memory and not declare it
     } else if (auto *call = dyn_cast<CallInst>(&instruction)) {
       const Function *callee = call->getCalledFunction();
       const bool is_masked = callee->getName().starts_with("llvm.masked.");

@@ -4,6 +4,7 @@
 //   f0() { ... }  f1() { f0(); f0(); }  ...  f20() { f19(); f19(); }    ->    some stay calls
 #include "neutral/neutral.hpp"
 #include "support/ir.hpp"
+#include "support/ptx.hpp"
 
 #include <llvm/ADT/MapVector.h>
 
@@ -119,7 +120,8 @@ private:
 void choose_inlining(Module &module) {
   SetVector<Function *> needed;
   for (Function &function : module)
-    if (is_about_the_work_item(function)) needed.insert(&function);
+    if (is_about_the_work_item(function) || any_of(instructions(function), is_ptx))
+      needed.insert(&function);
   add_callers(needed);
   for (Function *function : needed)
     if (!function->isDeclaration()) function->setConvergent();

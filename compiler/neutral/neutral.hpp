@@ -68,11 +68,16 @@ void require_declared_aspects(llvm::Module &module);
 void adapt_to_device(llvm::Module &module);
 /// Gives arithmetic the one floating-point environment that devices have.
 void drop_strict_math(llvm::Function &function);
+void rewrite_vector_builtins(llvm::Function &function);
+void bound_library_recursion(llvm::Module &module);
 /// Turns what the standard library throws into traps, and LLVM's math into calls of libm.
 void prepare_library_calls(llvm::Module &module);
 /// Gives hierarchical kernels their meaning.
 void lower_hierarchical_kernels(llvm::Module &module);
 void choose_inlining(llvm::Module &module);
+// These two say whether they changed anything, which inlining may then take further.
+bool resolve_call_tables(llvm::Module &module);
+bool fold_long_logarithms(llvm::Module &module);
 /// Resolves the intrinsics that no target sees, and adds what they ask for to the facts.
 void resolve_intrinsics(unit &code);
 /// Marks the loops whose rounds, written out, need less memory or fewer divisions.

@@ -38,14 +38,35 @@ void drop_alias_scopes(Function &function) {
   }
 }
 
+// The inliner works from the leaves up, so that each function is simplified once and not in each of
+// its callers. Calls through pointers that become direct are inlined in the next round.
+constexpr StringRef inline_everything =
+    "cgscc(devirt<4>(inline,function(sroa,early-cse,instsimplify,simplifycfg))),globaldce,"
+    "function(lower-constant-intrinsics,lower-expect,sroa,instcombine<no-verify-fixpoint>,"
+    "simplifycfg)";
+
+/// A function from a table may be given another table, which shows only once it is inlined.
+Error settle_calls(unit &code) {
+  constexpr unsigned most_rounds = 4;
+  for (unsigned round = 0; round < most_rounds; ++round) {
+    const bool has_new_calls = resolve_call_tables(code.ir);
+    if (!fold_long_logarithms(code.ir) && !has_new_calls) break;
+    SPOKE_TRY(run_steps(code, neutral_passes(), {"choose-inlining", inline_everything}));
+  }
+  return Error::success();
+}
+
 constexpr pass table[] = {{"require-declared-aspects", on_module<require_declared_aspects>},
                           {"adapt-to-device", on_module<adapt_to_device>},
                           {"drop-strict-math", on_functions<drop_strict_math>},
+                          {"rewrite-vector-builtins", on_functions<rewrite_vector_builtins>},
+                          {"bound-library-recursion", on_module<bound_library_recursion>},
                           {"prepare-library-calls", on_module<prepare_library_calls>},
                           {"link-common-library", on_unit<link_common_library>},
                           {"keep-variables", on_module<keep_users_variables>},
                           {"lower-hierarchical", on_module<lower_hierarchical_kernels>},
                           {"choose-inlining", on_module<choose_inlining>},
+                          {"settle-calls", on_unit<settle_calls>},
                           {"drop-alias-scopes", on_functions<drop_alias_scopes>},
                           {"resolve-intrinsics", on_unit<resolve_intrinsics>},
                           {"ask-for-full-unrolling", on_functions<ask_for_full_unrolling>},
@@ -54,13 +75,6 @@ constexpr pass table[] = {{"require-declared-aspects", on_module<require_declare
 constexpr StringRef tidy = "function(adce),globaldce,strip-dead-prototypes";
 
 constexpr StringRef prune = "function(sroa,instsimplify,simplifycfg),globaldce";
-
-// The inliner works from the leaves up, so that each function is simplified once and not in each of
-// its callers. Calls through pointers that become direct are inlined in the next round.
-constexpr StringRef inline_everything =
-    "cgscc(devirt<4>(inline,function(sroa,early-cse,instsimplify,simplifycfg))),globaldce,"
-    "function(lower-constant-intrinsics,lower-expect,sroa,instcombine<no-verify-fixpoint>,"
-    "simplifycfg)";
 
 constexpr StringRef simplify =
     "function(loop(loop-deletion,loop-unroll-full),sroa,early-cse<memssa>,instcombine<no-verify-"
@@ -75,9 +89,10 @@ ArrayRef<pass> neutral_passes() { return table; }
 Expected<std::vector<violation>> make_neutral(unit &code, bool keeps_variables) {
   const auto run = [&](ArrayRef<StringRef> steps) { return run_steps(code, table, steps); };
   SPOKE_TRY(run({"require-declared-aspects", "adapt-to-device", "drop-strict-math",
-                 "prepare-library-calls", "globaldce", "link-common-library", "adapt-to-device"}));
+                 "rewrite-vector-builtins", "bound-library-recursion", "prepare-library-calls",
+                 "globaldce", "link-common-library", "adapt-to-device"}));
   if (keeps_variables) SPOKE_TRY(run({"keep-variables"}));
-  SPOKE_TRY(run({"lower-hierarchical", prune, "choose-inlining", inline_everything,
+  SPOKE_TRY(run({"lower-hierarchical", prune, "choose-inlining", inline_everything, "settle-calls",
                  "drop-alias-scopes", "resolve-intrinsics"}));
   SPOKE_TRY(keeps_variables ? run({tidy}) : run({"ask-for-full-unrolling", simplify}));
 

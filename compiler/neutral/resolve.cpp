@@ -41,6 +41,17 @@ void resolve_scopes(Module &module) {
   }
 }
 
+/// The hidden field of 8 bytes whose value the intrinsic gives.
+std::optional<hidden_kind> word_for(intrinsic id) {
+  switch (id) {
+  case intrinsic::print_buffer: return hidden_kind::print_buffer;
+  case intrinsic::root_state: return hidden_kind::root_state;
+  case intrinsic::dynamic_local_offset: return hidden_kind::dynamic_local_offset;
+  case intrinsic::architecture: return hidden_kind::architecture;
+  default: return std::nullopt;
+  }
+}
+
 class kernel_resolver {
 public:
   kernel_resolver(Function &kernel, image::kernel_facts &facts, std::vector<std::string> &variables)
@@ -65,29 +76,32 @@ private:
       hidden_field(builder, hidden_kind::print_buffer, 0, 8, 8);
     const intrinsic_row *row = intrinsic_called(&call);
     if (!row) return;
-    const auto load_address = [&](Value *field) {
-      return builder.CreateAlignedLoad(builder.getPtrTy(), field, Align(8));
+    const auto load_word = [&](Value *field) {
+      return builder.CreateAlignedLoad(call.getType(), field, Align(8));
     };
     if (row->id == intrinsic::static_local) {
       replace(&call, place_in_local_memory(builder, literal_argument(call, 0),
                                            Align(literal_argument(call, 1))));
+    } else if (row->id == intrinsic::local_variable) {
+      // The checks report a variable that is not known here.
+      if (const Value *variable = call.getArgOperand(0); isa<GlobalVariable, AllocaInst>(variable))
+        replace(&call, place_variable(*variable, literal_argument(call, 1)));
     } else if (row->id == intrinsic::group_scratch || row->id == intrinsic::own_scratch) {
       facts_.scratch_slot_bytes =
           std::max<uint64_t>(facts_.scratch_slot_bytes, literal_argument(call, 0));
     } else if (row->id == intrinsic::requires_aspect) {
       facts_.aspects.push_back(literal_argument(call, 0));
       call.eraseFromParent();
-    } else if (row->id == intrinsic::print_buffer) {
-      replace(&call, load_address(hidden_field(builder, hidden_kind::print_buffer, 0, 8, 8)));
+    } else if (const std::optional<hidden_kind> kind = word_for(row->id)) {
+      replace(&call, load_word(hidden_field(builder, *kind, 0, 8, 8)));
     } else if (row->id == intrinsic::device_global ||
                row->id == intrinsic::specialization_constant) {
-      // The checks report a variable that is not known here.
       auto *variable = dyn_cast<GlobalVariable>(call.getArgOperand(0));
       if (!variable) return;
       const std::uint32_t index = index_of(*variable), bytes = literal_argument(call, 1);
       if (row->id == intrinsic::device_global)
-        replace(&call, load_address(hidden_field(builder, hidden_kind::device_global, index, bytes,
-                                                 variable->getAlign().valueOrOne().value())));
+        replace(&call, load_word(hidden_field(builder, hidden_kind::device_global, index, bytes,
+                                              variable->getAlign().valueOrOne().value())));
       else
         replace(&call, hidden_field(builder, hidden_kind::specialization_constant, index, bytes,
                                     variable->getAlign().valueOrOne().value()));
@@ -104,6 +118,15 @@ private:
     return alignment > given ? align_up(builder, place, alignment) : place;
   }
 
+  Value *place_variable(const Value &variable, uint64_t bytes) {
+    IRBuilder<> builder(&*kernel_.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    Value *&place = local_variables_[&variable];
+    if (!place)
+      place = place_in_local_memory(builder, bytes,
+                                    variable.getPointerAlignment(kernel_.getDataLayout()));
+    return place;
+  }
+
   std::uint32_t index_of(const GlobalVariable &variable) {
     if (!is_contained(variables_, variable.getName())) variables_.emplace_back(variable.getName());
     return find(variables_, variable.getName()) - variables_.begin();
@@ -116,10 +139,10 @@ private:
       return existing.what == what && existing.variable == variable;
     });
     if (field == facts_.hidden_fields.end()) {
-      const bool is_address = what != hidden_kind::specialization_constant;
-      const std::uint32_t field_alignment = is_address ? 8 : alignment;
+      const bool is_word = what != hidden_kind::specialization_constant;
+      const std::uint32_t field_alignment = is_word ? 8 : alignment;
       const std::uint32_t offset = alignTo(facts_.argument_bytes, field_alignment);
-      facts_.argument_bytes = offset + (is_address ? 8 : bytes);
+      facts_.argument_bytes = offset + (is_word ? 8 : bytes);
       facts_.argument_alignment = std::max(facts_.argument_alignment, field_alignment);
       field = facts_.hidden_fields.insert(field, {what, offset, bytes, variable, alignment});
     }
@@ -130,6 +153,7 @@ private:
   Function &kernel_;
   image::kernel_facts &facts_;
   std::vector<std::string> &variables_;
+  DenseMap<const Value *, Value *> local_variables_;
 };
 
 } // namespace

@@ -74,6 +74,8 @@ private:
     Value *input = getLoadStorePointerOperand(&instruction);
     if (instruction.isIntDivRem())
       input = instruction.getOperand(1);
+    else if (instruction.getType()->isX86_FP80Ty())
+      input = &instruction;
     else if (!input || !is_small_array(getUnderlyingObject(input), instruction.getDataLayout()))
       return false;
     SmallPtrSet<Instruction *, 16> sources;
@@ -83,7 +85,7 @@ private:
 
   loop_size visit(Loop &loop) {
     loop_size size;
-    bool pays = false, calls_through_pointer = false;
+    bool pays = false, is_illegal_as_loop = false;
     for (Loop *inner : loop) {
       const loop_size own = visit(*inner);
       size = {size.instructions + own.instructions, size.on_host + own.on_host};
@@ -93,7 +95,8 @@ private:
       for (Instruction &each : *block) {
         if (is_own) size = {size.instructions + 1, size.on_host + host_cost(each)};
         pays = pays || gains(each, loop);
-        calls_through_pointer |= isa<CallInst>(each) && cast<CallInst>(each).isIndirectCall();
+        is_illegal_as_loop |= each.getType()->isX86_FP80Ty() ||
+                              (isa<CallInst>(each) && cast<CallInst>(each).isIndirectCall());
       }
     }
     const std::uint64_t count = rounds(loop);
@@ -104,8 +107,8 @@ private:
       addStringMetadataToLoop(&loop, "llvm.loop.unroll.full", 1);
     else if (asked != TM_ForcedByUser)
       return size;
-    // Such a call is legal only if unrolling makes it direct.
-    if (count && (calls_through_pointer || unrolled.on_host <= most_on_host)) return unrolled;
+    // Unrolling may make a call direct, and a long double a constant.
+    if (count && (is_illegal_as_loop || unrolled.on_host <= most_on_host)) return unrolled;
     defer_unrolling(loop);
     return {unrolled.instructions, size.on_host};
   }

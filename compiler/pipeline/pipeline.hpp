@@ -22,9 +22,18 @@ struct device_code {
   std::vector<violation> losses;     ///< of kernels that lack some images, for warnings
 };
 
-/// Fills in `code` from what extract_kernels gave.
-llvm::Error compile_extracted(std::unique_ptr<llvm::Module> module,
-                              std::vector<image::kernel_facts> kernels,
-                              const pipeline_options &chosen, device_code &code);
+/// Unless the list has that message for that kernel, as it may from another parse.
+void add_once(std::vector<violation> &list, violation added);
+
+/// What extract_kernels gave for one parse. All parses of a file have the same kernels.
+struct extracted_kernels {
+  std::unique_ptr<llvm::Module> ir;
+  std::vector<image::kernel_facts> facts;
+  device_set devices;
+};
+
+/// Fills in `code`. Each of the chosen devices is in one of the parts.
+llvm::Error compile_extracted(std::vector<extracted_kernels> parts, const pipeline_options &chosen,
+                              device_code &code);
 
 } // namespace spoke::compiler

@@ -1,6 +1,7 @@
 // The worker: takes jobs until none is left. pipeline/jobs.hpp says how it is run.
 #include "pipeline/jobs.hpp"
 #include "support/ir.hpp"
+#include "support/ptx.hpp"
 #include "support/strings.hpp"
 
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -33,6 +34,8 @@ std::vector<listed_job> read_jobs(StringRef bytes) {
 }
 
 Error drop_foreign_intrinsics(Module &module, const target &row) {
+  if (row.id != cuda_target && has_ptx(module))
+    return failure("it has PTX or an NVVM built-in that is not under #ifdef __NVPTX__");
   for (Function &function : module) {
     const intrinsic_row *own = intrinsic_of(function);
     if (!own || own->targets & row.id || function.use_empty()) continue;

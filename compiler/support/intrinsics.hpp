@@ -1,6 +1,8 @@
 // The table of intrinsics. Passes name one by its enumerator, and never by its symbol.
 #pragma once
 
+#include "support/devices.hpp"
+
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringRef.h>
 
@@ -16,15 +18,6 @@ class Value;
 } // namespace llvm
 
 namespace spoke::compiler {
-
-/// A set of the rows of targets/targets.hpp.
-enum target_set : std::uint8_t {
-  no_target = 0,
-  cuda_target = 1U << 0,
-  opencl_target = 1U << 1,
-  host_target = 1U << 2,
-  every_target = cuda_target | opencl_target | host_target
-};
 
 enum class intrinsic : std::uint8_t {
 #define SPOKE_INTRINSIC_ROW(name, ...) name,

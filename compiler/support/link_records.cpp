@@ -1,5 +1,5 @@
-// A record is a signature and four strings, each behind its 32-bit length, and is padded with
-// zeros.
+// A record is a signature, four strings that each stand behind their 32-bit length, and the three
+// 32-bit numbers of its devices. It is padded with zeros.
 #include "support/link_records.hpp"
 
 #include "support/strings.hpp"
@@ -14,7 +14,7 @@ using namespace llvm;
 namespace spoke::compiler {
 namespace {
 
-constexpr StringRef signature = "SPOKELN2";
+constexpr StringRef signature = "SPOKELN3";
 constexpr StringRef option_separator("\0", 1);
 
 Expected<std::vector<link_record>> decode(StringRef section) {
@@ -34,6 +34,7 @@ Expected<std::vector<link_record>> decode(StringRef section) {
       record.options.emplace_back(option);
     record.container = text();
     record.bitcode = text();
+    record.devices = {data.getU32(at), data.getU32(at), data.getU32(at)};
     data.skip(at, offsetToAlignment(at.tell(), Align(link_record_alignment)));
   }
   if (Error error = at.takeError()) return error;
@@ -47,6 +48,9 @@ std::string encode(const link_record &record) {
   raw_string_ostream stream(bytes);
   write_strings(stream, {record.object_symbol, join(record.options, option_separator),
                          record.container, record.bitcode});
+  for (const std::uint32_t number :
+       {record.devices.targets, record.devices.first_sm, record.devices.end_sm})
+    support::endian::write(stream, number, endianness::little);
   bytes.resize(alignTo(bytes.size(), link_record_alignment));
   return bytes;
 }

@@ -3,6 +3,7 @@
 // them back from its output.
 #pragma once
 
+#include "support/devices.hpp"
 #include "support/support.hpp"
 
 #include <vector>
@@ -12,6 +13,7 @@ namespace spoke::compiler {
 inline constexpr llvm::StringRef link_section = "spoke_link";
 inline constexpr unsigned link_record_alignment = 16;
 
+/// A file has one for each of its parses.
 /// Users keep object files, so a change of this layout needs a new version in its header.
 struct link_record {
   /// The symbol of the spoke_object that the link step is to define. Empty in a record that has
@@ -20,6 +22,7 @@ struct link_record {
   std::vector<std::string> options; ///< of spoke++, as they shaped the file's device code
   std::string container;            ///< the kernels' facts, in the image format
   std::string bitcode;
+  device_set devices;
 };
 
 std::string encode(const link_record &record);

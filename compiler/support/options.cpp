@@ -11,6 +11,7 @@ namespace {
 void for_each_option(auto &options, const auto &visit) {
   visit("optimization-level", options.optimization_level);
   visit("fast-math", options.fast_math);
+  visit("flush-subnormals", options.flush_subnormals);
   visit("debug-info", options.debug_info);
   visit("address-sanitizer", options.address_sanitizer);
   visit("thread-sanitizer", options.thread_sanitizer);
@@ -18,6 +19,8 @@ void for_each_option(auto &options, const auto &visit) {
   visit("resources", options.resource_folder);
   visit("cuda-archs", options.cuda_archs);
   visit("cuda-path", options.cuda_path);
+  visit("first-sm", options.devices.first_sm);
+  visit("end-sm", options.devices.end_sm);
 }
 
 bool parse(StringRef text, std::string &value) {

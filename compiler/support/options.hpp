@@ -1,6 +1,8 @@
 // The user's choices that shape device code.
 #pragma once
 
+#include "support/devices.hpp"
+
 #include <llvm/ADT/StringRef.h>
 
 #include <functional>
@@ -12,12 +14,14 @@ namespace spoke::compiler {
 struct lowering_options {
   unsigned optimization_level = 2; ///< the user's -O; level 0 applies to the host target alone
   bool fast_math = false;
-  bool debug_info = false; ///< -g or -gline-tables-only
+  bool flush_subnormals = false; ///< of floats, on CUDA
+  bool debug_info = false;       ///< -g or -gline-tables-only
   bool address_sanitizer = false, thread_sanitizer = false;
   std::string host_triple;
   std::string resource_folder; ///< holds the device libraries and the worker
   std::string cuda_archs;      ///< as the user typed them
   std::string cuda_path;       ///< --cuda-path, or empty to search
+  device_set devices = {};     ///< those for which the code at hand is
   std::function<void(const std::string &)> warn;
 
   /// Takes KEY=VALUE. False if there is no such key, or the value does not suit it.

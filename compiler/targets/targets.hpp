@@ -6,6 +6,7 @@
 //   runs one work-item. It only reads the argument block. All other definitions are internal.
 // - Every pointer is in address space 0 and has 64 bits. Every global variable is constant.
 // - There is no recursion, indirect call or exception handling.
+// - Only CUDA gets what support/ptx.hpp describes, and only that may use other address spaces.
 // - The only declarations are LLVM's intrinsics, the target's rows of support/intrinsics.def and
 //   those of spoke/math.def. Math that needs a library is never an LLVM intrinsic or `frem`.
 // - The kernel itself calls the intrinsics, since the functions that called them have been inlined.
@@ -41,8 +42,8 @@ struct target_code {
 struct target {
   target_set id;
   llvm::StringRef name;                    ///< in -fsycl-targets and in messages
-  llvm::ArrayRef<llvm::StringRef> aliases; ///< how DPC++'s names for it begin
-  llvm::ArrayRef<llvm::StringRef> macros;  ///< defined in the parse that its code comes from
+  llvm::ArrayRef<llvm::StringRef> aliases; ///< DPC++'s names for it; a final * stands for any text
+  llvm::StringRef macro;                   ///< defined in the parse that its code comes from
   llvm::StringRef library;                 ///< the device library that defines its intrinsics
   llvm::ArrayRef<pass> (*passes)();
 
@@ -58,6 +59,16 @@ llvm::ArrayRef<target> all_targets();
 
 /// Null if there is none of that name.
 const target *find_target(llvm::StringRef name);
+
+/// The kinds of device for which the targets write code. CUDA's come first, and ascend.
+std::vector<device_kind> kinds_of(llvm::ArrayRef<const target *> targets,
+                                  llvm::StringRef cuda_archs);
+
+/// Sorts such a list into sets. `place` gives a kind the number of an earlier set, of the next one,
+/// or none. An architecture that is not listed counts as the nearest one below it.
+std::vector<device_set>
+sort_devices(llvm::ArrayRef<device_kind> kinds,
+             llvm::function_ref<std::optional<std::size_t>(device_kind)> place);
 
 // The functions of each row.
 #define SPOKE_DECLARE_TARGET(name)                                                                 \

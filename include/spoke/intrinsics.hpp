@@ -92,7 +92,7 @@ SPOKE_INTRINSIC(nothrow, void __spoke_fence(int /*order*/, int /*scope*/));
 SPOKE_INTRINSIC(convergent,
                 void *__spoke_static_local(std::size_t /*bytes*/, std::size_t /*alignment*/));
 
-/// Local memory that all calls with this global `variable` share. `bytes` is a literal.
+/// Local memory that all calls with this `variable` share. `bytes` is a literal.
 SPOKE_INTRINSIC(const,
                 void *__spoke_local_variable(const void * /*variable*/, std::size_t /*bytes*/));
 

@@ -81,12 +81,21 @@ template <typename Function, int Dimensions> struct work_group_body {
   }
 };
 
+/// The function may take the item by any kind of reference.
+template <int Dimensions, typename Function>
+void call_with_item(const Function &function, h_item<Dimensions> item) {
+  if constexpr (is_callable<void, const Function, h_item<Dimensions> &>)
+    function(item);
+  else
+    function(static_cast<h_item<Dimensions> &&>(item));
+}
+
 /// Runs the logical work-items that fall to the calling physical one.
 template <int Dimension, int Dimensions, typename Function>
 void for_logical_items(id<Dimensions> index, const range<Dimensions> &extent,
                        const Function &function) {
   if constexpr (Dimension == Dimensions) {
-    function(builder::make<h_item<Dimensions>>(index, extent));
+    detail::call_with_item(function, builder::make<h_item<Dimensions>>(index, extent));
   } else {
     for (index[Dimension] = position::local_id<Dimensions>()[Dimension];
          index[Dimension] < extent[Dimension];
@@ -101,7 +110,8 @@ template <int Dimensions>
 template <typename Function>
 void group<Dimensions>::parallel_for_work_item(const Function &function) const noexcept {
   __spoke_work_item_scope();
-  function(detail::builder::make<h_item<Dimensions>>(get_local_id(), get_local_range()));
+  detail::call_with_item(
+      function, detail::builder::make<h_item<Dimensions>>(get_local_id(), get_local_range()));
   __spoke_work_item_scope_end();
 }
 

@@ -17,6 +17,31 @@ namespace detail {
 class accessor_impl;
 struct interop_scope;
 
+/// A device's address, which some programs take for an integer and others for a pointer.
+struct native_address {
+  native_handle value;
+
+  operator unsigned long long() const noexcept { return value; }
+  operator void *() const noexcept { return reinterpret_cast<void *>(value); }
+  template <typename T> explicit operator T *() const noexcept {
+    return reinterpret_cast<T *>(value);
+  }
+  explicit operator bool() const noexcept { return value != 0; }
+};
+
+template <> struct native_converter<native_address> {
+  static native_address from_handles(list_view<native_handle> handles) noexcept {
+    return {handles.front()};
+  }
+};
+
+/// No class can be the operand of a reinterpret_cast. Where one may follow, spoke++ appends
+/// `->*as_pointer()` to a call of get_native_mem, which leaves any other type as it is.
+struct as_pointer {
+  friend void *operator->*(native_address address, as_pointer) noexcept { return address; }
+  template <typename Native> friend Native operator->*(Native native, as_pointer) { return native; }
+};
+
 /// What an interop_handle gives. A backend specialises it where get_native gives another type.
 template <backend Backend, typename SyclType> struct lent {
   using type = backend_return_t<Backend, SyclType>;
@@ -83,9 +108,7 @@ public:
   }
 
 private:
-  template <typename Address> static void *single(Address address) {
-    return reinterpret_cast<void *>(address);
-  }
+  static void *single(void *address) { return address; }
   template <typename Native> static Native single(std::vector<Native> natives) {
     return natives.front();
   }

@@ -18,7 +18,6 @@ bool launch_memory::provide(operation::launch &launch) {
   const auto write = [&](std::uint32_t offset, void *address) {
     std::memcpy(&launch.arguments[offset], &address, sizeof address);
   };
-  launch.kernel->check_concurrency(launch.geometry, launch.local_bytes);
   const spoke::image::kernel_facts &facts = launch.kernel->facts;
   for (const spoke::image::field &field : facts.fields)
     if (field.what == spoke::image::field::kind::scratch) {

@@ -124,6 +124,7 @@ void command_group::complete_launch(operation::launch &launch) {
                                         std::to_string(limit));
   if (bundle && !bundle->contains(*launch.kernel, queue.device()))
     refuse(errc::kernel_not_supported, "the kernel bundle does not hold " + facts.display_name);
+  launch.kernel->check_concurrency(launch.geometry, launch.local_bytes);
   launch.stream_bytes = stream_bytes;
   launch.kernel->write_variables(launch.arguments.data(), bundle ? bundle->constants : constants);
   if (std::ranges::count(launch.geometry.global, 0U)) next->work = operation::nothing();

@@ -117,6 +117,39 @@ class Driver(Workspace):
         for option in options:
             self.assertIn(option.partition("=")[0], ours)
 
+    def clangs_command(self, *options, **settings):
+        self.write("main.cpp", "int main() {}")
+        return self.succeed(COMPILER, "-Werror", "-###", *options, "main.cpp", **settings)
+
+    def test_options_that_need_nothing_pass_in_silence(self):
+        self.write("main.cpp", "int main() {}")
+        self.assertEqual(self.compile(
+            "-fno-sycl-id-queries-fit-in-int", "-fsycl-dead-args-optimization", "-fno-sycl-rdc",
+            "-fsycl-max-parallel-link-jobs=4", "-sycl-std=2020", "-Wno-sycl-strict", "-Xs",
+            "-device pvc", "-Xsycl-target-backend=spir64_gen", "-options '-ze-opt-large'",
+            "-Xsycl-target-frontend=spir64", "-O3 -mllvm -x -fno-sycl-early-optimizations",
+            "-Xcuda-ptxas", "--maxrregcount=64", "-fgpu-inline-threshold=99", "-fp-model", "precise",
+            "-fsycl-fp32-prec-sqrt", "-fsycl-host-compiler=g++", "-fsycl-targets=intel_gpu_pvc",
+            "-fsycl-device-lib=all", "-ffp-contract=off", "-lsycl", "main.cpp"), "")
+
+    def test_options_that_change_results_are_honoured(self):
+        for option, effect in (("-qopenmp", "-fopenmp"), ("-fp-model=strict", "-frounding-math"),
+                               ("-fsycl-host-compiler-options=-DA=1 '-DB=x y'", "B=x y"),
+                               ("-fsycl-targets=spir64", "targets=opencl,host"),
+                               ("-fsycl-default-sub-group-size=8", "sub-group-size=8"),
+                               ("-fcuda-flush-denormals-to-zero", "flush-subnormals=true"),
+                               ("-qmkl", "-lonemath"), ("-qmkl=sequential", "-L/a b/lib")):
+            self.assertIn(effect, self.clangs_command(option, MKLROOT="/a b"))
+
+    def test_options_that_cannot_be_honoured_are_errors(self):
+        for options, reason in ((["-Xsycl-target-frontend", "-DA"], "'-DA' cannot apply to kernels"),
+                                (["-foffload-fp32-prec-div", "-ffast-math"], "cannot hold beside"),
+                                (["-fsycl-device-only"], "--save-device-code"),
+                                (["-fp-model=quick"], "must be precise"),
+                                (["-fsycl-default-sub-group-size=7"], "power of two"),
+                                (["-fsycl-targets=spir64_fpga"], "the targets are")):
+            self.assertIn(reason, self.refuse(COMPILER, *options, "main.cpp"))
+
     def test_preprocessing_shows_the_languages_version(self):
         self.write("main.cpp", "SYCL_LANGUAGE_VERSION")
         self.assertIn("202012", self.compile("-E", "main.cpp"))
@@ -137,6 +170,28 @@ class Driver(Workspace):
             std::vector<CUcontext> (*get)(const sycl::context &) =
                 sycl::get_native<sycl::backend::ext_oneapi_cuda, sycl::context>;""")
         self.compile("-c", "main.cpp")
+
+    def test_a_native_address_is_an_integer_and_a_pointer(self):
+        self.write("main.cpp", """#include <sycl/sycl.hpp>
+            #include <sycl/backend/opencl.hpp>
+            constexpr auto cuda = sycl::backend::ext_oneapi_cuda;
+            void take(CUdeviceptr, void *, const void *, float *, float *, void *, CUdeviceptr);
+            template <typename Handle> void use(Handle *h, sycl::accessor<float> a) {
+              auto p = h->template get_native_mem<cuda>(a);
+              take(h->template get_native_mem<cuda>(a), h->template get_native_mem<cuda>(a),
+                   h->template get_native_mem<cuda>(a), static_cast<float *>(p),
+                   (float *)h->template get_native_mem<cuda>(a),
+                   reinterpret_cast<std::array<int, 2> *>(h->template get_native_mem<cuda>(a)) + 1,
+                   h->template get_native_mem<cuda>(a));
+            }
+            void f(sycl::interop_handle h, sycl::accessor<float> a) {
+              use(&h, a);
+              CUdeviceptr integer = h.get_native_mem<cuda>(a);
+              static_cast<float *>(h.get_native_mem<cuda>(a))[integer] = 0;
+              auto memories = h.get_native_mem<sycl::backend::opencl>(a);
+              memories.clear();
+            }""")
+        self.compile("-fsyntax-only", "main.cpp")
 
     def test_a_file_without_kernels_compiles_with_gcc(self):
         self.write("main.cpp", "#include <sycl/sycl.hpp>\nsycl::queue queue;")

@@ -12,13 +12,24 @@ endforeach()
 
 # The host's variants for lesser processors than this one.
 foreach(isa IN ITEMS avx2 baseline)
-  foreach(name IN ITEMS arithmetic complex groups hierarchical math math_accuracy pointers rewrites
-                        waiting)
+  foreach(name IN ITEMS arithmetic complex groups hierarchical lock_step math math_accuracy
+                        non_uniform_groups pointers rewrites sub_group_extensions waiting)
     add_test(NAME host-${isa}/${name} COMMAND ./${name}_test)
     set_tests_properties(host-${isa}/${name} PROPERTIES LABELS host
                          ENVIRONMENT "SYCL_BE=PI_HOST;SPOKE_HOST_ISA=${isa}")
   endforeach()
 endforeach()
+
+# The host keeps sub-groups in step also where it has no packs: for the checker and the debugger.
+add_test(NAME host-checked/lock_step COMMAND ./lock_step_test)
+set_tests_properties(host-checked/lock_step PROPERTIES LABELS host
+                     ENVIRONMENT "SYCL_BE=PI_HOST;SPOKE_CHECK=1")
+spoke_add_sycl_program(e2e_debug_lock_step_test OUTPUT debug_lock_step_test SOURCES lock_step_test.cpp
+  OPTIONS -std=c++20 "-I${PROJECT_SOURCE_DIR}/test" -fsycl-targets=host -O0 -g
+  LIBRARIES "$<TARGET_FILE:GTest::gtest_main>" "$<TARGET_FILE:GTest::gtest>")
+add_dependencies(spoke-tests e2e_debug_lock_step_test)
+add_test(NAME host-debug/lock_step COMMAND ./debug_lock_step_test)
+set_tests_properties(host-debug/lock_step PROPERTIES LABELS host ENVIRONMENT SYCL_BE=PI_HOST)
 
 # Where a CUDA toolkit is installed, the tests above have its math library. This one has libclc.
 spoke_add_sycl_program(e2e_libclc_math_test OUTPUT libclc_math_test SOURCES math_accuracy_test.cpp

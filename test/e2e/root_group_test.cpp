@@ -5,6 +5,7 @@
 #include <sycl/ext/oneapi/experimental/root_group.hpp>
 
 static_assert(SYCL_EXT_ONEAPI_ROOT_GROUP == 1);
+static_assert(SYCL_EXT_ONEAPI_FORWARD_PROGRESS == 1);
 static_assert(SYCL_EXT_ONEAPI_LAUNCH_QUERIES == 1);
 
 namespace {
@@ -191,6 +192,55 @@ TEST(forward_progress, is_concurrent_for_work_groups_and_for_the_sub_groups_of_c
   EXPECT_EQ(device.get_info<info::sub_group_progress_capabilities<scope::work_group>>(),
             is_volta_or_later ? all : weakest);
   EXPECT_EQ(device.get_info<info::work_item_progress_capabilities<scope::root_group>>(), weakest);
+}
+
+/// Each work-group waits until all have come, with no barrier that the compiler knows.
+struct meet {
+  void operator()(sycl::nd_item<1> item) const {
+    if (!item.get_group().leader()) return;
+    const sycl::atomic_ref<unsigned, sycl::memory_order::relaxed, sycl::memory_scope::device> count(
+        *come);
+    ++count;
+    while (count < item.get_group_range(0)) {
+    }
+  }
+  unsigned *come;
+};
+
+template <typename Name, typename Property> void expect_groups_to_meet(Property property) {
+  sycl::queue queue;
+  const std::size_t most = most_groups<Name>(queue);
+  test::device_array<unsigned> come(queue, 1);
+  const auto launch = [&](std::size_t groups) {
+    queue.parallel_for<Name>(sycl::nd_range<1>(groups * group_size, group_size),
+                             syclex::properties{property}, meet{come.data});
+  };
+  launch(most);
+  EXPECT_EQ(come.read().front(), most);
+  EXPECT_EQ(test::error_of([&] { launch(most + 1); }), sycl::errc::nd_range);
+}
+
+TEST(a_property, makes_work_groups_run_at_once) {
+  expect_groups_to_meet<class by_root_sync>(syclex::use_root_sync);
+  expect_groups_to_meet<class by_progress>(
+      syclex::work_group_progress<guarantee::concurrent, scope::root_group>);
+}
+
+TEST(a_property, is_refused_if_it_asks_for_more_progress_than_the_device_has) {
+  sycl::queue queue;
+  const auto outcome = [&](auto... asked) {
+    return test::error_of([&] {
+      queue
+          .parallel_for(sycl::nd_range<1>(1 << 20, group_size), syclex::properties{asked...},
+                        [](sycl::nd_item<1>) {})
+          .wait();
+    });
+  };
+  EXPECT_EQ(outcome(syclex::work_group_progress<guarantee::parallel, scope::root_group>,
+                    syclex::sub_group_progress<guarantee::weakly_parallel, scope::work_group>),
+            sycl::errc::success);
+  EXPECT_EQ(outcome(syclex::work_item_progress<guarantee::parallel, scope::sub_group>),
+            sycl::errc::feature_not_supported);
 }
 
 } // namespace

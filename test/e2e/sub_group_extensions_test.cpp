@@ -164,17 +164,10 @@ TEST(the_old_names, of_reductions_and_of_the_current_item_work) {
           oneapi::reduction(kept.get_access<sycl::access_mode::read_write>(h), oneapi::plus<>()),
           oneapi::reduction(discarded.get_access<sycl::access_mode::discard_write>(h), 0,
                             oneapi::plus<>()),
-          [](sycl::nd_item<1>, auto &x, auto &y) { x += 1, y += current::this_id<1>()[0]; });
+          [](sycl::nd_item<1>, auto &x, auto &y) { x += 1, y += current::this_nd_item<1>().get_global_id(0); });
     });
   }
   EXPECT_EQ(totals, (std::array{108, 28}));
-
-  device_array<int> out(queue, 15);
-  queue.parallel_for(sycl::range(3, 5), [to = out.data](sycl::item<2> item) {
-    to[item.get_linear_id()] =
-        current::this_item<2>() == item && current::this_id<2>() == item.get_id();
-  });
-  EXPECT_EQ(out.read(), std::vector(15, 1));
 }
 
 static_assert(sycl::known_identity_v<std::multiplies<>, std::complex<float>> == 1.0F &&

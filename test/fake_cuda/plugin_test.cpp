@@ -189,7 +189,7 @@ TEST(an_interop_handle, gives_the_types_of_dpcpp_and_the_stream_that_its_queue_t
     group.ext_codeplay_enqueue_native_command([=](sycl::interop_handle handle) {
       const CUdeviceptr address = handle.get_native_mem<cuda>(values);
       EXPECT_EQ(sycl::interop_handler(handle).get_mem(values), reinterpret_cast<void *>(address));
-      *reinterpret_cast<int *>(handle.get_native_mem<cuda>(values)) = 7;
+      *static_cast<int *>(handle.get_native_mem<cuda>(values)) = 7;
       const CUcontext context = handle.get_native_context<cuda>();
       EXPECT_EQ(context, &seen().primary[0]);
       EXPECT_NE(handle.get_native_queue<cuda>(), first);

@@ -4,6 +4,7 @@
 //
 // A short range kernel also gets a form in which a thread runs four items in step, so that all
 // their loads are in flight at once. Work-items are unordered, so no aliasing can forbid that.
+#include "support/ptx.hpp"
 #include "support/traps.hpp"
 #include "targets/cuda/passes.hpp"
 
@@ -48,14 +49,17 @@ Function *bind_intrinsics(Function &neutral, const image::kernel_facts &facts) {
   Function *item = append_parameters(neutral, {builder.getPtrTy(), id, id, id});
   item->removeFnAttr(Attribute::Memory);
   fold_calls(*item, intrinsic::items_share_thread, false);
-  fold_calls(*item, intrinsic::sub_group_width, warp);
+  fold_calls(*item, intrinsic::sub_group_width, sub_group_width(facts));
   if (facts.scratch_slot_bytes) run_passes(*item, "instsimplify,simplifycfg");
   const std::uint64_t scratch_bytes = separate_scratch(*item, facts);
+  bind_collectives(*item, sub_group_width(facts));
   for (CallInst *call : all<CallInst>(*item)) {
     const intrinsic_row *row = intrinsic_called(call);
     if (!row) continue;
     builder.SetInsertPoint(call);
     SmallVector<Value *> arguments{item->getArg(1)};
+    if (row->about == intrinsic_row::subject::sub_group)
+      arguments[0] = builder.getInt32(sub_group_width(facts));
     append_range(arguments, call->args());
     if (row->id == intrinsic::local_memory)
       replace(call, shared_array(module, facts.symbol + "_local", 0));
@@ -76,7 +80,8 @@ Function *bind_intrinsics(Function &neutral, const image::kernel_facts &facts) {
 bool suits_coarsening(Function &item) {
   constexpr unsigned longest = 120;
   const auto is_plain = [](const Instruction &instruction) {
-    if (isa<AllocaInst>(instruction) || instruction.isAtomic() || instruction.isVolatile())
+    if (isa<AllocaInst>(instruction) || instruction.isAtomic() || instruction.isVolatile() ||
+        is_ptx(instruction))
       return false;
     return !isa<CallInst>(instruction) || !instruction.mayReadOrWriteMemory();
   };

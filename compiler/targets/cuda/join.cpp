@@ -15,10 +15,12 @@ public:
   void append(StringRef ptx) {
     constexpr StringRef end_of_header = ".address_size 64\n";
     assert(ptx.contains(end_of_header));
-    if (!text_.empty()) ptx = ptx.split(end_of_header).second;
+    // Headers differ only in their version, and the latest takes all parts.
+    const auto [header, body] = ptx.split(end_of_header);
+    header_ = std::max(header_, (header + end_of_header).str());
     // Each part numbers its source files from 1.
     const unsigned earlier_files = files_;
-    for (const StringRef line : split(ptx, '\n')) {
+    for (const StringRef line : split(body, '\n')) {
       const auto [directive, rest] = getToken(line);
       if (directive != ".file" && directive != ".loc") {
         stream_ << line << '\n';
@@ -31,10 +33,10 @@ public:
     }
   }
 
-  const std::string &text() const { return text_; }
+  std::string text() const { return header_ + text_; }
 
 private:
-  std::string text_;
+  std::string header_, text_;
   raw_string_ostream stream_{text_};
   unsigned files_ = 0;
 };
@@ -63,7 +65,7 @@ Expected<target_code> join(ArrayRef<kernel_code> kernels, const lowering_options
   Expected<architecture_choice> choice = parse_architectures(options.cuda_archs);
   if (!choice) return choice.takeError();
   target_code code;
-  for (const architecture &target : ptx_targets(*choice)) {
+  for (const architecture &target : ptx_targets(*choice, options.devices)) {
     // A toolkit that is not where the user says is no fault of a kernel's.
     SPOKE_TRY(find_libdevice(options).takeError());
     const image::device_image ptx = join_ptx(kernels, target);

@@ -1,5 +1,6 @@
 // The CUDA target: optimises a kernel once, and writes PTX for each architecture.
 #include "support/deferred_unrolling.hpp"
+#include "support/ptx.hpp"
 #include "support/wide_conversions.hpp"
 #include "targets/cuda/passes.hpp"
 #include "targets/targets.hpp"
@@ -14,11 +15,13 @@ using namespace llvm;
 namespace spoke::compiler::cuda {
 namespace {
 
-constexpr unsigned pascal = 60, first_with_dependent_launch = 90;
+constexpr unsigned pascal = 60, ampere = 80, first_with_dependent_launch = 90;
 
-Expected<std::unique_ptr<TargetMachine>> machine_for(const architecture &target) {
-  // The lowest version with all the warp-level and 16-bit instructions that kernels may need.
-  constexpr unsigned lowest_ptx = 63;
+Expected<std::unique_ptr<TargetMachine>> machine_for(const architecture &target,
+                                                     bool has_users_ptx) {
+  // The lowest version with all the warp-level and 16-bit instructions that kernels may need. Users
+  // write whatever their toolkit takes, and nearly all of that is in CUDA 12.0's.
+  const unsigned lowest_ptx = has_users_ptx ? 80 : 63;
   return create_target_machine("nvptx64-nvidia-cuda", target.name(),
                                "+ptx" + std::to_string(std::max(target.ptx_version, lowest_ptx)));
 }
@@ -100,7 +103,7 @@ Error link_libraries(unit &code) {
     function.setConvergent();
     if (function.getName().starts_with(library_prefix) || math_function_of(function))
       force_inline(function);
-    if (code.options.fast_math)
+    if (code.options.fast_math || code.options.flush_subnormals)
       function.addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
   }
   return Error::success();
@@ -142,8 +145,9 @@ constexpr StringRef unroll =
     "instcombine<no-verify-fixpoint>,loop-mssa(licm),div-rem-pairs,simplifycfg),globaldce,"
     "constmerge";
 
-Error add_ptx(const unit &optimised, const architecture &target, image_sink add) {
-  auto machine = machine_for(target);
+Error add_ptx(const unit &optimised, const architecture &target, bool has_users_ptx,
+              image_sink add) {
+  auto machine = machine_for(target, has_users_ptx);
   if (!machine) return machine.takeError();
   const std::unique_ptr<Module> module = CloneModule(optimised.ir);
   unit code{.ir = *module,
@@ -167,28 +171,33 @@ Error add_ptx(const unit &optimised, const architecture &target, image_sink add)
 ArrayRef<pass> passes() { return table; }
 
 StringRef lacks(const image::kernel_facts &facts) {
-  return facts.required_sub_group_size && facts.required_sub_group_size != warp
-             ? "NVIDIA GPUs have sub-groups of 32 work-items"
-             : "";
+  return is_contained({8U, 16U, warp}, sub_group_width(facts))
+             ? ""
+             : "NVIDIA GPUs have sub-groups of 8, 16 and 32 work-items";
 }
 
-/// PTX runs on every later GPU, so `all` needs only those that change what we write: scoped
-/// atomics, ordered atomics and half arithmetic, and dependent launches.
-std::vector<architecture> ptx_targets(const architecture_choice &choice) {
+/// PTX runs on every later GPU, so `all` needs only those that change what we write (scoped
+/// atomics, ordered atomics and half arithmetic, dependent launches), or often what users do.
+std::vector<architecture> ptx_targets(const architecture_choice &choice, const device_set &among) {
   std::vector<architecture> targets = choice.listed;
   if (choice.all)
-    for (const unsigned sm : {50U, pascal, 70U, first_with_dependent_launch})
+    for (const unsigned sm : {50U, pascal, 70U, ampere, first_with_dependent_launch})
       if (!is_contained(targets, *architecture_for_gpu(sm)))
         targets.push_back(*architecture_for_gpu(sm));
+  erase_if(targets, [&](const architecture &each) { return !among.has_sm(each.sm); });
+  sort(targets, [](const auto &a, const auto &b) {
+    return std::pair(a.sm, a.suffix) < std::pair(b.sm, b.suffix);
+  });
   return targets;
 }
 
 Error lower(unit &code, image_sink add) {
   Expected<architecture_choice> choice = parse_architectures(code.options.cuda_archs);
   if (!choice) return choice.takeError();
-  const std::vector<architecture> targets = ptx_targets(*choice);
+  const std::vector<architecture> targets = ptx_targets(*choice, code.options.devices);
   if (targets.empty()) return Error::success();
-  auto machine = machine_for(*max_element(targets, [](auto &a, auto &b) { return a.sm < b.sm; }));
+  const bool has_users_ptx = has_ptx(code.ir);
+  auto machine = machine_for(targets.back(), has_users_ptx);
   if (!machine) return machine.takeError();
   code.machine = machine->get();
 
@@ -203,9 +212,14 @@ Error lower(unit &code, image_sink add) {
                  "cuda-expand-moves", "cuda-rename-internals", "cuda-shared-bytes"}));
   if (code.options.debug_info) SPOKE_TRY(run_steps(code, table, {"cuda-line-tables"}));
 
-  for (const architecture &target : targets)
-    if (target.sm != pascal || is_contained(choice->listed, target) || gains_from_pascal(code.ir))
-      SPOKE_TRY(add_ptx(code, target, add));
+  const auto repeats_an_earlier = [&](const architecture &target) {
+    if (has_users_ptx || target == targets.front() || is_contained(choice->listed, target))
+      return false;
+    return target.sm == ampere || (target.sm == pascal && !gains_from_pascal(code.ir));
+  };
+  // The back end crashes on a built-in that is too new, which then loses only older GPUs.
+  for (const architecture &target : reverse(targets))
+    if (!repeats_an_earlier(target)) SPOKE_TRY(add_ptx(code, target, has_users_ptx, add));
   return Error::success();
 }
 

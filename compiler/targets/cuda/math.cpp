@@ -57,12 +57,13 @@ Error link_library(Module &module, StringRef path, bool is_libdevice) {
 
 /// libdevice asks how precise to be, and LLVM would answer 0, for approximate roots. Questions
 /// about the architecture are left to LLVM: from sm_50 on, each answer's code suits every GPU.
-void choose_precision(Module &module, bool is_fast) {
+void choose_precision(Module &module, const lowering_options &options) {
+  const bool is_fast = options.fast_math;
   for (CallInst *call : calls_of(module, "__nvvm_reflect")) {
     StringRef question;
     getConstantStringInfo(call->getArgOperand(0), question);
     if (question == "__CUDA_FTZ")
-      replace(call, ConstantInt::get(call->getType(), is_fast));
+      replace(call, ConstantInt::get(call->getType(), is_fast || options.flush_subnormals));
     else if (question.starts_with("__CUDA_PREC_"))
       replace(call, ConstantInt::get(call->getType(), !is_fast));
   }
@@ -75,7 +76,7 @@ Error link_math(Module &module, const lowering_options &options) {
   if (!libdevice) return libdevice.takeError();
   if (options.fast_math) use_native_forms(module);
   if (!libdevice->empty() && calls_math(module)) SPOKE_TRY(link_library(module, *libdevice, true));
-  choose_precision(module, options.fast_math);
+  choose_precision(module, options);
   // Ours and libclc call each other.
   while (calls_math(module)) {
     SPOKE_TRY(link_device_library(module, options.resource_folder, "cuda_math"));

@@ -10,6 +10,9 @@ namespace spoke::compiler::cuda {
 inline constexpr unsigned global_space = 1, shared_space = 3;
 
 inline constexpr unsigned warp = 32;
+inline unsigned sub_group_width(const image::kernel_facts &facts) {
+  return facts.required_sub_group_size ? facts.required_sub_group_size : warp;
+}
 /// With an intrinsic's name, its definition in library/work_items.cpp.
 inline constexpr llvm::StringRef library_prefix = "__spoke_cuda_";
 
@@ -30,7 +33,11 @@ llvm::Expected<std::string> assemble(llvm::StringRef ptx, const architecture &ta
                                      const lowering_options &options);
 
 /// The architectures to write PTX for.
-std::vector<architecture> ptx_targets(const architecture_choice &choice);
+std::vector<architecture> ptx_targets(const architecture_choice &choice,
+                                      const device_set &among = {});
+
+/// Makes a sub-group's collectives call the library, with the lanes that take part.
+void bind_collectives(llvm::Function &item, unsigned width);
 
 void keep_users_lines(llvm::Module &module);
 

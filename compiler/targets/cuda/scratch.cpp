@@ -26,7 +26,8 @@ bool reaches_without_barrier(Instruction &from, const Value &target) {
 } // namespace
 
 std::uint64_t separate_scratch(Function &item, const image::kernel_facts &facts) {
-  constexpr std::uint64_t slots = 33, most_added = 2048;
+  constexpr std::uint64_t largest_block = 1024, most_added = 2048;
+  const std::uint64_t slots = largest_block / sub_group_width(facts) + 1;
   // No type is aligned to more than its size.
   const std::uint64_t each = alignTo(slots * facts.scratch_slot_bytes,
                                      std::clamp(bit_floor(facts.scratch_slot_bytes), 16U, 128U));

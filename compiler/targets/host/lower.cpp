@@ -42,12 +42,14 @@ void finish_for_debugger(unit &code) {
 
 constexpr pass table[] = {{"host-link-math", on_unit<link_math>},
                           {"host-prepare", on_kernel<prepare>},
+                          {"host-mark-steps", on_unit<mark_steps>},
                           {"host-copy-for-packs", on_kernel<copy_for_packs>},
                           {"host-narrow-scopes", on_functions<narrow_scopes>},
                           {"host-scalarize", on_functions<scalarize>},
                           {"host-interleave-arrays", on_functions<interleave_private_arrays>},
                           {"host-widen", on_functions<widen>},
                           {"host-drop-atomics", on_functions<drop_needless_atomics>},
+                          {"host-order-steps", on_functions<order_steps>},
                           {"host-split-at-barriers", on_functions<split_at_barriers>},
                           {"host-scalar-math", on_functions<call_scalar_math>},
                           {"host-variants", on_unit<make_variants>},
@@ -82,13 +84,14 @@ Error lower(unit &code, image_sink add) {
   code.machine = machine->get();
   const auto run = [&](ArrayRef<StringRef> steps) { return run_steps(code, table, steps); };
 
-  SPOKE_TRY(run({"host-link-math", "host-prepare"}));
+  SPOKE_TRY(run({"host-link-math", "host-prepare", "host-mark-steps"}));
   if (optimises && !options.address_sanitizer && !options.thread_sanitizer)
     SPOKE_TRY(run({"host-copy-for-packs"}));
-  SPOKE_TRY(run({optimises ? "thinlto-pre-link<O2>" : "always-inline,globaldce",
-                 "host-narrow-scopes", "host-scalarize", "host-interleave-arrays", "host-widen",
-                 "host-drop-atomics", "host-split-at-barriers", "host-scalar-math", "host-variants",
-                 "host-link-loops", inline_loops, "host-ask-for-sanitizers"}));
+  SPOKE_TRY(
+      run({optimises ? "thinlto-pre-link<O2>" : "always-inline,globaldce", "host-narrow-scopes",
+           "host-scalarize", "host-interleave-arrays", "host-widen", "host-order-steps",
+           "host-drop-atomics", "host-split-at-barriers", "host-scalar-math", "host-variants",
+           "host-link-loops", inline_loops, "host-ask-for-sanitizers"}));
   code.tuning = {.vectorize_loops = true, .vectorize_slp = true};
   if (optimises) SPOKE_TRY(run({"default<O2>", "host-copy-for-sets", "host-masked-accesses"}));
   SPOKE_TRY(run({"host-finish-for-debugger"}));

@@ -5,9 +5,21 @@
 
 namespace spoke::compiler::host {
 
-/// A pack stops at a barrier, and later resumes there. Barrier n is `first_barrier + 2 * n`, plus
-/// one if it is a sub-group's.
-enum resume_point : std::uint32_t { start, finished, first_barrier };
+/// A pack stops at a barrier, and later resumes there. Stop n is `first_stop + 4 * n`, plus its
+/// kind.
+enum resume_point : std::uint32_t { start, finished, first_stop = 4 };
+
+/// All but the first are a sub-group's, and occur only where each lane is a pack of its own.
+enum class stop_kind : std::uint8_t {
+  work_group,
+  collective, ///< needs every lane that will come
+  access,     ///< only keeps the lanes' accesses of memory in step
+  poll        ///< the lane has found that it must wait for another
+};
+
+constexpr stop_kind kind_of(std::uint32_t point) {
+  return point < first_stop ? stop_kind::work_group : stop_kind(point % 4);
+}
 
 /// The start of a pack's private memory. Values that live across barriers follow.
 struct frame_header {

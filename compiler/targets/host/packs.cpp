@@ -8,13 +8,6 @@ using namespace llvm;
 namespace spoke::compiler::host {
 namespace {
 
-bool asks_about_sub_groups(Function &function) {
-  return any_of(instructions(function), [](const Instruction &instruction) {
-    const intrinsic_row *row = intrinsic_called(&instruction);
-    return row && row->about == intrinsic_row::subject::sub_group;
-  });
-}
-
 /// Null if it is to stay scalar.
 Function *write_wide(Function &scalar, unsigned lanes) {
   if (weight_of(scalar) > heaviest_widened || calls_waiting_function(scalar)) return nullptr;

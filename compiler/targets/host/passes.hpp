@@ -16,6 +16,8 @@ inline constexpr llvm::StringRef lanes_attribute = "spoke-lanes";
 inline constexpr llvm::StringRef has_interior = "spoke-has-interior";
 /// It takes a pack for a sub-group.
 inline constexpr llvm::StringRef uses_sub_groups = "spoke-uses-sub-groups";
+/// The lanes of a sub-group make each access of shared memory before any makes the next.
+inline constexpr llvm::StringRef runs_in_step = "spoke-in-step";
 /// Private memory, as host_abi::variant has it.
 inline constexpr llvm::StringRef thread_bytes_attribute = "spoke-thread-bytes",
                                  pack_bytes_attribute = "spoke-pack-bytes";
@@ -32,6 +34,16 @@ unsigned sub_group_width(const image::kernel_facts &facts);
 /// Answers the intrinsics that are constant on the host. A work-item that traps then ends, and the
 /// launch fails when the others have.
 void prepare(llvm::Function &kernel, const image::kernel_facts &facts);
+
+bool asks_about_sub_groups(llvm::Function &function);
+bool may_count_on_lock_step(llvm::Function &kernel);
+
+/// In a kernel that runs in step, makes the lanes meet between accesses that may conflict. It comes
+/// before the optimiser, which takes each work-item to be alone.
+void mark_steps(unit &code);
+/// Makes the scalar form's lanes also meet at the end of each round of a loop in which they stop,
+/// and puts its blocks in the order in which they are to run.
+void order_steps(llvm::Function &form);
 
 /// Adds the form for packs, as yet for one work-item, with ids that are known to be small.
 void copy_for_packs(llvm::Function &kernel, const image::kernel_facts &facts);

@@ -33,6 +33,10 @@ void prepare(Function &kernel, const image::kernel_facts &facts) {
       force_inline(function);
   share_scratch(kernel);
   fold_calls(kernel, intrinsic::items_share_thread, true);
+  // A work-group's collectives ask about sub-groups only on other targets.
+  if (facts.scratch_slot_bytes) run_passes(kernel, "instsimplify,simplifycfg,adce");
+  if (facts.kind == image::kernel_kind::nd_range && may_count_on_lock_step(kernel))
+    kernel.addFnAttr(runs_in_step);
   fold_calls(kernel, intrinsic::sub_group_width, sub_group_width(facts));
   for (CallInst *call : calls_of(kernel, intrinsic::red_zone))
     call->setCalledFunction(kernel.getParent()->getOrInsertFunction("__asan_poison_memory_region",

@@ -1,8 +1,8 @@
 // Splits a function at its barriers.
 //
 //   x = load p                 switch (resume_point)
-//   barrier             ->     start:  x = load p; frame.x = x; suspend(2); return
-//   use x, id                  2:      x = frame.x; id = global_id(); use x, id
+//   barrier             ->     start:  x = load p; frame.x = x; suspend(4); return
+//   use x, id                  4:      x = frame.x; id = global_id(); use x, id
 #include "support/debugging.hpp"
 #include "targets/host/pack_abi.hpp"
 #include "targets/host/passes.hpp"
@@ -36,6 +36,13 @@ void expand_exchanges(Function &function) {
   }
 }
 
+std::optional<stop_kind> stop_at(const CallInst &call) {
+  if (is_call_of(&call, intrinsic::work_group_barrier)) return stop_kind::work_group;
+  if (is_call_of(&call, intrinsic::sub_group_barrier)) return stop_kind::collective;
+  if (is_call_of(&call, intrinsic::keep_step)) return stop_kind(literal_argument(call, 0));
+  return std::nullopt;
+}
+
 class splitter {
 public:
   explicit splitter(Function &function) : function_(function) {}
@@ -43,9 +50,7 @@ public:
   void run() {
     expand_exchanges(function_);
     for (CallInst *call : all<CallInst>(function_))
-      if (is_call_of(call, intrinsic::work_group_barrier) ||
-          is_call_of(call, intrinsic::sub_group_barrier))
-        barriers_.emplace_back().call = call;
+      if (stop_at(*call)) barriers_.emplace_back().call = call;
     if (barriers_.empty())
       return function_.addFnAttr(thread_bytes_attribute, std::to_string(move_large_variables()));
 
@@ -204,8 +209,8 @@ private:
     SwitchInst *dispatch = builder.CreateSwitch(
         call_intrinsic(builder, intrinsic::resume_point, builder.getInt32Ty()), first);
     for (const auto &[index, stop] : enumerate(barriers_)) {
-      ConstantInt *point = builder.getInt32(first_barrier + 2 * index +
-                                            is_call_of(stop.call, intrinsic::sub_group_barrier));
+      ConstantInt *point =
+          builder.getInt32(first_stop + 4 * index + to_underlying(*stop_at(*stop.call)));
       dispatch->addCase(point, stop.reload);
       BasicBlock *before = stop.call->getParent();
       before->getTerminator()->eraseFromParent();

@@ -1,7 +1,7 @@
 // How each value of a kernel differs between the lanes of a pack.
 #pragma once
 
-#include "targets/host/structure.hpp"
+#include "support/structure.hpp"
 
 namespace spoke::compiler::host {
 

@@ -72,6 +72,13 @@ std::vector<std::pair<std::uint32_t, Function *>> separate_regions(Function &for
   return {};
 }
 
+bool has_sub_group_stops(Function &form) {
+  const SwitchInst *dispatch = dispatch_of(form);
+  return dispatch && any_of(dispatch->cases(), [](const auto &way) {
+           return kind_of(way.getCaseValue()->getZExtValue()) != stop_kind::work_group;
+         });
+}
+
 class variant_writer {
 public:
   explicit variant_writer(unit &code)
@@ -151,9 +158,10 @@ private:
     force_inline(*rounds);
     IRBuilder<> builder(BasicBlock::Create(context, "", rounds));
     describe_like(*rounds, form, builder);
+    const StringRef loop = has_sub_group_stops(form) ? "__spoke_run_lanes" : "__spoke_run_round";
     const auto run_round = [&](Value *point, Function &code) {
       builder.CreateRet(
-          call_named(builder, "__spoke_run_round", point_type,
+          call_named(builder, loop, point_type,
                      {rounds->getArg(0), rounds->getArg(1), point, bind_to_loops(code)}));
     };
     if (regions.empty()) {
@@ -204,8 +212,9 @@ private:
         add_constant(ConstantDataArray::get(module_.getContext(), ArrayRef(words)));
     constants->setAlignment(Align(alignof(loop_plan)));
     arguments.push_back(constants);
-    static constexpr const char *loops[] = {"__spoke_run_task", "__spoke_run_range",
-                                            "__spoke_run_groups"};
+    const char *const loops[] = {"__spoke_run_task", "__spoke_run_range",
+                                 has_sub_group_stops(form) ? "__spoke_run_sub_groups"
+                                                           : "__spoke_run_groups"};
     builder.CreateRet(
         call_named(builder, loops[to_underlying(facts_.kind)], types_.getInt32Ty(), arguments));
   }

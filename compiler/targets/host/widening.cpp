@@ -260,6 +260,7 @@ void widener::widen_instruction(Instruction &instruction) {
   const shape form = shapes_.of(&instruction);
   if (instruction.isLifetimeStartOrEnd() ||
       is_call_of(&instruction, intrinsic::sub_group_barrier) ||
+      is_call_of(&instruction, intrinsic::keep_step) ||
       (isa<AssumeInst>(instruction) && !form.is_uniform()))
     return;
   if (form.kind == shape::likely && instruction.isIntDivRem()) {

@@ -42,14 +42,12 @@ struct cuda_native<buffer<T, Dimensions, AllocatorT>> : native_types<void *> {};
 template <> struct lent<backend::cuda, context> {
   using type = cuda::native_contexts;
 };
-/// As in DPC++. No one type could initialise both an integer and a pointer, and also be the operand
-/// of a reinterpret_cast.
 template <typename T, int Dimensions, typename AllocatorT>
 struct lent<backend::cuda, buffer<T, Dimensions, AllocatorT>> {
 #ifdef SYCL_EXT_ONEAPI_BACKEND_CUDA_EXPERIMENTAL
   using type = T *;
 #else
-  using type = CUdeviceptr;
+  using type = native_address;
 #endif
 };
 

@@ -1,6 +1,7 @@
 // Launches a kernel that has properties, from the launch's list or from its function object.
 #pragma once
 
+#include <sycl/detail/atomic_operations.hpp>
 #include <sycl/detail/launch.hpp>
 #include <sycl/ext/oneapi/kernel_properties/keys.hpp>
 #include <sycl/handler.hpp>
@@ -30,6 +31,10 @@ template <typename Key, typename... Values> constexpr kernel_attribute attribute
     return detail::as_attribute(constant_with_key<Key, Values...>());
 }
 
+/// Whether a property lets work-groups wait for each other, so that they must all run at once.
+template <typename Value>
+inline constexpr bool joins_groups = std::is_same_v<key_of<Value>, syclex::use_root_sync_key>;
+
 /// A function object with more attributes. spoke++ knows this class by name, and reads the
 /// attributes of its call operator on the way to the user's.
 template <typename Function, typename WorkGroupSize, typename... Values> struct with_properties {
@@ -43,6 +48,10 @@ template <typename Function, typename WorkGroupSize, typename... Values> struct 
     clang::annotate("spoke", attribute_of<syclex::device_has_key, Values...>())]]
 #endif
   void operator()(Arguments &&...arguments) const {
+    // The runtime launches a kernel that way if it has a root state, and no pass drops this load.
+    if constexpr ((joins_groups<Values> || ...))
+      atomics::load(static_cast<std::uint32_t *>(__spoke_root_state()), memory_order::relaxed,
+                    memory_scope::device);
     detail::call_kernel(function, static_cast<Arguments &&>(arguments)...);
   }
 };
@@ -162,8 +171,8 @@ private:
         commands.single_task(function);
       else
         commands.parallel_for(space, function);
-    } else if constexpr (((attribute_kind_of<key_of<Given>> >= 0) || ...) ||
-                         ((attribute_kind_of<key_of<Own>> >= 0) || ...)) {
+    } else if constexpr (((attribute_kind_of<key_of<Given>> >= 0 || joins_groups<Given>) || ...) ||
+                         ((attribute_kind_of<key_of<Own>> >= 0 || joins_groups<Own>) || ...)) {
       start(commands, space, with_properties<Function, size, Given..., Own...>{function},
             reductions...);
     } else {

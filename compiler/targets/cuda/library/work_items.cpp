@@ -1,5 +1,7 @@
 // The intrinsics on NVIDIA GPUs: a call of __spoke_NAME(...) becomes one of
-// __spoke_cuda_NAME(geometry, ...). A work-group is a block, and a sub-group a warp.
+// __spoke_cuda_NAME(geometry, ...). A work-group is a block, and a sub-group a warp or a part of
+// one. Those about sub-groups take their width in place of the geometry, and the collectives end
+// with the warp's lanes that take part.
 #include <spoke/cuda_abi.hpp>
 
 using spoke::cuda_abi::geometry;
@@ -28,11 +30,9 @@ bool is_thread_local(const void *) __asm__("llvm.nvvm.isspacep.local");
 namespace {
 
 constexpr u32 warp = 32;
-/// PTX waits only for the named threads that exist and have not exited, so this suits a partial
-/// warp.
-constexpr u32 whole_warp = ~0U;
 
 u32 block_threads() { return block_size(0) * block_size(1) * block_size(2); }
+u32 first_lane(u32 width) { return lane_index() % warp & ~(width - 1); }
 
 } // namespace
 
@@ -59,23 +59,33 @@ u64 __spoke_cuda_range_id(const geometry *shape, int axis, u32 items) {
          thread_index(axis);
 }
 
-u32 __spoke_cuda_lane_id(const geometry *) { return lane_index(); }
-u32 __spoke_cuda_sub_group_id(const geometry *) {
+u32 __spoke_cuda_lane_id(u32 width) { return lane_index() % width; }
+u32 __spoke_cuda_sub_group_id(u32 width) {
   return ((thread_index(2) * block_size(1) + thread_index(1)) * block_size(0) + thread_index(0)) /
-         warp;
+         width;
 }
-u32 __spoke_cuda_sub_group_count(const geometry *) { return (block_threads() + warp - 1) / warp; }
-u32 __spoke_cuda_sub_group_size(const geometry *shape) {
-  const u32 left = block_threads() - __spoke_cuda_sub_group_id(shape) * warp;
-  return left < warp ? left : warp;
+u32 __spoke_cuda_sub_group_count(u32 width) { return (block_threads() + width - 1) / width; }
+u32 __spoke_cuda_sub_group_size(u32 width) {
+  const u32 left = block_threads() - __spoke_cuda_sub_group_id(width) * width;
+  return left < width ? left : width;
+}
+
+/// The lanes of the caller's sub-group. PTX waits only for the named threads that exist and have
+/// not exited, so this suits a partial one.
+u32 __spoke_cuda_own_lanes(u32 width) { return ~0U >> (warp - width) << first_lane(width); }
+u32 __spoke_cuda_lanes_with(bool predicate, u32 members) {
+  return vote(members, predicate) & members;
 }
 
 void __spoke_cuda_work_group_barrier(const geometry *) { block_barrier(0); }
-void __spoke_cuda_sub_group_barrier(const geometry *) { warp_barrier(whole_warp); }
-u32 __spoke_cuda_shuffle(const geometry *, u32 value, u32 lane) {
-  return shuffle(whole_warp, value, lane, warp - 1);
+void __spoke_cuda_sub_group_barrier(u32, u32 members) { warp_barrier(members); }
+u32 __spoke_cuda_shuffle(u32 width, u32 value, u32 lane, u32 members) {
+  // The upper byte has the bits of a lane's number that name its part of the warp.
+  return shuffle(members, value, lane, (warp - width) << 8 | (warp - 1));
 }
-u64 __spoke_cuda_ballot(const geometry *, bool predicate) { return vote(whole_warp, predicate); }
+u64 __spoke_cuda_ballot(u32 width, bool predicate, u32 members) {
+  return __spoke_cuda_lanes_with(predicate, members) >> first_lane(width);
+}
 
 bool __spoke_cuda_is_local(const geometry *, const void *address) { return is_shared(address); }
 bool __spoke_cuda_is_private(const geometry *, const void *address) {

@@ -22,6 +22,9 @@ struct pack {
   std::byte *frame = private_memory;
   u64 group[3] = {}, local[3] = {}, global[3] = {};
   u32 active_lanes = 1, stopped_at = finished, outcome = 0;
+  /// Where lanes stop for their sub-group: its first work-item, and the lanes that are to run.
+  u32 first_item = 0;
+  u64 together = 0;
 };
 
 using pack_function = void (*)(const void *arguments, pack *, u32 resume_at);
@@ -40,15 +43,12 @@ bool is_within(const void *address, const void *begin, u64 bytes) {
   return reinterpret_cast<u64>(address) - reinterpret_cast<u64>(begin) < bytes;
 }
 
-/// The packs at a sub-group's barrier go on before those at the work-group's.
-u32 urgency(u32 point) { return point >= first_barrier && point % 2 ? point | 1U << 31 : point; }
-
 template <bool FullPacks>
 u32 run_round(const void *arguments, pack &p, pack_function body, u32 resume_at) {
   const u64 size[3] = {p.shape->local[0], p.plan.dimensions > 1 ? p.shape->local[1] : 1,
                        p.plan.dimensions > 2 ? p.shape->local[2] : 1};
   __builtin_assume(size[0] > 0 && size[1] > 0 && size[2] > 0);
-  u32 most_urgent = finished, least_urgent = ~0U;
+  u32 latest = finished, earliest = ~0U;
   p.frame = p.private_memory;
   for (p.local[2] = 0; p.local[2] < size[2]; ++p.local[2])
     for (p.local[1] = 0; p.local[1] < size[1]; ++p.local[1])
@@ -65,15 +65,71 @@ u32 run_round(const void *arguments, pack &p, pack_function body, u32 resume_at)
           point = p.stopped_at;
           if (p.plan.has_barriers) header(p.frame).resume_at = point;
         }
-        // A sub-group that is one pack has no barriers.
-        if (p.plan.lanes == 1) point = urgency(point);
-        most_urgent = std::max(most_urgent, point);
-        least_urgent = std::min(least_urgent, point);
+        latest = std::max(latest, point);
+        earliest = std::min(earliest, point);
         p.frame += p.plan.pack_bytes;
       }
-  if (p.plan.lanes == 1 && most_urgent != least_urgent && most_urgent >> 31 == 0)
-    p.outcome |= spoke::host_abi::partial_barrier;
-  return most_urgent & ~(1U << 31);
+  if (p.plan.lanes == 1 && latest != earliest) p.outcome |= spoke::host_abi::partial_barrier;
+  return latest;
+}
+
+std::byte *frame_of(const pack &p, u32 lane) {
+  return p.private_memory + (p.first_item + lane) * p.plan.pack_bytes;
+}
+
+/// Where a sub-group goes on, or `finished` if all its lanes wait for the work-group or have ended.
+/// Stops are numbered in the order of the code, so the lanes that are behind catch up. While a lane
+/// polls, the one that it waits for must get on, but may pass no collective without it.
+u32 next_stop(const pack &p, u32 lanes, u32 last_poll) {
+  constexpr u32 none = ~0U;
+  u32 collective = none, access = none, poll = none, next_poll = none;
+#pragma clang loop unroll(disable) vectorize(disable)
+  for (u32 lane = 0; lane < lanes; ++lane) {
+    const u32 point = header(frame_of(p, lane)).resume_at;
+    const stop_kind kind = kind_of(point);
+    collective = std::min(collective, kind == stop_kind::collective ? point : none);
+    access = std::min(access, kind == stop_kind::access ? point : none);
+    poll = std::min(poll, kind == stop_kind::poll ? point : none);
+    next_poll = std::min(next_poll, kind == stop_kind::poll && point > last_poll ? point : none);
+  }
+  if (poll != none) return access != none ? access : next_poll != none ? next_poll : poll;
+  return access == none && collective == none ? finished : std::min(access, collective);
+}
+
+/// Runs each sub-group in turn up to the work-group's next barrier, and returns that.
+u32 run_sub_groups(const void *arguments, pack &p, round_function round, u32 resume_at) {
+  u32 latest = finished, earliest = ~0U;
+  for (p.first_item = 0; p.first_item < group_size(p); p.first_item += p.plan.sub_group_width) {
+    const u32 lanes = std::min(p.plan.sub_group_width, group_size(p) - p.first_item);
+    for (u32 point = resume_at, last_poll = 0; point != finished;
+         point = next_stop(p, lanes, last_poll)) {
+      p.together = 0;
+#pragma clang loop unroll(disable) vectorize(disable)
+      for (u32 lane = 0; lane < lanes; ++lane)
+        p.together |= u64{point == start || header(frame_of(p, lane)).resume_at == point} << lane;
+      round(arguments, &p, point);
+      if (kind_of(point) == stop_kind::poll) last_poll = point;
+    }
+#pragma clang loop unroll(disable) vectorize(disable)
+    for (u32 lane = 0; lane < lanes; ++lane) {
+      latest = std::max(latest, header(frame_of(p, lane)).resume_at);
+      earliest = std::min(earliest, header(frame_of(p, lane)).resume_at);
+    }
+  }
+  if (latest != earliest) p.outcome |= spoke::host_abi::partial_barrier;
+  return latest;
+}
+
+template <bool BySubGroups>
+u32 run_groups(const void *arguments, pack p, u64 begin, u64 end, round_function round) {
+  spoke::host_abi::group_order order(*p.shape, p.plan.has_barriers, begin);
+  for (u64 index = begin; index < end; ++index, order.advance()) {
+    p.group[0] = order.id[0], p.group[1] = order.id[1], p.group[2] = order.id[2];
+    for (u32 point = start; point != finished;)
+      point =
+          BySubGroups ? run_sub_groups(arguments, p, round, point) : round(arguments, &p, point);
+  }
+  return p.outcome;
 }
 
 } // namespace
@@ -90,13 +146,37 @@ u32 __spoke_run_round(const void *arguments, pack *p, u32 resume_at, pack_functi
 u32 __spoke_run_groups(const void *arguments, const launch *shape, std::byte *local_memory,
                        std::byte *scratch, std::byte *private_memory, u64 begin, u64 end,
                        round_function round, const loop_plan *plan) {
-  pack p{shape, local_memory, scratch, private_memory, *plan};
-  spoke::host_abi::group_order order(*shape, p.plan.has_barriers, begin);
-  for (u64 index = begin; index < end; ++index, order.advance()) {
-    p.group[0] = order.id[0], p.group[1] = order.id[1], p.group[2] = order.id[2];
-    for (u32 point = start; point != finished;) point = round(arguments, &p, point);
+  return run_groups<false>(arguments, {shape, local_memory, scratch, private_memory, *plan}, begin,
+                           end, round);
+}
+
+// These two take the place of those two where lanes stop for their sub-group.
+
+u32 __spoke_run_lanes(const void *arguments, pack *p, u32 resume_at, pack_function body) {
+  const u32 row = p->shape->local[0], rows = p->shape->local[1];
+#pragma clang loop unroll(disable) vectorize(disable)
+  for (u64 left = p->together; left != 0; left &= left - 1) {
+    const u32 lane = __builtin_ctzll(left), item = p->first_item + lane;
+    const u32 own_row = p->plan.dimensions > 1 ? item / row : 0;
+    p->local[0] = item - own_row * row;
+    p->local[2] = p->plan.dimensions > 2 ? own_row / rows : 0;
+    p->local[1] = own_row - p->local[2] * rows;
+    p->global[0] = p->group[0] * row + p->local[0];
+    p->global[1] = p->group[1] * rows + p->local[1];
+    p->global[2] = p->group[2] * p->shape->local[2] + p->local[2];
+    p->frame = frame_of(*p, lane);
+    p->stopped_at = finished;
+    body(arguments, p, resume_at);
+    header(p->frame).resume_at = p->stopped_at;
   }
-  return p.outcome;
+  return resume_at;
+}
+
+u32 __spoke_run_sub_groups(const void *arguments, const launch *shape, std::byte *local_memory,
+                           std::byte *scratch, std::byte *private_memory, u64 begin, u64 end,
+                           round_function round, const loop_plan *plan) {
+  return run_groups<true>(arguments, {shape, local_memory, scratch, private_memory, *plan}, begin,
+                          end, round);
 }
 
 u32 __spoke_run_range(const void *arguments, const launch *shape, std::byte *local_memory,
@@ -174,13 +254,13 @@ void __spoke_host_trap(pack *p) { p->outcome |= spoke::host_abi::trapped; }
 
 void __spoke_host_offer(pack *p, u32 value) { header(p->frame).offered = value; }
 u32 __spoke_host_offered_by(pack *p, u32 lane) {
-  if (lane >= __spoke_host_sub_group_size(p)) return 0;
-  const std::ptrdiff_t distance = std::ptrdiff_t{lane} - __spoke_host_lane_id(p);
-  return header(p->frame + distance * std::ptrdiff_t(p->plan.pack_bytes)).offered;
+  lane %= p->plan.sub_group_width;
+  return p->together >> lane & 1 ? header(frame_of(*p, lane)).offered : 0;
 }
 u64 __spoke_host_offered_bits(pack *p) {
   u64 bits = 0;
-  for (u32 lane = 0; lane < __spoke_host_sub_group_size(p); ++lane)
+#pragma clang loop unroll(disable) vectorize(disable)
+  for (u32 lane = 0; lane < p->plan.sub_group_width; ++lane)
     bits |= u64{__spoke_host_offered_by(p, lane)} << lane;
   return bits;
 }

@@ -47,7 +47,7 @@ struct property_value<device_has_key, std::integral_constant<aspect, Aspects>...
 };
 template <aspect... Aspects> inline constexpr device_has_key::value_t<Aspects...> device_has{};
 
-/// Changes nothing, since the compiler finds by itself which kernels synchronise a root group.
+/// The kernel's work-groups all run at once, or the launch throws errc::nd_range.
 struct use_root_sync_key : sycl::detail::property_key {
   using value_t = property_value<use_root_sync_key>;
 };

@@ -5,7 +5,7 @@
 
 #include <optional>
 
-namespace spoke::compiler::host {
+namespace spoke::compiler {
 
 /// A conditional branch. It either may skip a part of the function, or ends a loop's iteration.
 struct construct {
@@ -26,4 +26,4 @@ struct structure {
 /// Values leave loops only through phis in their `after` blocks.
 std::optional<structure> make_structured(llvm::Function &function);
 
-} // namespace spoke::compiler::host
+} // namespace spoke::compiler

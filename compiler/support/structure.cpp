@@ -2,7 +2,7 @@
 //
 //   if (a) { x } else { y }    ->    if (a) { x }  if (!a) { y }
 //   while (..) { .. break; }   ->    do { .. } while (again)
-#include "targets/host/structure.hpp"
+#include "support/structure.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -11,7 +11,7 @@
 
 using namespace llvm;
 
-namespace spoke::compiler::host {
+namespace spoke::compiler {
 namespace {
 
 void give_own_blocks(construct &skip, unsigned join_index, DominatorTree &dominators) {
@@ -79,4 +79,4 @@ std::optional<structure> make_structured(Function &function) {
   return found;
 }
 
-} // namespace spoke::compiler::host
+} // namespace spoke::compiler

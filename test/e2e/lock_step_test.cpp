@@ -1,0 +1,152 @@
+// What libraries assume of sub-groups, beyond what SYCL promises.
+#include "support/checks.hpp"
+
+namespace {
+
+using namespace test;
+
+constexpr int rows = 16, columns = 4, items = rows * columns;
+
+/// Runs `body(sub_group, id, slots)` in one work-group of `Shape`, and gives each item's result.
+/// On the host, a shape with short rows has no packs.
+template <int Width, int Dimensions, typename Body>
+std::vector<int> run(sycl::queue &queue, sycl::range<Dimensions> shape, Body body) {
+  device_array<int> out(queue, items);
+  queue.submit([&](sycl::handler &commands) {
+    sycl::local_accessor<int> slots(items + 1, commands);
+    commands.parallel_for(sycl::nd_range(shape, shape),
+                          [=, to = out.data](sycl::nd_item<Dimensions> item)
+                              [[sycl::reqd_sub_group_size(Width)]] {
+                                const int id = item.get_local_linear_id();
+                                slots[id] = 0;
+                                sycl::group_barrier(item.get_group());
+                                const int result = body(item.get_sub_group(), id, &slots[0]);
+                                sycl::group_barrier(item.get_group());
+                                to[id] = result;
+                              });
+  });
+  return out.read();
+}
+
+template <int Width, typename Body, typename Wanted> void expect(Body body, Wanted wanted) {
+  sycl::queue queue;
+  if (queue.get_backend() == sycl::backend::opencl)
+    GTEST_SKIP() << "the driver decides how its sub-groups run";
+  const std::vector<int> values = tabulate(items, [&](int id) -> int { return wanted(id); });
+  EXPECT_EQ(run<Width>(queue, sycl::range(items), body), values);
+  EXPECT_EQ(run<Width>(queue, sycl::range(rows, columns), body), values);
+}
+
+TEST(lanes, see_what_their_neighbours_have_just_stored) {
+  expect<16>(
+      [](sycl::sub_group group, int id, int *slots) {
+        const int lane = group.get_local_linear_id();
+        slots[id] = id + 1;
+        return slots[id - lane + (lane + 1) % 16];
+      },
+      [](int id) { return id / 16 * 16 + (id + 1) % 16 + 1; });
+}
+
+TEST(lanes, have_all_stored_before_one_overwrites_anothers_slot) {
+  expect<8>(
+      [](sycl::sub_group group, int id, int *slots) {
+        slots[id] = -1;
+        if (group.leader()) slots[id + 5 + slots[items - 1] / 2] = 7;
+        sycl::group_barrier(group);
+        return slots[id];
+      },
+      [](int id) { return id % 8 == 5 ? 7 : -1; });
+}
+
+TEST(lanes, scan_through_volatile_memory_in_a_loop_that_they_leave_one_by_one) {
+  expect<32>(
+      [](sycl::sub_group group, int id, volatile int *slots) {
+        const int lane = group.get_local_linear_id();
+        slots[id] = 1;
+        for (int step = 1; step <= lane; step *= 2) slots[id] = slots[id] + slots[id - step];
+        return slots[id - lane + 31] * 100 + slots[id];
+      },
+      [](int id) { return 3200 + id % 32 + 1; });
+}
+
+TEST(a_part_of_a_sub_group, shuffles_while_the_rest_waits_at_a_barrier) {
+  // Teams of four lanes share out rows, and only some teams get a second one.
+  expect<32>(
+      [](sycl::sub_group group, int id, int *) {
+        int total = 0;
+        for (int row = id / columns; row < rows + 2; row += rows) {
+          int sum = row;
+          for (int step = 1; step < columns; step *= 2)
+            sum += sycl::permute_group_by_xor(group, sum, step);
+          total += sum;
+        }
+        return total + sycl::reduce_over_group(group, 1, sycl::plus<>());
+      },
+      [](int id) {
+        const int row = id / columns;
+        return columns * (row < 2 ? 2 * row + rows : row) + 32;
+      });
+}
+
+TEST(a_part_of_a_sub_group, votes_apart_from_the_other_part) {
+  expect<16>(
+      [](sycl::sub_group group, int id, int *) {
+        int result = 0;
+        if (id % 3 == 0 || id % 16 == 1)
+          result = sycl::any_of_group(group, id % 16 == 1) + 10;
+        else
+          result = sycl::any_of_group(group, id % 16 == 1) + 20;
+        return result;
+      },
+      [](int id) { return id % 3 == 0 || id % 16 == 1 ? 11 : 20; });
+}
+
+TEST(lanes, that_take_turns_at_a_lock_meet_again_at_a_collective) {
+  expect<16>(
+      [](sycl::sub_group group, int id, int *slots) {
+        int *own = slots + id / 16 * 16;
+        const sycl::atomic_ref<int, sycl::memory_order::acq_rel, sycl::memory_scope::work_group>
+            lock(own[0]);
+        while (lock.exchange(1) != 0) {
+        }
+        const int ticket = ++own[1];
+        lock.store(0);
+        return sycl::reduce_over_group(group, ticket, sycl::plus<>());
+      },
+      [](int) { return 16 * 17 / 2; });
+}
+
+template <int Width> void expect_collectives() {
+  expect<Width>(
+      [](sycl::sub_group group, int id, int *) {
+        const int count = group.get_local_linear_range() * group.get_group_linear_range();
+        return sycl::inclusive_scan_over_group(group, 1, sycl::plus<>()) +
+               100 * sycl::group_broadcast(group, id, 3) +
+               10'000 * sycl::any_of_group(group, id == 20) +
+               100'000 * int(group.get_group_linear_id() + count);
+      },
+      [](int id) {
+        return id % Width + 1 + 100 * (id / Width * Width + 3) +
+               10'000 * (id / Width == 20 / Width) + 100'000 * (id / Width + items);
+      });
+}
+
+TEST(sub_groups, may_have_8_lanes) { expect_collectives<8>(); }
+TEST(sub_groups, may_have_16_lanes) { expect_collectives<16>(); }
+
+TEST(narrow_sub_groups, serve_the_collectives_of_a_large_work_group) {
+  sycl::queue queue;
+  if (queue.get_backend() == sycl::backend::opencl) GTEST_SKIP() << "it may lack that size";
+  constexpr int size = 1000;
+  device_array<int> out(queue, size);
+  queue.parallel_for(sycl::nd_range<1>(size, size),
+                     [to = out.data](sycl::nd_item<1> item) [[sycl::reqd_sub_group_size(8)]] {
+                       const int id = item.get_local_id(0);
+                       to[id] =
+                           sycl::reduce_over_group(item.get_group(), id, sycl::plus<>()) +
+                           sycl::exclusive_scan_over_group(item.get_group(), 1, sycl::plus<>());
+                     });
+  EXPECT_EQ(out.read(), tabulate(size, [](int id) { return size * (size - 1) / 2 + id; }));
+}
+
+} // namespace
