@@ -141,8 +141,15 @@ std::optional<stop_kind> stop_for(const Loop &loop, ArrayRef<Instruction *> poll
         kind = stop_kind::access;
       else if (stops_for_sub_group(instruction))
         return stop_kind::collective;
-  const auto is_own = [&](Instruction *poll) { return loop.contains(poll); };
-  return any_of(polls, is_own) ? stop_kind::poll : kind;
+  // A debugger's variables are volatile too. They wait for nothing, but may hide an atomic that
+  // does.
+  const bool has_atomic = any_of(loop.blocks(), [](const BasicBlock *block) {
+    return any_of(*block, [](const Instruction &each) { return each.isAtomic(); });
+  });
+  const auto waits = [&](Instruction *poll) {
+    return loop.contains(poll) && (has_atomic || accesses_of(*poll) != accesses{});
+  };
+  return any_of(polls, waits) ? stop_kind::poll : kind;
 }
 
 } // namespace
