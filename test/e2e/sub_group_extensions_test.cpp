@@ -164,7 +164,9 @@ TEST(the_old_names, of_reductions_and_of_the_current_item_work) {
           oneapi::reduction(kept.get_access<sycl::access_mode::read_write>(h), oneapi::plus<>()),
           oneapi::reduction(discarded.get_access<sycl::access_mode::discard_write>(h), 0,
                             oneapi::plus<>()),
-          [](sycl::nd_item<1>, auto &x, auto &y) { x += 1, y += current::this_nd_item<1>().get_global_id(0); });
+          [](sycl::nd_item<1>, auto &x, auto &y) {
+            x += 1, y += current::this_nd_item<1>().get_global_id(0);
+          });
     });
   }
   EXPECT_EQ(totals, (std::array{108, 28}));

@@ -48,17 +48,19 @@ def sanitize(options: argparse.Namespace, tools: runner.Toolchain) -> bool:
 
 
 def build(options: argparse.Namespace, tools: runner.Toolchain) -> bool:
-    """fill a folder with CUDA programs that check themselves, for a machine with no compiler"""
+    """fill a folder with programs that check themselves, for a GPU machine with no compiler"""
+    chosen = configurations.ALL["cuda" if options.target == "cuda" else "opencl-source"]
     libraries = tools.compiler.resolve().parent.parent / "lib"
     # The runtime under its soname, and the plugin in the same place beside it.
-    for library in (*libraries.glob("libspoke.so.?"), *libraries.rglob("libpi_cuda.so")):
+    for library in (*libraries.glob("libspoke.so.?"),
+                    *libraries.rglob(f"libpi_{chosen.target}.so")):
         copy = options.folder / "lib" / library.relative_to(libraries)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(library, copy)
     shutil.copy(HERE / "run-programs.sh", options.folder)
     work = partial(runner.build_program, tools, tools.build_harness("check_device"),
-                   configurations.ALL["cuda"], options.folder)
-    return campaign(options, work, ["cuda"])
+                   chosen, options.folder)
+    return campaign(options, work, [chosen.name])
 
 
 def shrink(options: argparse.Namespace, tools: runner.Toolchain) -> bool:
@@ -132,6 +134,7 @@ def make_parser() -> argparse.ArgumentParser:
                                             parents=[tools, *parents])
         made[command].set_defaults(command=command)
     made[build].add_argument("folder", type=Path)
+    made[build].add_argument("--target", choices=("cuda", "opencl"), default="cuda")
     made[shrink].add_argument("seeds", type=int, nargs="+")
     made[shrink].add_argument("--folder", type=Path, default=Path(), help="gets seed_N.cpp")
     made[shrink].add_argument("--builds", type=int, default=100, help="the most to spend")

@@ -2,6 +2,8 @@
 # Runs the programs that `fuzz.py build` put beside this script, and prints findings and a summary.
 #
 #   run-programs.sh [JOBS [SECONDS]]      SECONDS limits each program; the defaults are 8 and 300
+#
+# Those of `--target opencl` need SYCL_BE=opencl.
 set -u
 
 cd "$(dirname "$0")" || exit 2
@@ -10,13 +12,13 @@ results=$(mktemp -d)
 trap 'rm -rf "$results"' EXIT
 
 status=0
-for coarsen in 0 1; do
+for coarsen in 0 $([ "$SYCL_BE" != cuda ] || echo 1); do
   printf '%s\n' from_seed_* | SPOKE_CUDA_COARSEN=$coarsen xargs -P "${1:-8}" -n 1 sh -c '
     timeout "$1" "./$3" > "$2/$3" 2>&1
     code=$?
     [ $code -le 1 ] || echo "$3 unfinished exit status $code" >> "$2/$3"
   ' sh "${2:-300}" "$results"
-  echo "With SPOKE_CUDA_COARSEN=$coarsen:"
+  [ "$SYCL_BE" != cuda ] || echo "With SPOKE_CUDA_COARSEN=$coarsen:"
   awk '
     $1 ~ /seed_[0-9]+$/ { ++count[$2] }
     $2 != "ok" && $2 != "skipped" { print; failed = 1 }
