@@ -1,18 +1,6 @@
-; RUN: spoke-opt --lower=cuda --set=cuda-archs=all %s | FileCheck %s
+; RUN: spoke-opt --lower=cuda --set=cuda-archs=all %s | FileCheck %s --implicit-check-not=image:
 
-; CHECK-LABEL: image: ptx sm_50
-; CHECK-NOT: atom{{.*}}.sys
-; CHECK: membar.gl
-; CHECK-NEXT: atom{{(.global)?}}.cas.b32
-; CHECK-NEXT: membar.gl
-
-; An sm_60 GPU has atomics of the system's scope, so this kernel gets an image for it.
-; CHECK-LABEL: image: ptx sm_60
-; CHECK: atom.sys.add.u32
-; CHECK: membar.gl
-; CHECK-NEXT: atom.sys{{(.global)?}}.cas.b32
-; CHECK-NEXT: membar.gl
-; CHECK: atom.gpu{{(.global)?}}.cas.b64
+; CHECK-LABEL: image: ptx sm_90
 
 ; CHECK-LABEL: image: ptx sm_70
 ; CHECK: atom.sys.add.u32
@@ -22,7 +10,19 @@
 ; CHECK: atom.relaxed.gpu{{(.global)?}}.cas.b64
 ; CHECK: ld.acquire.gpu
 
-; CHECK-LABEL: image: ptx sm_90
+; An sm_60 GPU has atomics of the system's scope, so this kernel gets an image for it.
+; CHECK-LABEL: image: ptx sm_60
+; CHECK: atom.sys.add.u32
+; CHECK: membar.gl
+; CHECK-NEXT: atom.sys{{(.global)?}}.cas.b32
+; CHECK-NEXT: membar.gl
+; CHECK: atom.gpu{{(.global)?}}.cas.b64
+
+; CHECK-LABEL: image: ptx sm_50
+; CHECK-NOT: atom{{.*}}.sys
+; CHECK: membar.gl
+; CHECK-NEXT: atom{{(.global)?}}.cas.b32
+; CHECK-NEXT: membar.gl
 define void @kernel(ptr %arguments) {
   %at = load ptr, ptr %arguments
   %old = atomicrmw add ptr %at, i32 1 monotonic

@@ -6,18 +6,21 @@
 ; RUN: %{lower} %s | FileCheck %s
 ; RUN: %{lower} %s | grep -E 'entry|(ld|st).global' | FileCheck %s --check-prefix=ORDER
 
-; A kernel with no atomic update gains nothing from an image for sm_60, unless the user names it.
-; ALL: image: ptx sm_50, variants: x4{{$}}
-; ALL: .target sm_50
-; ALL: image: ptx sm_70, variants: x4{{$}}
+; A kernel with no atomic update gains nothing from an image for sm_60, nor one with no PTX of the
+; user's from one for sm_80, unless the user names them.
 ; ALL: image: ptx sm_90, variants: x4 waits{{$}}
 ; ALL: .entry kernel(
 ; ALL: griddepcontrol.wait;
 ; ALL: .entry kernel_x4(
 ; ALL: griddepcontrol.wait;
+; ALL: image: ptx sm_70, variants: x4{{$}}
+; ALL: .version 6.3
+; ALL: image: ptx sm_50, variants: x4{{$}}
+; ALL: .version 6.3
+; ALL: .target sm_50
 
-; LISTED: image: ptx sm_60,
 ; LISTED: image: ptx sm_80,
+; LISTED: image: ptx sm_60,
 
 ; CHECK-LABEL: .entry kernel(
 ; CHECK-NOT: {{call|\.local}}

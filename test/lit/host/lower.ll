@@ -20,7 +20,7 @@
 ; ASSERT-LABEL: define void @assert_before_a_barrier.packs(
 ; ASSERT-DAG: call void @__spoke_trap()
 ; ASSERT-DAG: store <8 x i1> {{%.*}}, ptr
-; ASSERT-DAG: call void @__spoke_suspend(i32 2)
+; ASSERT-DAG: call void @__spoke_suspend(i32 4)
 ; ASSERT-DAG: [[ON:%[0-9]+]] = load <8 x i1>, ptr
 ; ASSERT-DAG: @llvm.masked.store{{.*}}, <8 x i1> [[ON]])
 target datalayout = "e-m:e-i64:64-i128:128-n8:16:32:64-S128"

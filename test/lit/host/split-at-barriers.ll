@@ -1,5 +1,5 @@
 ; RUN: spoke-opt -p host-split-at-barriers %s \
-; RUN:   | FileCheck %s --implicit-check-not='call void @__spoke_{{.*}}_barrier'
+; RUN:   | FileCheck %s --implicit-check-not='call void @__spoke_{{.*_barrier|keep_step}}'
 target datalayout = "e-m:e-i64:64-i128:128-n8:16:32:64-S128"
 target triple = "x86_64-unknown-linux-gnu"
 
@@ -13,21 +13,29 @@ define void @no_barrier(ptr %arguments) {
   ret void
 }
 
-; The resume point of a sub-group's barrier is odd.
-; CHECK-LABEL: define void @two_kinds(
+; Stop n is 4 + 4n, plus its kind.
+; CHECK-LABEL: define void @four_kinds(
 ; CHECK-NEXT: [[POINT:%.*]] = call i32 @__spoke_resume_point()
 ; CHECK-NEXT: switch i32 [[POINT]], label %entry [
-; CHECK-NEXT: i32 2, label
-; CHECK-NEXT: i32 5, label
+; CHECK-NEXT: i32 4, label
+; CHECK-NEXT: i32 9, label
+; CHECK-NEXT: i32 14, label
+; CHECK-NEXT: i32 19, label
 ; CHECK-NEXT: ]
-; CHECK: call void @__spoke_suspend(i32 2)
+; CHECK: call void @__spoke_suspend(i32 4)
 ; CHECK-NEXT: ret void
-; CHECK: call void @__spoke_suspend(i32 5)
+; CHECK: call void @__spoke_suspend(i32 9)
 ; CHECK-NEXT: ret void
-define void @two_kinds(ptr %arguments) {
+; CHECK: call void @__spoke_suspend(i32 14)
+; CHECK-NEXT: ret void
+; CHECK: call void @__spoke_suspend(i32 19)
+; CHECK-NEXT: ret void
+define void @four_kinds(ptr %arguments) {
 entry:
   call void @__spoke_work_group_barrier()
   call void @__spoke_sub_group_barrier()
+  call void @__spoke_keep_step(i32 2)
+  call void @__spoke_keep_step(i32 3)
   ret void
 }
 
@@ -40,7 +48,7 @@ entry:
 ; CHECK-NEXT: store i32 %x, ptr [[SLOT]]
 ; CHECK-NEXT: %early = load i64, ptr @data
 ; CHECK-NEXT: store i64 %early, ptr @data
-; CHECK-NEXT: @__spoke_suspend(i32 2)
+; CHECK-NEXT: @__spoke_suspend(i32 4)
 ; CHECK: [[SLOT:%.*]] = getelementptr inbounds i8, ptr {{.*}}, i64 8
 ; CHECK-NEXT: [[X:%.*]] = load i32, ptr [[SLOT]]
 ; CHECK: store i32 [[X]], ptr @data
@@ -55,7 +63,7 @@ define void @saved(ptr %arguments) {
 
 ; CHECK-LABEL: define void @recomputed(
 ; CHECK-NOT: @__spoke_frame
-; CHECK: @__spoke_suspend(i32 2)
+; CHECK: @__spoke_suspend(i32 4)
 ; CHECK-NOT: @__spoke_frame
 ; CHECK-DAG: [[BASE:%[0-9]+]] = load ptr, ptr %arguments
 ; CHECK-DAG: [[I:%[0-9]+]] = call i64 @__spoke_global_id(i32 0)
@@ -74,7 +82,7 @@ define void @recomputed(ptr %arguments) {
 ; CHECK: store i64 %third, ptr
 ; CHECK: store float %real, ptr
 ; CHECK: store i64 %step6, ptr
-; CHECK: @__spoke_suspend(i32 2)
+; CHECK: @__spoke_suspend(i32 4)
 ; CHECK-NOT: @__spoke_global_id
 ; CHECK: ret void
 ; CHECK-NOT: @__spoke_global_id
@@ -100,7 +108,7 @@ define void @too_dear_to_recompute(ptr %arguments) {
 ; CHECK-LABEL: define void @barrier_in_a_loop(
 ; CHECK: %k = phi i32 [ 0, %entry ], [ %next,
 ; CHECK: store i32 %k, ptr
-; CHECK-NEXT: @__spoke_suspend(i32 2)
+; CHECK-NEXT: @__spoke_suspend(i32 4)
 ; CHECK: [[K:%.*]] = load i32, ptr
 ; CHECK: %next = add i32 [[K]], 1
 define void @barrier_in_a_loop(ptr %arguments) {
@@ -155,13 +163,13 @@ done:
 ; offer until all have read it.
 ; CHECK-LABEL: define void @exchanges(
 ; CHECK: call void @__spoke_offer(i32 42)
-; CHECK-NEXT: @__spoke_suspend(i32 3)
+; CHECK-NEXT: @__spoke_suspend(i32 5)
 ; CHECK: call i32 @__spoke_offered_by(i32 6)
-; CHECK: @__spoke_suspend(i32 5)
-; CHECK: call void @__spoke_offer(i32 1)
-; CHECK-NEXT: @__spoke_suspend(i32 7)
-; CHECK: call i64 @__spoke_offered_bits()
 ; CHECK: @__spoke_suspend(i32 9)
+; CHECK: call void @__spoke_offer(i32 1)
+; CHECK-NEXT: @__spoke_suspend(i32 13)
+; CHECK: call i64 @__spoke_offered_bits()
+; CHECK: @__spoke_suspend(i32 17)
 define void @exchanges(ptr %arguments) {
   %x = call i32 @__spoke_shuffle(i32 42, i32 6)
   store i32 %x, ptr @data
@@ -176,3 +184,4 @@ declare i32 @__spoke_shuffle(i32, i32) convergent
 declare i64 @__spoke_ballot(i1) convergent
 declare void @__spoke_work_group_barrier() convergent
 declare void @__spoke_sub_group_barrier() convergent
+declare void @__spoke_keep_step(i32) convergent

@@ -13,14 +13,14 @@ target triple = "x86_64-unknown-linux-gnu"
 ; Each region has a loop of its own, around only its own code.
 ; CHECK: define internal i32 @spoke.rounds(
 ; CHECK-NEXT: switch i32 %2, label
-; CHECK-NEXT: i32 2, label
+; CHECK-NEXT: i32 4, label
 ; CHECK-NEXT: ]
 ; CHECK: call i32 @__spoke_run_round(ptr %0, ptr %1, i32 0, ptr [[FIRST:@.*]])
-; CHECK: call i32 @__spoke_run_round(ptr %0, ptr %1, i32 2, ptr [[SECOND:@.*]])
+; CHECK: call i32 @__spoke_run_round(ptr %0, ptr %1, i32 4, ptr [[SECOND:@.*]])
 ; CHECK: define internal void [[FIRST]](
 ; CHECK-NOT: @after
 ; CHECK: call i32 @before()
-; CHECK: call void @__spoke_host_suspend(ptr %1, i32 2)
+; CHECK: call void @__spoke_host_suspend(ptr %1, i32 4)
 ; CHECK-NOT: @after
 ; CHECK: define internal void [[SECOND]](
 ; CHECK-NOT: @before

@@ -86,6 +86,12 @@ define void @unnamed_constant(ptr %arguments) {
   ret void
 }
 
+; CHECK: ; error in unnamed_local: a kernel must name a work_group_static directly
+define void @unnamed_local(ptr %arguments) {
+  %at = call ptr @__spoke_local_variable(ptr %arguments, i64 4)
+  ret void
+}
+
 ; CHECK: ; error in guarded: a kernel cannot use a static variable that is initialised at run time
 define void @guarded(ptr %arguments) {
   call void @__cxa_guard_acquire()
@@ -207,6 +213,7 @@ declare i64 @__spoke_global_id(i32)
 declare float @__spoke_sin_f32(float)
 declare ptr @__spoke_device_global(ptr, i64)
 declare ptr @__spoke_specialization_constant(ptr, i64)
+declare ptr @__spoke_local_variable(ptr, i64)
 declare void @spoke.keep(ptr)
 declare void @open(...)
 declare void @printf(...)

@@ -2,6 +2,8 @@
 
 @counter = global i32 0, align 4
 @other_counter = global i32 0, align 4
+@tile = constant i8 0, align 16
+@other_tile = constant i8 0, align 4
 @flag = constant i8 0, align 1
 @wide = constant [8 x i32] zeroinitializer, align 32
 
@@ -89,6 +91,36 @@ define void @over_aligned(ptr %arguments) {
   ret void
 }
 
+; A variable has one place however often it is named, and so that is computed at the start.
+; CHECK-LABEL: @local_variables(
+; CHECK: %own = alloca
+; CHECK-DAG: [[TILE:%.*]] = getelementptr inbounds i8, ptr %{{.*}}, i64 0
+; CHECK-DAG: [[OTHER:%.*]] = getelementptr inbounds i8, ptr %{{.*}}, i64 12
+; CHECK-DAG: [[OWN:%.*]] = getelementptr inbounds i8, ptr %{{.*}}, i64 32
+; CHECK: br i1 %wanted
+; CHECK-NOT: call
+; CHECK: store i32 1, ptr [[TILE]]
+; CHECK-NOT: call
+; CHECK: store i32 2, ptr [[OTHER]]
+; CHECK-NEXT: store i32 3, ptr [[TILE]]
+; CHECK-NEXT: store i32 4, ptr [[OWN]]
+define void @local_variables(ptr %arguments, i1 %wanted) {
+  %own = alloca i8, align 32
+  br i1 %wanted, label %early, label %late
+early:
+  %first = call ptr @__spoke_local_variable(ptr @tile, i64 10)
+  store i32 1, ptr %first
+  br label %late
+late:
+  %other = call ptr @__spoke_local_variable(ptr @other_tile, i64 4)
+  store i32 2, ptr %other
+  %again = call ptr @__spoke_local_variable(ptr @tile, i64 10)
+  store i32 3, ptr %again
+  %automatic = call ptr @__spoke_local_variable(ptr %own, i64 8)
+  store i32 4, ptr %automatic
+  ret void
+}
+
 ; CHECK-LABEL: @needs(
 ; CHECK-NEXT: call ptr @__spoke_own_scratch(i64 16)
 ; CHECK-NEXT: call ptr @__spoke_group_scratch(i64 4)
@@ -123,6 +155,27 @@ define ptr @hidden_fields(ptr %arguments) {
   ret ptr %large
 }
 
+; CHECK-LABEL: @words_of_the_launch(ptr align 8 dereferenceable(40) %arguments)
+; CHECK-NEXT: [[FIELD:%.*]] = getelementptr inbounds i8, ptr %arguments, i32 16
+; CHECK-NEXT: [[ROOT:%.*]] = load ptr, ptr [[FIELD]], align 8
+; CHECK-NEXT: [[FIELD:%.*]] = getelementptr inbounds i8, ptr %arguments, i32 24
+; CHECK-NEXT: [[OFFSET:%.*]] = load i64, ptr [[FIELD]], align 8
+; CHECK-NEXT: store i64 [[OFFSET]], ptr [[ROOT]]
+; CHECK-NEXT: [[FIELD:%.*]] = getelementptr inbounds i8, ptr %arguments, i32 32
+; CHECK-NEXT: [[ARCHITECTURE:%.*]] = load i64, ptr [[FIELD]], align 8
+; CHECK-NEXT: [[FIELD:%.*]] = getelementptr inbounds i8, ptr %arguments, i32 16
+; CHECK-NEXT: [[ROOT:%.*]] = load ptr, ptr [[FIELD]], align 8
+; CHECK-NEXT: store i64 [[ARCHITECTURE]], ptr [[ROOT]]
+define void @words_of_the_launch(ptr %arguments) {
+  %root = call ptr @__spoke_root_state()
+  %offset = call i64 @__spoke_dynamic_local_offset()
+  store i64 %offset, ptr %root
+  %architecture = call i64 @__spoke_architecture()
+  %again = call ptr @__spoke_root_state()
+  store i64 %architecture, ptr %again
+  ret void
+}
+
 ; CHECK-LABEL: @traps(
 ; CHECK: call void @llvm.trap()
 define void @traps(ptr %arguments) {
@@ -130,18 +183,21 @@ define void @traps(ptr %arguments) {
   unreachable
 }
 
-; The checks report the first, and the target answers the second.
+; The checks report the first two, and the target answers the third.
 ; CHECK-LABEL: @left_alone(
 ; CHECK-NEXT: call ptr @__spoke_device_global(ptr %unknown
+; CHECK-NEXT: call ptr @__spoke_local_variable(ptr %unknown
 ; CHECK-NEXT: call i64 @__spoke_global_id(
 define void @left_alone(ptr %arguments, ptr %unknown) {
   %address = call ptr @__spoke_device_global(ptr %unknown, i64 4)
+  %place = call ptr @__spoke_local_variable(ptr %unknown, i64 4)
   %id = call i64 @__spoke_global_id(i32 0)
   ret void
 }
 
 ; CHECK: ; local_objects: arguments 12, local 256,
 ; CHECK-NEXT: ; over_aligned: arguments 12, local 1025,
+; CHECK-NEXT: ; local_variables: arguments 12, local 40,
 ; CHECK-NEXT: ; needs: arguments 12, local 0, scratch slot 16, aspects [9]
 ; CHECK-NEXT: ; hidden_fields: arguments 96,
 ; CHECK-NEXT: hidden field at 16: kind 0, bytes 8
@@ -149,13 +205,21 @@ define void @left_alone(ptr %arguments, ptr %unknown) {
 ; CHECK-NEXT: hidden field at 32: kind 1, bytes 4
 ; CHECK-NEXT: hidden field at 40: kind 2, bytes 1
 ; CHECK-NEXT: hidden field at 64: kind 2, bytes 32
+; CHECK-NEXT: ; words_of_the_launch: arguments 40,
+; CHECK-NEXT: hidden field at 16: kind 3, bytes 8
+; CHECK-NEXT: hidden field at 24: kind 4, bytes 8
+; CHECK-NEXT: hidden field at 32: kind 5, bytes 8
 ; CHECK-NEXT: ; traps: arguments 24,
 ; CHECK-NEXT: hidden field at 16: kind 0, bytes 8
-; CHECK-NEXT: ; left_alone: arguments 12,
+; CHECK-NEXT: ; left_alone: arguments 12, local 0,
 
 declare ptr @__spoke_in_scope(ptr, i32)
 declare void @__spoke_fence(i32, i32)
 declare ptr @__spoke_static_local(i64, i64)
+declare ptr @__spoke_local_variable(ptr, i64)
+declare ptr @__spoke_root_state()
+declare i64 @__spoke_dynamic_local_offset()
+declare i64 @__spoke_architecture()
 declare void @__spoke_requires_aspect(i32)
 declare ptr @__spoke_own_scratch(i64)
 declare ptr @__spoke_group_scratch(i64)
