@@ -105,6 +105,7 @@ public:
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &clang, StringRef file) override {
+    watch_macro_tests(clang.getPreprocessor());
     rewrite_tokens(clang.getPreprocessor(), is_for_cuda(macros_) ? accept_ptx(clang) : nullptr);
     std::vector<std::unique_ptr<ASTConsumer>> consumers;
     consumers.push_back(std::make_unique<scan_consumer>(clang, result_.found));

@@ -27,6 +27,16 @@ bool is_tested(Preprocessor &preprocessor, StringRef macro, bool is_defined) {
   return !latest || latest->getPrevious() || latest->getMacroInfo()->isUsed();
 }
 
+/// Clang marks a macro as used wherever it is tested, except in these two.
+struct test_marker : PPCallbacks {
+  void Elifdef(SourceLocation, const Token &, const MacroDefinition &macro) override {
+    if (macro) macro.getMacroInfo()->setIsUsed(true);
+  }
+  void Elifndef(SourceLocation where, const Token &name, const MacroDefinition &macro) override {
+    Elifdef(where, name, macro);
+  }
+};
+
 bool suits(const planned_parse &done, const device_macros &macros) {
   const auto value_in = [](const device_macros &values, StringRef name) {
     return values.contains(name) ? std::optional(values.at(name)) : std::nullopt;
@@ -39,6 +49,10 @@ bool suits(const planned_parse &done, const device_macros &macros) {
 } // namespace
 
 bool is_for_cuda(const device_macros &macros) { return macros.contains(architecture_macro); }
+
+void watch_macro_tests(Preprocessor &preprocessor) {
+  preprocessor.addPPCallbacks(std::make_unique<test_marker>());
+}
 
 macro_names tested_macros(Preprocessor &preprocessor, const device_macros &defined) {
   macro_names tested;

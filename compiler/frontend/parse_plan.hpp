@@ -24,6 +24,9 @@ using macro_names = std::set<llvm::StringRef>;
 
 bool is_for_cuda(const device_macros &macros);
 
+/// For the start of a parse that defines any of the macros.
+void watch_macro_tests(clang::Preprocessor &preprocessor);
+
 /// Those of the devices' macros that the text read so far has tested. `defined` are the parse's.
 macro_names tested_macros(clang::Preprocessor &preprocessor, const device_macros &defined = {});
 

@@ -24,6 +24,25 @@ using namespace clang;
 namespace spoke::compiler {
 namespace {
 
+/// Notes whether SYCL_EXTERNAL stands in text that the host skips, and a device may read.
+class skipped_text_reader : public PPCallbacks {
+public:
+  skipped_text_reader(const Preprocessor &preprocessor, bool &may_have_externals)
+      : preprocessor_(preprocessor), may_have_externals_(may_have_externals) {}
+
+private:
+  void SourceRangeSkipped(SourceRange range, SourceLocation) override {
+    const SourceManager &sources = preprocessor_.getSourceManager();
+    if (!sources.isInSystemHeader(range.getBegin()))
+      may_have_externals_ |= Lexer::getSourceText(CharSourceRange::getCharRange(range), sources,
+                                                  preprocessor_.getLangOpts())
+                                 .contains("SYCL_EXTERNAL");
+  }
+
+  const Preprocessor &preprocessor_;
+  bool &may_have_externals_;
+};
+
 /// One file's way through the plugin.
 class compilation {
 public:
@@ -45,6 +64,8 @@ public:
     added_positions_ = generation.getDebugInfo() == llvm::codegenoptions::NoDebugInfo &&
                        generation.CoverageNotesFile.empty() && generation.CoverageDataFile.empty();
     if (added_positions_) generation.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
+    clang.getPreprocessor().addPPCallbacks(
+        std::make_unique<skipped_text_reader>(clang.getPreprocessor(), may_have_externals_));
   }
 
   void read_syntax() {
@@ -54,7 +75,8 @@ public:
     tested_ = tested_macros(preprocessor);
     const MacroInfo *external =
         preprocessor.getMacroInfo(preprocessor.getIdentifierInfo("SYCL_EXTERNAL"));
-    if (found_.kernels.empty() && !(external && external->isUsed())) return;
+    may_have_externals_ = external && (external->isUsed() || may_have_externals_);
+    if (found_.kernels.empty() && !may_have_externals_) return;
     depend_on_hidden_inputs(clang_);
     if (clang_.getFrontendOpts().ProgramAction == frontend::ParseSyntaxOnly) {
       llvm::LLVMContext context;
@@ -96,10 +118,7 @@ private:
 
   llvm::Error compile_and_embed(llvm::Module &host) {
     read_annotations(host);
-    const bool has_externals = llvm::any_of(host, [](const llvm::Function &function) {
-      return function.hasFnAttribute(external_attribute);
-    });
-    if (found_.kernels.empty() && !has_externals) return embed(host, found_, nullptr, {});
+    if (found_.kernels.empty() && !may_have_externals_) return embed(host, found_, nullptr, {});
     chosen_.file_id = identify(host);
 
     std::deque<device_parse> parses;
@@ -198,7 +217,7 @@ private:
   settings chosen_;
   source_kernels found_;
   macro_names tested_;
-  bool added_positions_ = false, has_started_ = false;
+  bool added_positions_ = false, has_started_ = false, may_have_externals_ = false;
 };
 
 class consumer : public ASTConsumer {

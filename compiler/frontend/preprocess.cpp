@@ -69,6 +69,7 @@ private:
 
 preprocessed preprocess(CompilerInstance &clang, output_kind kind, const device_macros &macros) {
   Preprocessor &preprocessor = clang.getPreprocessor();
+  watch_macro_tests(preprocessor);
   PreprocessorOutputOptions options = clang.getPreprocessorOutputOpts();
   options.ShowCPP = kind == output_kind::text;
   preprocessed output;

@@ -7,8 +7,11 @@
 #include "neutral/neutral.hpp"
 #include "support/ir.hpp"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/ValueTracking.h>
+
+#include <numeric>
 
 using namespace llvm;
 
@@ -174,11 +177,29 @@ private:
   DenseMap<Value *, Value *> computed_;
 };
 
-/// Whether nothing reads an address through the pointer, or passes it on.
-bool gives_only_numbers(const Value &address) {
-  return all_of(address.users(), [](const User *user) {
-    if (isa<GEPOperator>(user)) return gives_only_numbers(*user);
-    return isa<PtrToIntOperator>(user) || (isa<LoadInst>(user) && !user->getType()->isPointerTy());
+/// Whether nothing that `address` leads to may read a function's address from the table. It lies
+/// `offset` bytes into that, plus some multiple of `stride`.
+bool misses_functions(GlobalVariable &table, const Value &address, std::int64_t offset = 0,
+                      std::int64_t stride = 0) {
+  const DataLayout &layout = table.getDataLayout();
+  return all_of(address.users(), [&](const User *user) {
+    if (const auto *step = dyn_cast<GEPOperator>(user)) {
+      SmallMapVector<Value *, APInt, 4> factors;
+      APInt constant(64, 0);
+      if (!step->collectOffset(layout, 64, factors, constant)) return false;
+      std::int64_t own_stride = stride;
+      for (const auto &[index, factor] : factors)
+        own_stride = std::gcd(own_stride, factor.getSExtValue());
+      return misses_functions(table, *step, offset + constant.getSExtValue(), own_stride);
+    }
+    if (!isa<LoadInst>(user)) return isa<PtrToIntOperator>(user);
+    const std::int64_t bytes = layout.getTypeStoreSize(user->getType()), size = size_of(table);
+    for (std::int64_t start = stride ? offset % stride : offset; start < size;
+         start += stride ? stride : size)
+      for (std::int64_t at = std::max<std::int64_t>(start, 0) / pointer_bytes * pointer_bytes;
+           at < start + bytes; at += pointer_bytes)
+        if (isa_and_nonnull<Function>(pointer_at(table, at))) return false;
+    return true;
   });
 }
 
@@ -199,7 +220,8 @@ bool resolve_call_tables(Module &module) {
     if (!function.isDeclaration()) run_passes(function, "adce");
   // A table may have other columns, which kernels still read.
   for (GlobalVariable &table : module.globals())
-    if (table.hasInitializer() && gives_only_numbers(table))
+    if (table.hasInitializer() && table.getInitializer()->needsRelocation() &&
+        misses_functions(table, table))
       table.setInitializer(without_functions(table.getInitializer()));
   return true;
 }

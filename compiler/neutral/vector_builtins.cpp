@@ -146,18 +146,22 @@ void drop_empty_assembly(CallInst &call) {
   unsigned argument = 0;
   for (const auto &[input, constraint] : zip(inputs, constraints))
     if (constraint.hasArg()) input = call.getArgOperand(argument++);
+  const bool is_one = !call.getType()->isStructTy();
   Value *result = call.use_empty() ? nullptr : Constant::getNullValue(call.getType());
   unsigned member = 0;
   for (const auto &[index, output] : enumerate(constraints)) {
-    if (!result || output.Type != InlineAsm::isOutput || output.isIndirect) continue;
+    if (output.Type != InlineAsm::isOutput) continue;
     const auto tied = find_if(constraints, [&](const InlineAsm::ConstraintInfo &input) {
       const auto &codes =
           input.isMultipleAlternative ? input.multipleAlternatives[0].Codes : input.Codes;
       return is_contained(codes, std::to_string(index));
     });
-    const bool is_one = !call.getType()->isStructTy();
-    if (tied != constraints.end()) {
-      Value *value = inputs[tied - constraints.begin()];
+    Value *value = tied == constraints.end() ? nullptr : inputs[tied - constraints.begin()];
+    if (output.isIndirect) {
+      if (value && !tied->isIndirect) builder.CreateAlignedStore(value, inputs[index], Align(1));
+      continue;
+    }
+    if (value && result) {
       if (value->getType() != (is_one ? call.getType() : call.getType()->getContainedType(member)))
         return;
       result = is_one ? value : builder.CreateInsertValue(result, value, member);

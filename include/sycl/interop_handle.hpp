@@ -35,8 +35,8 @@ template <> struct native_converter<native_address> {
   }
 };
 
-/// No class can be the operand of a reinterpret_cast. Where one may follow, spoke++ appends
-/// `->*as_pointer()` to a call of get_native_mem, which leaves any other type as it is.
+/// No class can be the operand of a reinterpret_cast. Where that is what get_native_mem gave,
+/// spoke++ appends `->*as_pointer()`, which leaves any other type as it is.
 struct as_pointer {
   friend void *operator->*(native_address address, as_pointer) noexcept { return address; }
   template <typename Native> friend Native operator->*(Native native, as_pointer) { return native; }

@@ -31,7 +31,8 @@ struct interop_scope {
 
 pi_queue lent_queue(const queue_impl &queue) noexcept {
   const interop_scope *scope = interop_scope::innermost;
-  return scope && &scope->queue == &queue ? scope->native_queue : nullptr;
+  return scope && (&scope->queue == &queue || scope->call.origin == &queue) ? scope->native_queue
+                                                                            : nullptr;
 }
 
 void run_with_handles(operation::host_call &call, queue_impl &queue, pi_queue native_queue) {

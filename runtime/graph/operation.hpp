@@ -22,6 +22,7 @@ template <typename... Functions> struct overloaded : Functions... {
 template <typename... Functions> overloaded(Functions...) -> overloaded<Functions...>;
 
 class accessor_impl;
+class queue_impl;
 struct segment;
 
 namespace operation {
@@ -82,6 +83,8 @@ struct host_call {
   host_function_kind kind;
   std::unique_ptr<host_function> function;
   std::vector<lent_memory> memories = {};
+  /// Where it was submitted, which a graph may not be replayed on. It is only compared.
+  const queue_impl *origin = nullptr;
 };
 
 /// The runtime's own work on the host. Whoever completes its last dependency runs it.

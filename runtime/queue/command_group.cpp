@@ -147,6 +147,7 @@ void command_group::complete_native_launch(operation::native_launch &launch) {
 }
 
 void command_group::complete_host_call(operation::host_call &call) {
+  call.origin = &queue;
   for (const requirement &each : requirements) {
     const access_region &region = each.accessor->setup.region;
     if (!is_on_host(*each.accessor))

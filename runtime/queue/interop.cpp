@@ -12,8 +12,10 @@ native_handles natives_of(backend which, const queue &object) {
   const plugin &owner = self.device().get_plugin();
   owner.require_backend(which);
   // Only work on the command's own native queue is part of the command. A native command also holds
-  // that lane's lock, so it must not wait for the lanes. An in-order queue has no other.
-  if (const pi_queue lent = lent_queue(self); lent && !self.is_in_order())
+  // that lane's lock, so it must not wait for the lanes. An in-order queue's own lane must
+  // still be marked as shared.
+  if (const pi_queue lent = lent_queue(self);
+      lent && !(self.is_in_order() && lent == self.first_lane().handle()))
     return {owner.export_native(PI_OBJECT_QUEUE, lent)};
   // One native queue cannot stand for the work on several.
   if (!self.is_in_order()) self.finish_lanes();

@@ -19,7 +19,7 @@ operation::any copy_of(const std::shared_ptr<recorded_command> &source) {
   return std::visit(overloaded{[&](const operation::host_call &call) -> operation::any {
                                  return operation::host_call{
                                      call.kind, std::make_unique<borrowed_function>(source),
-                                     call.memories};
+                                     call.memories, call.origin};
                                },
                                [](const auto &other) -> operation::any { return other; }},
                     source->work);

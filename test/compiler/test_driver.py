@@ -179,14 +179,16 @@ class Driver(Workspace):
             template <typename Handle> void use(Handle *h, sycl::accessor<float> a) {
               auto p = h->template get_native_mem<cuda>(a);
               take(h->template get_native_mem<cuda>(a), h->template get_native_mem<cuda>(a),
-                   h->template get_native_mem<cuda>(a), static_cast<float *>(p),
+                   h->template get_native_mem<cuda>(a), reinterpret_cast<float *>(p),
                    (float *)h->template get_native_mem<cuda>(a),
                    reinterpret_cast<std::array<int, 2> *>(h->template get_native_mem<cuda>(a)) + 1,
                    h->template get_native_mem<cuda>(a));
             }
             void f(sycl::interop_handle h, sycl::accessor<float> a) {
               use(&h, a);
-              CUdeviceptr integer = h.get_native_mem<cuda>(a);
+              auto address = h.get_native_mem<cuda>(a);
+              CUdeviceptr integer = address;
+              *reinterpret_cast<int *>(4 + h.get_native_mem<cuda>(a)) = 0;
               static_cast<float *>(h.get_native_mem<cuda>(a))[integer] = 0;
               auto memories = h.get_native_mem<sycl::backend::opencl>(a);
               memories.clear();

@@ -48,6 +48,28 @@ class Families(Workspace):
         self.compile("-c", "--save-device-code=saved", "main.cpp")
         self.assertEqual(self.saved_values(), VALUES)
 
+    def test_elifdef_is_a_test_too(self):
+        self.write("main.cpp", KERNEL % """int value() {
+            #ifndef __SYCL_DEVICE_ONLY__
+            #elifdef __NVPTX__
+              return 2222;
+            #endif
+              return 1111; }""")
+        self.compile("-c", "-std=c++23", "--save-device-code=saved", "main.cpp")
+        self.assertEqual(self.saved_values()["cl"], "1111")
+
+    def test_an_external_function_may_exist_for_one_target_alone(self):
+        guarded = "#ifdef __NVPTX__\nSYCL_EXTERNAL int only()%s\n#endif\n"
+        self.write("only.cpp", KERNEL.partition("%s")[0] + guarded % "{ return 2222; }")
+        self.write("main.cpp", RUN + guarded % ";" + """int main() { return on_device([] {
+            #ifdef __NVPTX__
+              return only();
+            #endif
+              return 0; }); }""")
+        self.compile("--save-device-code=saved", "main.cpp", "only.cpp", "-o", "main")
+        self.succeed("./main")
+        self.assertEqual(self.saved_values()["sm_90.ptx"], "2222")
+
     def test_preprocessed_text_keeps_them_apart_for_any_architecture(self):
         self.write("main.cpp", KERNEL % BY_TARGET)
         self.compile("-E", "-fsycl-targets=host", "main.cpp", "-o", "text.ii")

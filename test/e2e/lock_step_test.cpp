@@ -101,12 +101,14 @@ TEST(a_part_of_a_sub_group, votes_apart_from_the_other_part) {
       [](int id) { return id % 3 == 0 || id % 16 == 1 ? 11 : 20; });
 }
 
+using local_atomic =
+    sycl::atomic_ref<int, sycl::memory_order::acq_rel, sycl::memory_scope::work_group>;
+
 TEST(lanes, that_take_turns_at_a_lock_meet_again_at_a_collective) {
   expect<16>(
       [](sycl::sub_group group, int id, int *slots) {
         int *own = slots + id / 16 * 16;
-        const sycl::atomic_ref<int, sycl::memory_order::acq_rel, sycl::memory_scope::work_group>
-            lock(own[0]);
+        const local_atomic lock(own[0]);
         while (lock.exchange(1) != 0) {
         }
         const int ticket = ++own[1];
@@ -114,6 +116,33 @@ TEST(lanes, that_take_turns_at_a_lock_meet_again_at_a_collective) {
         return sycl::reduce_over_group(group, ticket, sycl::plus<>());
       },
       [](int) { return 16 * 17 / 2; });
+}
+
+TEST(teams_of_lanes, take_turns_at_a_lock_that_their_leaders_try) {
+  expect<16>(
+      [](sycl::sub_group group, int id, int *slots) {
+        int *own = slots + id / 16 * 16;
+        const bool leads = id % columns == 0;
+        while (!sycl::select_from_group(group, leads && local_atomic(own[0]).exchange(1) == 0,
+                                        id % 16 / columns * columns)) {
+        }
+        const int ticket = leads ? ++own[1] : 0;
+        if (leads) local_atomic(own[0]).store(0);
+        return sycl::reduce_over_group(group, ticket, sycl::plus<>());
+      },
+      [](int) { return 1 + 2 + 3 + 4; });
+}
+
+TEST(lanes, are_in_step_again_after_they_have_taken_work_from_a_counter) {
+  expect<16>(
+      [](sycl::sub_group group, int id, int *slots) {
+        const int lane = group.get_local_linear_id();
+        while (local_atomic(slots[id - lane]).fetch_add(1) < 20) {
+        }
+        slots[id] = 5;
+        return slots[id - lane + (lane + 15) % 16];
+      },
+      [](int) { return 5; });
 }
 
 template <int Width> void expect_collectives() {

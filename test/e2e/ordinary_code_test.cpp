@@ -81,6 +81,7 @@ TEST(the_hosts_vector_instructions, work_as_libraries_use_them) {
   expect_as_on_host([](int id) {
     __m128 values = _mm_set_ps(float(id) - 20.5F, 3e9F, -1.5F, float(id) / 4);
     asm("" : "+x"(values));
+    asm("" : "=g"(id) : "0"(id + 1));
     asm("# a comment");
     asm("maxps %1, %0" : "+x"(values) : "x"(_mm_set1_ps(-15)));
     const __m128 limited = _mm_max_ps(_mm_min_ps(values, _mm_set1_ps(9)), _mm_set1_ps(-9));

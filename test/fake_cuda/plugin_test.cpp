@@ -200,6 +200,22 @@ TEST(an_interop_handle, gives_the_types_of_dpcpp_and_the_stream_that_its_queue_t
   EXPECT_EQ(sycl::get_native<cuda>(queue), first);
 }
 
+TEST(a_recorded_native_command, gets_the_stream_of_the_replay_from_its_own_queue) {
+  const sycl::queue any = queue_in_own_context(0);
+  sycl::queue recording(any.get_context(), any.get_device(), sycl::property::queue::in_order());
+  sycl::queue replaying(any.get_context(), any.get_device(), sycl::property::queue::in_order());
+  sycl::ext::oneapi::experimental::command_graph graph(recording);
+  CUstream given = nullptr;
+  graph.begin_recording(recording);
+  recording.submit([&](sycl::handler &group) {
+    group.ext_codeplay_enqueue_native_command(
+        [&](sycl::interop_handle) { given = sycl::get_native<cuda>(recording); });
+  });
+  graph.end_recording();
+  replaying.ext_oneapi_graph(graph.finalize()).wait();
+  EXPECT_EQ(given, sycl::get_native<cuda>(replaying));
+}
+
 TEST(a_refusal, has_the_right_code_and_the_drivers_text) {
   sycl::queue queue = queue_in_own_context(0);
   const auto expect_refusal = [&](sycl::errc code, const char *text) {

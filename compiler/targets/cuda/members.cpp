@@ -133,7 +133,13 @@ DenseMap<BasicBlock *, Value *> follow_branches(Function &item, const structure 
 
 void bind_collectives(Function &item, unsigned width) {
   if (none_of(instructions(item), is_collective)) return;
-  const std::optional<structure> flow = needs_masks(item) ? make_structured(item) : std::nullopt;
+  std::optional<structure> flow;
+  if (needs_masks(item)) {
+    // A structure has one end. Without one, as with an endless loop, every lane must come.
+    for (UnreachableInst *end : all<UnreachableInst>(item))
+      ReplaceInstWithInst(end, ReturnInst::Create(item.getContext()));
+    flow = make_structured(item);
+  }
   IRBuilder<> builder(&*item.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   Value *whole = width == warp ? static_cast<Value *>(builder.getInt32(~0U))
                                : call_pure(builder, library_prefix + "own_lanes",

@@ -132,24 +132,25 @@ void order_blocks(ArrayRef<BasicBlock *> blocks, const LoopInfo &loops, const Lo
       order_blocks(blocks.drop_front(index), loops, own, ordered);
 }
 
-/// What the lanes stop for before they go round the loop again, if anything.
-std::optional<stop_kind> stop_for(const Loop &loop, ArrayRef<Instruction *> polls) {
-  std::optional<stop_kind> kind;
+/// What the lanes stop for before they go round the loop again.
+SmallVector<stop_kind, 2> stops_for(const Loop &loop, ArrayRef<Instruction *> polls) {
+  bool has_access = false, has_collective = false, has_atomic = false;
   for (const BasicBlock *block : loop.blocks())
-    for (const Instruction &instruction : *block)
-      if (is_call_of(&instruction, intrinsic::keep_step))
-        kind = stop_kind::access;
-      else if (stops_for_sub_group(instruction))
-        return stop_kind::collective;
-  // A debugger's variables are volatile too. They wait for nothing, but may hide an atomic that
-  // does.
-  const bool has_atomic = any_of(loop.blocks(), [](const BasicBlock *block) {
-    return any_of(*block, [](const Instruction &each) { return each.isAtomic(); });
-  });
-  const auto waits = [&](Instruction *poll) {
+    for (const Instruction &instruction : *block) {
+      const bool is_access = is_call_of(&instruction, intrinsic::keep_step);
+      has_access |= is_access;
+      has_collective |= !is_access && stops_for_sub_group(instruction);
+      has_atomic |= instruction.isAtomic();
+    }
+  // A debugger's variables are volatile too. They wait for nothing, but may hide an atomic.
+  const bool waits = any_of(polls, [&](Instruction *poll) {
     return loop.contains(poll) && (has_atomic || accesses_of(*poll) != accesses{});
-  };
-  return any_of(polls, waits) ? stop_kind::poll : kind;
+  });
+  SmallVector<stop_kind, 2> kinds;
+  if (has_collective) kinds.push_back(stop_kind::collective);
+  if (waits) kinds.push_back(stop_kind::poll);
+  if (has_access && kinds.empty()) kinds.push_back(stop_kind::access);
+  return kinds;
 }
 
 } // namespace
@@ -210,16 +211,15 @@ void order_steps(Function &form) {
   const std::vector<Instruction *> polls = find_polls(form);
   DominatorTree dominators(form);
   LoopInfo loops(dominators);
-  SmallVector<std::pair<Loop *, stop_kind>> stopping;
+  SmallVector<std::pair<Loop *, SmallVector<stop_kind, 2>>> stopping;
   for (Loop *loop : loops.getLoopsInPreorder())
-    if (const std::optional<stop_kind> kind = stop_for(*loop, polls))
-      stopping.emplace_back(loop, *kind);
-  for (const auto &[loop, kind] : stopping) {
+    stopping.emplace_back(loop, stops_for(*loop, polls));
+  for (const auto &[loop, kinds] : stopping) {
+    if (kinds.empty()) continue;
     SmallVector<BasicBlock *> latches;
     loop->getLoopLatches(latches);
-    add_stop(SplitBlockPredecessors(loop->getHeader(), latches, "", &dominators, &loops)
-                 ->getTerminator(),
-             kind);
+    BasicBlock *end = SplitBlockPredecessors(loop->getHeader(), latches, "", &dominators, &loops);
+    for (const stop_kind kind : kinds) add_stop(end->getTerminator(), kind);
   }
 
   std::vector<BasicBlock *> ordered;

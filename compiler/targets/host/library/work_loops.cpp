@@ -77,38 +77,54 @@ std::byte *frame_of(const pack &p, u32 lane) {
   return p.private_memory + (p.first_item + lane) * p.plan.pack_bytes;
 }
 
-/// Where a sub-group goes on, or `finished` if all its lanes wait for the work-group or have ended.
-/// Stops are numbered in the order of the code, so the lanes that are behind catch up. While a lane
-/// polls, the one that it waits for must get on, but may pass no collective without it.
-u32 next_stop(const pack &p, u32 lanes, u32 last_poll) {
-  constexpr u32 none = ~0U;
-  u32 collective = none, access = none, poll = none, next_poll = none;
+/// Chooses where a sub-group goes on. Stops are numbered in the order of the code, so at the
+/// earliest one the lanes that are behind catch up.
+class step_order {
+public:
+  /// `finished` if all lanes wait for the work-group or have ended.
+  u32 next(const pack &p, u32 lanes) {
+    u32 earliest = none, latest = 0;
 #pragma clang loop unroll(disable) vectorize(disable)
-  for (u32 lane = 0; lane < lanes; ++lane) {
-    const u32 point = header(frame_of(p, lane)).resume_at;
-    const stop_kind kind = kind_of(point);
-    collective = std::min(collective, kind == stop_kind::collective ? point : none);
-    access = std::min(access, kind == stop_kind::access ? point : none);
-    poll = std::min(poll, kind == stop_kind::poll ? point : none);
-    next_poll = std::min(next_poll, kind == stop_kind::poll && point > last_poll ? point : none);
+    for (u32 lane = 0; lane < lanes; ++lane)
+      if (const u32 point = header(frame_of(p, lane)).resume_at;
+          kind_of(point) != stop_kind::work_group) {
+        earliest = std::min(earliest, point);
+        latest = std::max(latest, point);
+      }
+    if (earliest == none) return finished;
+    if (earliest == latest) polls_ = 0;
+    if (kind_of(earliest) != stop_kind::poll || ++polls_ < patience || polls_ % 2) return earliest;
+
+    // The pollers may be waiting for a lane that they hold back. Each later stop gets a turn, but
+    // none may pass a collective without them.
+    u32 other = none;
+#pragma clang loop unroll(disable) vectorize(disable)
+    for (u32 lane = 0; lane < lanes; ++lane)
+      if (const u32 point = header(frame_of(p, lane)).resume_at;
+          point > std::max(earliest, last_turn_) && kind_of(point) >= stop_kind::access)
+        other = std::min(other, point);
+    last_turn_ = other == none ? 0 : other;
+    return other == none ? earliest : other;
   }
-  if (poll != none) return access != none ? access : next_poll != none ? next_poll : poll;
-  return access == none && collective == none ? finished : std::min(access, collective);
-}
+
+private:
+  static constexpr u32 none = ~0U, patience = 32;
+  u32 polls_ = 0; ///< since the lanes were last all at one stop
+  u32 last_turn_ = 0;
+};
 
 /// Runs each sub-group in turn up to the work-group's next barrier, and returns that.
 u32 run_sub_groups(const void *arguments, pack &p, round_function round, u32 resume_at) {
   u32 latest = finished, earliest = ~0U;
   for (p.first_item = 0; p.first_item < group_size(p); p.first_item += p.plan.sub_group_width) {
     const u32 lanes = std::min(p.plan.sub_group_width, group_size(p) - p.first_item);
-    for (u32 point = resume_at, last_poll = 0; point != finished;
-         point = next_stop(p, lanes, last_poll)) {
+    step_order order;
+    for (u32 point = resume_at; point != finished; point = order.next(p, lanes)) {
       p.together = 0;
 #pragma clang loop unroll(disable) vectorize(disable)
       for (u32 lane = 0; lane < lanes; ++lane)
         p.together |= u64{point == start || header(frame_of(p, lane)).resume_at == point} << lane;
       round(arguments, &p, point);
-      if (kind_of(point) == stop_kind::poll) last_poll = point;
     }
 #pragma clang loop unroll(disable) vectorize(disable)
     for (u32 lane = 0; lane < lanes; ++lane) {
