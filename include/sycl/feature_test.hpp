@@ -1,4 +1,4 @@
-// Every macro that <sycl/sycl.hpp> defines for programs, without the declarations, as
+// Every macro of <sycl/sycl.hpp> that programs test, without the declarations, as
 // sycl_khr_split_headers requires. Each line repeats one in the header of its feature, and
 // test/compiler/test_headers.py keeps the two alike.
 #pragma once
@@ -26,7 +26,6 @@
 #define SYCL_EXT_ONEAPI_ENQUEUE_NATIVE_COMMAND 1
 #define SYCL_EXT_ONEAPI_FORWARD_PROGRESS 1
 #define SYCL_EXT_ONEAPI_FREE_FUNCTION_QUERIES 1
-#define SYCL_EXT_ONEAPI_FUNCTION_PROPERTY(...)
 #define SYCL_EXT_ONEAPI_GRAPH 1
 #define SYCL_EXT_ONEAPI_GROUP_LOAD_STORE 1
 #define SYCL_EXT_ONEAPI_KERNEL_PROPERTIES 1

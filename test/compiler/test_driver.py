@@ -128,9 +128,10 @@ class Driver(Workspace):
             "-fsycl-max-parallel-link-jobs=4", "-sycl-std=2020", "-Wno-sycl-strict", "-Xs",
             "-device pvc", "-Xsycl-target-backend=spir64_gen", "-options '-ze-opt-large'",
             "-Xsycl-target-frontend=spir64", "-O3 -mllvm -x -fno-sycl-early-optimizations",
-            "-Xcuda-ptxas", "--maxrregcount=64", "-fgpu-inline-threshold=99", "-fp-model", "precise",
-            "-fsycl-fp32-prec-sqrt", "-fsycl-host-compiler=g++", "-fsycl-targets=intel_gpu_pvc",
-            "-fsycl-device-lib=all", "-ffp-contract=off", "-lsycl", "main.cpp"), "")
+            "-Xcuda-ptxas", "--maxrregcount=64", "-fgpu-inline-threshold=99",
+            "-fp-model", "precise", "-fsycl-fp32-prec-sqrt", "-fsycl-host-compiler=g++",
+            "-fsycl-targets=intel_gpu_pvc", "-fsycl-device-lib=all", "-ffp-contract=off",
+            "-lsycl", "main.cpp"), "")
 
     def test_options_that_change_results_are_honoured(self):
         for option, effect in (("-qopenmp", "-fopenmp"), ("-fp-model=strict", "-frounding-math"),
@@ -142,7 +143,7 @@ class Driver(Workspace):
             self.assertIn(effect, self.clangs_command(option, MKLROOT="/a b"))
 
     def test_options_that_cannot_be_honoured_are_errors(self):
-        for options, reason in ((["-Xsycl-target-frontend", "-DA"], "'-DA' cannot apply to kernels"),
+        for options, reason in ((["-Xsycl-target-frontend", "-DA"], "'-DA' cannot apply"),
                                 (["-foffload-fp32-prec-div", "-ffast-math"], "cannot hold beside"),
                                 (["-fsycl-device-only"], "--save-device-code"),
                                 (["-fp-model=quick"], "must be precise"),

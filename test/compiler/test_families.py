@@ -81,8 +81,9 @@ class Families(Workspace):
         plain = "int value() { return 1; }"
         self.assertEqual(self.parses(plain), 1)
         self.assertEqual(self.parses(f"#ifdef __SYCL_DEVICE_ONLY__\n#endif\n{plain}"), 2)
-        self.assertEqual(self.parses(f"#ifdef __NVPTX__\n#endif\n{plain}"), 2)
-        self.assertEqual(self.parses(f"#ifdef __NVPTX__\n#endif\n{plain}", "-fsycl-targets=host"), 1)
+        for_cuda = f"#ifdef __NVPTX__\n#endif\n{plain}"
+        self.assertEqual(self.parses(for_cuda), 2)
+        self.assertEqual(self.parses(for_cuda, "-fsycl-targets=host"), 1)
         self.assertEqual(self.parses(BY_TARGET), 4)
 
     def test_an_external_function_has_its_text_for_each_target(self):

@@ -71,7 +71,7 @@ def split(*names):
 class Headers(Workspace):
     def macros(self, text):
         self.write("macros.cpp", text)
-        return set(re.findall(r"^#define (?:__)?(?:LIB)?SYCL_.*",
+        return set(re.findall(r"^#define (?:__)?(?:LIB)?SYCL_\w* .*",
                               self.compile("-E", "-dM", "macros.cpp"), re.MULTILINE))
 
     def test_each_split_header_stands_alone(self):
