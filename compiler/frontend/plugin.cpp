@@ -5,6 +5,7 @@
 #include "frontend/syntax.hpp"
 #include "frontend/token_rewriting.hpp"
 #include "support/debugging.hpp"
+#include "support/masked_loads.hpp"
 #include "support/ptx.hpp"
 
 #include <clang/AST/ASTConsumer.h>
@@ -277,6 +278,9 @@ class action : public PluginASTAction {
     auto state = std::make_shared<compilation>(clang, chosen_);
     clang.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
         std::bind_front(run_before_first_pass, state));
+    clang.getCodeGenOpts().PassBuilderCallbacks.emplace_back([](llvm::PassBuilder &builder) {
+      guard_masked_loads(*builder.getPassInstrumentationCallbacks());
+    });
     return std::make_unique<consumer>(state);
   }
 

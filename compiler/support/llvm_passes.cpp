@@ -1,4 +1,5 @@
 // Runs LLVM's optimiser.
+#include "support/masked_loads.hpp"
 #include "support/support.hpp"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
@@ -35,11 +36,13 @@ llvm::Error run_on(Unit &unit, const llvm::Triple &triple, llvm::StringRef pipel
   llvm::TargetLibraryInfoImpl library(triple);
   if (!machine || triple.isGPU()) library.disableAllFunctions();
 
+  llvm::PassInstrumentationCallbacks callbacks;
+  guard_masked_loads(callbacks);
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;
   llvm::CGSCCAnalysisManager components;
   llvm::ModuleAnalysisManager modules;
-  llvm::PassBuilder builder(machine, options);
+  llvm::PassBuilder builder(machine, options, std::nullopt, &callbacks);
   builder.registerPipelineParsingCallback(parse_address_sanitizer);
   functions.registerPass([&] { return llvm::TargetLibraryAnalysis(library); });
   builder.registerModuleAnalyses(modules);

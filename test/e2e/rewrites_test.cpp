@@ -192,4 +192,31 @@ TEST(an_atomic_sum, of_floats_rounds_after_each_item) {
   EXPECT_EQ(sum.read()[0], large);
 }
 
+/// Takes the elements that are odd, and leaves 0 in their place.
+void take_odd(int *__restrict from, int *__restrict to, const int *__restrict keys, int count) {
+  for (int i = 0; i < count; ++i) {
+    int taken = -1;
+    if (keys[i] % 2) taken = std::exchange(from[i], 0);
+    to[i] = taken;
+  }
+}
+
+TEST(a_conditional_load, stays_before_the_store_that_follows_it) {
+  constexpr int count = 100;
+  sycl::queue queue;
+  const std::vector<int> numbers = tabulate(count, [](int i) { return i; });
+  const std::vector<int> wanted = tabulate(count, [](int i) { return i % 2 ? i : -1; });
+  for (const int items : {1, count}) {
+    device_array<int> from(queue, numbers), keys(queue, numbers), to(queue, count);
+    const auto work = [=, a = from.data, b = to.data, c = keys.data](int i) {
+      take_odd(a + i, b + i, c + i, count / items);
+    };
+    if (items == 1)
+      queue.single_task([=] { work(0); });
+    else
+      queue.parallel_for(items, work);
+    EXPECT_EQ(to.read(), wanted);
+  }
+}
+
 } // namespace

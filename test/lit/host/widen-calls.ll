@@ -5,7 +5,7 @@ target triple = "x86_64-unknown-linux-gnu"
 ; Lanes that are off get a harmless argument. A uniform call stays scalar.
 ; CHECK-LABEL: define void @math(
 ; CHECK: call float @__spoke_sin_f32(float
-; CHECK: @llvm.masked.load{{.*}}, <8 x float> splat (float 5.000000e-01))
+; CHECK: select <8 x i1> {{.*}}, <8 x float> splat (float 5.000000e-01)
 ; CHECK: [[X:%.*]] = select <8 x i1> {{.*}}, <8 x float> splat (float 5.000000e-01)
 ; CHECK: call <8 x float> @__spoke_pow_f32.8(<8 x float> {{%.*}}, <8 x float> [[X]])
 define void @math(ptr %a) #0 {

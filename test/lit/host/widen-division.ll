@@ -5,7 +5,7 @@ target triple = "x86_64-unknown-linux-gnu"
 
 ; Lanes that are off divide by one.
 ; CHECK-LABEL: define void @signed_words(
-; CHECK: [[X:%.*]] = {{.*}}masked.load{{.*}}, <8 x i32> splat (i32 1))
+; CHECK: [[X:%.*]] = select <8 x i1> {{.*}}, <8 x i32> splat (i32 1)
 ; CHECK-NEXT: sitofp <8 x i32> [[X]] to <8 x double>
 ; CHECK-NEXT: fdiv <8 x double>
 ; CHECK-NEXT: fptosi
@@ -47,7 +47,7 @@ define void @words_by_a_constant(ptr %a) #0 {
 
 ; Doubles serve only if every operand is small and not negative.
 ; CHECK-LABEL: define void @longs(
-; CHECK: @llvm.masked.load{{.*}}, <8 x i64> splat (i64 1))
+; CHECK: select <8 x i1> {{.*}}, <8 x i64> splat (i64 1)
 ; CHECK: icmp ugt <8 x i64> {{.*}}, splat (i64 2147483647)
 ; CHECK: br i1
 ; CHECK: fdiv <8 x double>

@@ -35,8 +35,9 @@ define void @uniform(ptr %a) #0 {
 ; CHECK: call i32 @__spoke_active_lanes()
 ; CHECK: [[ON:%.*]] = icmp ugt <8 x i32> {{.*}}, <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6,
 ; CHECK: [[P:%.*]] = getelementptr float, ptr
-; CHECK-NEXT: [[X:%.*]] = {{.*}}masked.load{{.*}}(ptr align 4 [[P]], <8 x i1> [[ON]],
+; CHECK-NEXT: masked.load{{.*}}(ptr align 4 [[P]], <8 x i1> [[ON]],
 ; CHECK-SAME: ), !tbaa !{{[0-9]+$}}
+; CHECK-NEXT: [[X:%.*]] = freeze
 ; CHECK-NEXT: [[Y:%.*]] = fmul nnan <8 x float> [[X]], [[X]]
 ; CHECK-NEXT: masked.store{{.*}}(<8 x float> [[Y]], ptr align 4 [[P]], <8 x i1> [[ON]])
 define void @neighbours(ptr %a) #0 {
@@ -52,7 +53,8 @@ define void @neighbours(ptr %a) #0 {
 ; aligned as an element.
 ; CHECK-LABEL: define void @every_second(
 ; CHECK: [[ON:%.*]] = shufflevector <8 x i1> {{.*}}, <16 x i32> <i32 0, i32 8, i32 1, i32 8, i32 2,
-; CHECK: [[X:%.*]] = call <16 x i32> @llvm.masked.load{{.*}}(ptr align 4 {{.*}}, <16 x i1> [[ON]],
+; CHECK: call <16 x i32> @llvm.masked.load{{.*}}(ptr align 4 {{.*}}, <16 x i1> [[ON]],
+; CHECK-NEXT: [[X:%.*]] = freeze
 ; CHECK: shufflevector <16 x i32> [[X]], {{.*}} <i32 0, i32 2, i32 4, i32 6, i32 8,
 ; CHECK: @llvm.masked.store.v16i32{{.*}}, ptr align 4 {{.*}}, <16 x i1> [[ON]])
 define void @every_second(ptr %a) #0 {
@@ -107,7 +109,8 @@ define void @stride_is_no_whole_element(ptr %a) #0 {
 }
 
 ; CHECK-LABEL: define void @loaded_index(
-; CHECK: [[J:%.*]] = call <8 x i64> @llvm.masked.load{{.*}}, <8 x i1> [[ON:%[^,]*]],
+; CHECK: call <8 x i64> @llvm.masked.load{{.*}}, <8 x i1> [[ON:%[^,]*]],
+; CHECK-NEXT: [[J:%.*]] = freeze
 ; CHECK-NEXT: [[Q:%.*]] = getelementptr i32, ptr %0, <8 x i64> [[J]]
 ; CHECK-NEXT: @llvm.masked.gather{{.*}}(<8 x ptr> align 4 [[Q]], <8 x i1> [[ON]],
 ; CHECK-NEXT: add <8 x i32>

@@ -1,6 +1,7 @@
 ; RUN: spoke-opt -p host-widen %s | FileCheck %s
 ; Lanes that skip `then` keep %x, although others enter it.
-; CHECK: [[X:%.*]] = {{.*}}<8 x i32> @llvm.masked.load
+; CHECK: <8 x i32> @llvm.masked.load
+; CHECK-NEXT: [[X:%.*]] = freeze
 ; CHECK-NOT: phi {{.*}}undef
 ; CHECK: select {{.*}} [[X]]
 define void @value_is_unset_on_one_way(ptr %a) "spoke-lanes"="8" {
