@@ -1,8 +1,8 @@
 ; RUN: spoke-opt -p host-widen %s | FileCheck %s
 ; Lanes that skip `then` keep %x, although others enter it.
-; CHECK: <8 x i32> @llvm.masked.load
-; CHECK-NEXT: [[X:%.*]] = freeze
+; CHECK: [[LOADED:%.*]] = {{.*}}<8 x i32> @llvm.masked.load
 ; CHECK-NOT: phi {{.*}}undef
+; CHECK: [[X:%.*]] = freeze <8 x i32> [[LOADED]]
 ; CHECK: select {{.*}} [[X]]
 define void @value_is_unset_on_one_way(ptr %a) "spoke-lanes"="8" {
 entry:

@@ -93,7 +93,9 @@ public:
       }
     if (earliest == none) return finished;
     if (earliest == latest) polls_ = 0;
-    if (kind_of(earliest) != stop_kind::poll || ++polls_ < patience || polls_ % 2) return earliest;
+    if (kind_of(earliest) != stop_kind::poll) return earliest;
+    ++polls_;
+    if (polls_ < patience || polls_ % 2) return earliest;
 
     // The pollers may be waiting for a lane that they hold back. Each later stop gets a turn, but
     // none may pass a collective without them.
