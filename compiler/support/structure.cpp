@@ -5,14 +5,45 @@
 #include "support/structure.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/DominanceFrontier.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/PostDominators.h>
+#include <llvm/Analysis/RegionInfo.h>
+#include <llvm/Analysis/TargetTransformInfoImpl.h>
+#include <llvm/IR/PassInstrumentation.h>
+#include <llvm/Transforms/Scalar/StructurizeCFG.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 using namespace llvm;
 
 namespace spoke::compiler {
 namespace {
+
+/// LLVM 22's structuriser hoists free instructions out of an `else`, and then may give a phi poison
+/// on another way into that block. It hoists nothing when nothing is free.
+struct nothing_is_free : TargetTransformInfoImplBase {
+  explicit nothing_is_free(const DataLayout &layout) : TargetTransformInfoImplBase(layout) {}
+
+  InstructionCost getInstructionCost(const User *, ArrayRef<const Value *>,
+                                     TargetTransformInfo::TargetCostKind) const override {
+    return TargetTransformInfo::TCC_Basic;
+  }
+};
+
+void run_structuriser(Function &function) {
+  FunctionAnalysisManager analyses;
+  analyses.registerPass([] { return PassInstrumentationAnalysis(); });
+  analyses.registerPass([] { return DominatorTreeAnalysis(); });
+  analyses.registerPass([] { return PostDominatorTreeAnalysis(); });
+  analyses.registerPass([] { return DominanceFrontierAnalysis(); });
+  analyses.registerPass([] { return RegionInfoAnalysis(); });
+  analyses.registerPass([] {
+    return TargetIRAnalysis([](const Function &own) {
+      return TargetTransformInfo(std::make_unique<const nothing_is_free>(own.getDataLayout()));
+    });
+  });
+  StructurizeCFGPass().run(function, analyses);
+}
 
 void give_own_blocks(construct &skip, unsigned join_index, DominatorTree &dominators) {
   BranchInst &branch = *skip.branch;
@@ -67,8 +98,9 @@ bool find_loops(Function &function, std::vector<construct> &constructs) {
 } // namespace
 
 std::optional<structure> make_structured(Function &function) {
-  run_passes(function, "lower-switch,mergereturn,fix-irreducible,unify-loop-exits,structurizecfg,"
-                       "loop-simplify");
+  run_passes(function, "lower-switch,mergereturn,fix-irreducible,unify-loop-exits");
+  run_structuriser(function);
+  run_passes(function, "loop-simplify");
   removeUnreachableBlocks(function);
   structure found;
   if (!find_skips(function, found.constructs) || !find_loops(function, found.constructs))

@@ -182,6 +182,20 @@ TEST(a_variable, that_only_one_branch_sets_keeps_its_value_there) {
   });
 }
 
+TEST(a_case, that_another_falls_into_has_its_value_on_both_ways) {
+  expect_as_plain(squares, 64, [](const unsigned *in, std::size_t i) {
+    unsigned total = 1;
+    auto value = static_cast<short>(in[i] >> 4);
+    switch (in[1] % 6) {
+    case 0: total = 32; [[fallthrough]];
+    case 1:
+    case 2: value = static_cast<short>(i); break;
+    default: total = in[2] / in[1];
+    }
+    return total * 31 + value;
+  });
+}
+
 TEST(an_atomic_sum, of_floats_rounds_after_each_item) {
   sycl::queue queue;
   constexpr float large = 1 << 25;
