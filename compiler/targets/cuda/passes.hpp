@@ -61,6 +61,7 @@ void look_ahead_in_loops(llvm::Function &function);
 void ask_for_unrolling(llvm::Function &function);
 
 std::string guard_narrow_stores(llvm::StringRef ptx);
+std::string guard_negated_shifts(llvm::StringRef ptx);
 
 /// Whether it has atomic updates, which have scopes from sm_60 on.
 bool gains_from_pascal(llvm::Module &module);
