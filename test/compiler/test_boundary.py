@@ -91,7 +91,7 @@ class EarlierRelease(Workspace):
         new = (self.folder / "kernels.o").read_bytes()
         (self.folder / "images.o").write_bytes(new.replace(b"SPOKEIMG\x02", b"SPOKEIMG\x01"))
         self.assertRegex(self.refuse(INFO, "images.o"), "Spoke 0.1 built it.*libspoke.so.0")
-        (self.folder / "records.o").write_bytes(new.replace(b"SPOKELN2", b"SPOKELN1"))
+        (self.folder / "records.o").write_bytes(new.replace(b"SPOKELN3", b"SPOKELN1"))
         self.assertIn("recompile", self.refuse(COMPILER, "records.o"))
 
 
