@@ -41,8 +41,9 @@ template <typename Values> using properties = ext::oneapi::experimental::propert
 
 template <typename T> using innermost = std::remove_const_t<std::remove_all_extents_t<T>>;
 /// How many of those a `T` has.
-template <typename T>
-inline constexpr std::size_t innermost_count = sizeof(T) / (sizeof(innermost<T>));
+template <typename T> inline constexpr std::size_t innermost_count = 1;
+template <typename T, std::size_t Count>
+inline constexpr std::size_t innermost_count<T[Count]> = Count * innermost_count<T>;
 
 /// The bytes of `count` objects. If they overflow, the most, which every check of a size refuses.
 template <typename T> constexpr std::size_t bytes_of(std::size_t count) noexcept {
