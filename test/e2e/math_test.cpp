@@ -1,5 +1,6 @@
 // Arithmetic, and the device library beyond what math_accuracy_test.cpp sweeps.
 #include "support/checks.hpp"
+#include "support/on_device.hpp"
 
 #include <cctype>
 #include <cinttypes>
@@ -11,18 +12,6 @@
 namespace {
 
 using namespace test;
-
-/// `function` of each input, in a kernel.
-template <typename T, typename Function>
-auto on_device(const std::vector<T> &values, Function function) {
-  sycl::queue queue;
-  const device_array<T> inputs(queue, values);
-  device_array<decltype(function(values[0]))> outputs(queue, values.size());
-  queue.parallel_for(values.size(), [=, in = inputs.data, out = outputs.data](std::size_t i) {
-    out[i] = function(in[i]);
-  });
-  return outputs.read();
-}
 
 template <typename T, typename Function>
 void expect_as_on_host(const std::vector<T> &values, Function function) {

@@ -1,5 +1,6 @@
 // DPC++'s extensions of numbers and pointers: bfloat16, complex, native math and device_ptr.
 #include "support/checks.hpp"
+#include "support/on_device.hpp"
 
 #include <sycl/ext/oneapi/experimental/sycl_complex.hpp>
 #include <sycl/half_type.hpp>
@@ -22,18 +23,6 @@ using std::is_same_v;
 using sycl::half;
 using sycl::marray;
 using sycl::ext::oneapi::bfloat16;
-
-/// `function` of each input, in a kernel.
-template <typename T, typename Function>
-auto on_device(const std::vector<T> &values, Function function) {
-  sycl::queue queue;
-  const device_array<T> inputs(queue, values);
-  device_array<decltype(function(values[0]))> outputs(queue, values.size());
-  queue.parallel_for(values.size(), [=, in = inputs.data, out = outputs.data](std::size_t i) {
-    out[i] = function(in[i]);
-  });
-  return outputs.read();
-}
 
 template <typename T, typename Function> auto once_on_device(T value, Function function) {
   return on_device(std::vector{value}, function).front();
