@@ -180,4 +180,24 @@ TEST(an_integer_of_128_bits, divides_exactly) {
   });
 }
 
+TEST(a_negated_integer, rounds_down_when_shifted_right) {
+  expect_as_plain(std::vector<int>{31}, 100,
+                  [](const int *in, std::size_t i) { return (-int(i) >> 3) + in[0]; });
+}
+
+TEST(a_loop_counter, compares_with_a_bound_of_the_other_signedness) {
+  const std::vector<int> bounds{-70000, -2, -1, 0, 3, 70000};
+  expect_as_plain(bounds, bounds.size() * 7, [](const int *in, std::size_t i) {
+    const int bound = in[i / 7], rounds = int(i % 7);
+    std::array<int, 3> last{-9, -9, -9};
+    for (unsigned k = 0; k < unsigned(rounds); ++k)
+      if (int(k) <= bound) last[0] = int(k);
+    for (int k = 0; k < rounds; ++k)
+      if (k > bound) last[1] += k;
+    for (int k = -3; k < rounds; ++k)
+      if (unsigned(k) < unsigned(bound)) last[2] = k;
+    return last;
+  });
+}
+
 } // namespace

@@ -47,6 +47,9 @@ void spell_atomics_for_spirv(llvm::Function &kernel);
 /// It also loses the width of a number that is cut short and extended again. This masks or shifts.
 void fold_extensions_for_spirv(llvm::Function &kernel);
 
+/// The loop counters that are compared for order, other than to end their loops.
+llvm::DenseSet<const llvm::Use *> counters_in_tests(llvm::Function &kernel);
+
 llvm::Expected<std::string> write_source(llvm::Function &kernel, unsigned sub_group_size);
 llvm::Expected<std::string> write_spirv(llvm::Function &kernel);
 

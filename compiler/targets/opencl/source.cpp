@@ -3,9 +3,11 @@
 #include "targets/opencl/passes.hpp"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/FormatVariadic.h>
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace spoke::compiler::opencl {
 namespace {
@@ -32,7 +34,13 @@ typedef ulong __attribute__((may_alias)) any_ulong;
 typedef float __attribute__((may_alias)) any_float;
 #ifdef SPOKE_NVIDIA
 #define MULTIPLY_ADD(result, a, b, c) result = fma(a, b, c)
+#define NEGATE(result, x) asm("not.b32 %0, %1; add.s32 %0, %0, 1;" : "=r"(result) : "r"(x))
+uint hidden_uint(uint x) { asm("mov.b32 %0, %0;" : "+r"(x)); return x; }
+ulong hidden_ulong(ulong x) { asm("mov.b64 %0, %0;" : "+l"(x)); return x; }
 #else
+#define hidden_uint(x) x
+#define hidden_ulong(x) x
+#define NEGATE(result, x) result = -(x)
 #define MULTIPLY_ADD(result, a, b, c) { _Pragma("OPENCL FP_CONTRACT ON") result = a * b + c; }
 #endif
 #define ALL_MEMORY (CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE)
@@ -139,7 +147,7 @@ const char *operator_of(unsigned opcode) {
 
 class printer {
 public:
-  explicit printer(Function &kernel) : kernel_(kernel) {}
+  explicit printer(Function &kernel) : kernel_(kernel), counters_(counters_in_tests(kernel)) {}
 
   Expected<std::string> run(unsigned sub_group_size) {
     out_ << prologue;
@@ -251,6 +259,13 @@ private:
                       text(fused->getOperand(2)));
       return true;
     }
+    // NVIDIA's driver has the assembler's fault that cuda/negated_shifts.cpp describes.
+    if (const Value *negated = nullptr;
+        instruction.getType()->isIntegerTy(32) && match(&instruction, m_Neg(m_Value(negated)))) {
+      out_ << formatv("  NEGATE({0}, {1});\n", name(&instruction),
+                      instruction.hasNoSignedWrap() ? signed_text(negated) : text(negated));
+      return true;
+    }
     const std::string computed = expression(instruction);
     out_ << "  " << (instruction.getType()->isVoidTy() ? "" : name(&instruction) + " = ")
          << computed << ";\n";
@@ -284,8 +299,11 @@ private:
   }
 
   std::string comparison(const CmpInst &test) {
-    const auto side = [&](unsigned index) {
-      return test.isSigned() ? signed_text(test.getOperand(index)) : text(test.getOperand(index));
+    const auto side = [&](unsigned index) -> std::string {
+      const Use &value = test.getOperandUse(index);
+      if (!counters_.contains(&value)) return test.isSigned() ? signed_text(value) : text(value);
+      return formatv("({0})hidden_{1}({2})", type_of(value).substr(test.isSigned()),
+                     value->getType()->isIntegerTy(64) ? "ulong" : "uint", text(value));
     };
     // A floating-point predicate has a bit for each outcome; an unordered one is another's
     // negation.
@@ -391,6 +409,7 @@ private:
   }
 
   Function &kernel_;
+  DenseSet<const Use *> counters_;
   std::string text_;
   raw_string_ostream out_{text_};
   DenseMap<const Value *, std::size_t> numbers_;

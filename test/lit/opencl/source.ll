@@ -13,6 +13,7 @@
 ; CHECK-NEXT: DEVICE_FENCE(memory_order_acq_rel);
 ; CHECK: UPDATE(atomic_fetch_min_explicit, atomic_min, ATOM(global, int, {{.*}}, memory_scope_work_group);
 ; CHECK: SWAP(
+; CHECK: NEGATE(
 ; CHECK: = (char)v{{[0-9]+}} / (char)(uchar)253UL;
 ; CHECK: MULTIPLY_ADD(
 ; CHECK-NEXT: = v{{[0-9]+}} * v{{[0-9]+}};
@@ -24,7 +25,9 @@ define void @item(ptr %arguments) {
   %least = atomicrmw min ptr %at, i32 %seen syncscope("workgroup") monotonic
   %pair = cmpxchg ptr %at, i32 %least, i32 1 monotonic monotonic
   %old = extractvalue { i32, i1 } %pair, 0
-  %byte = trunc i32 %old to i8
+  %negated = sub i32 0, %old
+  %shifted = ashr i32 %negated, 3
+  %byte = trunc i32 %shifted to i8
   %third = sdiv i8 %byte, -3
   %x = sitofp i8 %third to float
   %fused = call float @llvm.fmuladd.f32(float %x, float %x, float 1.0)
