@@ -5,6 +5,7 @@
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Passes/StandardInstrumentations.h>
 #include <llvm/Support/TimeProfiler.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Instrumentation/AddressSanitizer.h>
@@ -38,6 +39,8 @@ llvm::Error run_on(Unit &unit, const llvm::Triple &triple, llvm::StringRef pipel
 
   llvm::PassInstrumentationCallbacks callbacks;
   guard_masked_loads(callbacks);
+  llvm::TimeProfilingPassesHandler timer;
+  timer.registerCallbacks(callbacks);
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;
   llvm::CGSCCAnalysisManager components;

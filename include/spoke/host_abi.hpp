@@ -80,7 +80,9 @@ enum requirement : std::uint32_t {
   /// No offset, and no axis longer than max_small_extent.
   small_ids = 1U << 2,
   /// No sub-group spans two rows: a work-group has one row, or rows of whole packs.
-  aligned_rows = 1U << 3
+  aligned_rows = 1U << 3,
+  /// The caller knows that this variant's packs run on from one row of a work-group to the next.
+  spanning_packs = 1U << 4
 };
 
 inline constexpr std::uint64_t max_small_extent = (1U << 31) - 128;

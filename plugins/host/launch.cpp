@@ -27,8 +27,10 @@ std::uint64_t product(std::uint64_t x, std::uint64_t y, std::uint64_t z) {
   return result;
 }
 
-std::uint64_t pack_count(const sizes &items, std::uint32_t lanes) {
-  return product(divide_up(items[0], lanes), items[1], items[2]);
+/// The work-items that a variant divides into packs, along each axis.
+std::array<std::uint64_t, 3> rows_of(const sizes &items, const host_abi::variant &variant) {
+  if (!(variant.requirements & host_abi::spanning_packs)) return std::to_array(items);
+  return {product(items[0], items[1], items[2]), 1, 1};
 }
 
 std::string describe(const host_abi::kernel &kernel) {
@@ -55,7 +57,7 @@ void set_work_groups(const host_abi::kernel &kernel, const sizes &asked, host_ab
 /// `block` is the work-group, or the whole range of a kernel that has none.
 bool suits(const host_abi::variant &variant, const host_abi::launch &shape, const sizes &block) {
   const device &processor = device::instance();
-  std::uint32_t met = processor.instruction_sets();
+  std::uint32_t met = processor.instruction_sets() | host_abi::spanning_packs;
   if (std::ranges::max(shape.offset) == 0 &&
       std::ranges::max(shape.global) <= host_abi::max_small_extent)
     met |= host_abi::small_ids;
@@ -64,7 +66,8 @@ bool suits(const host_abi::variant &variant, const host_abi::launch &shape, cons
   if (variant.requirements & ~met) return false;
 
   constexpr std::uint64_t fewest_useful_lanes = 3;
-  return variant.lanes == 1 || (block[0] >= fewest_useful_lanes && !processor.checks_barriers());
+  return variant.lanes == 1 ||
+         (rows_of(block, variant)[0] >= fewest_useful_lanes && !processor.checks_barriers());
 }
 
 /// A thread that waits may run kernels, and its own rounding and denormal modes must not leak in.
@@ -159,7 +162,8 @@ launch_plan plan_launch(const host_abi::kernel &kernel, const pi_launch &launch)
   const sizes &block = grouped ? shape.local : shape.global;
   while (!suits(*plan.variant, shape, block)) ++plan.variant;
 
-  const std::uint64_t packs = pack_count(block, plan.variant->lanes);
+  const auto rows = rows_of(block, *plan.variant);
+  const std::uint64_t packs = product(divide_up(rows[0], plan.variant->lanes), rows[1], rows[2]);
   plan.units = grouped ? product(shape.groups[0], shape.groups[1], shape.groups[2]) : packs;
   shape.private_bytes = plan.variant->thread_bytes + packs * plan.variant->pack_bytes;
   return plan;

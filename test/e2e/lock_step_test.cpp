@@ -8,7 +8,7 @@ using namespace test;
 constexpr int rows = 16, columns = 4, items = rows * columns;
 
 /// Runs `body(sub_group, id, slots)` in one work-group of `Shape`, and gives each item's result.
-/// On the host, a shape with short rows has no packs.
+/// On the host, a shape with short rows has a form of its own.
 template <int Width, int Dimensions, typename Body>
 std::vector<int> run(sycl::queue &queue, sycl::range<Dimensions> shape, Body body) {
   device_array<int> out(queue, items);
@@ -162,6 +162,28 @@ template <int Width> void expect_collectives() {
 
 TEST(sub_groups, may_have_8_lanes) { expect_collectives<8>(); }
 TEST(sub_groups, may_have_16_lanes) { expect_collectives<16>(); }
+
+TEST(sub_groups, that_span_rows_know_each_lanes_place) {
+  sycl::queue queue;
+  if (queue.get_backend() == sycl::backend::opencl) GTEST_SKIP() << "its rows end sub-groups";
+  for (const sycl::range<3> shape : {sycl::range(1, 200, 1), sycl::range(5, 7, 3),
+                                     sycl::range(37, 1, 1), sycl::range(2, 3, 41)}) {
+    const sycl::range<3> whole = shape * sycl::range(2, 3, 2);
+    device_array<int> out(queue, whole.size());
+    queue.parallel_for(sycl::nd_range(whole, shape), [to = out.data](sycl::nd_item<3> item) {
+      const int id = item.get_local_linear_id();
+      const sycl::sub_group group = item.get_sub_group();
+      const int first = sycl::group_broadcast(group, id);
+      to[item.get_global_linear_id()] = first + int(group.get_local_linear_id()) + 1000 * id;
+    });
+    EXPECT_EQ(out.read(), tabulate(whole.size(), [&](std::size_t i) {
+                const std::size_t x = i % whole[2], y = i / whole[2] % whole[1],
+                                  z = i / whole[2] / whole[1];
+                return 1001 *
+                       int((z % shape[0] * shape[1] + y % shape[1]) * shape[2] + x % shape[2]);
+              }));
+  }
+}
 
 TEST(narrow_sub_groups, serve_the_collectives_of_a_large_work_group) {
   sycl::queue queue;

@@ -23,6 +23,9 @@ inline constexpr std::uint64_t
     /// packs at all
     heaviest_widened = 60000;
 
+/// Of the gathers and scatters for which a variant has no instruction. The rest become loops.
+inline constexpr std::uint64_t most_unrolled_lanes = 384;
+
 /// The most regions that each get a loop of their own. Others share one, and jump at each pack.
 inline constexpr unsigned most_separate_regions = 24;
 

@@ -44,6 +44,7 @@ constexpr pass table[] = {{"host-link-math", on_unit<link_math>},
                           {"host-prepare", on_kernel<prepare>},
                           {"host-mark-steps", on_unit<mark_steps>},
                           {"host-copy-for-packs", on_kernel<copy_for_packs>},
+                          {"host-copy-for-spanning-packs", on_kernel<copy_for_spanning_packs>},
                           {"host-narrow-scopes", on_functions<narrow_scopes>},
                           {"host-scalarize", on_functions<scalarize>},
                           {"host-interleave-arrays", on_functions<interleave_private_arrays>},
@@ -86,7 +87,7 @@ Error lower(unit &code, image_sink add) {
 
   SPOKE_TRY(run({"host-link-math", "host-prepare", "host-mark-steps"}));
   if (optimises && !options.address_sanitizer && !options.thread_sanitizer)
-    SPOKE_TRY(run({"host-copy-for-packs"}));
+    SPOKE_TRY(run({"host-copy-for-packs", "host-copy-for-spanning-packs"}));
   SPOKE_TRY(
       run({optimises ? "thinlto-pre-link<O2>" : "always-inline,globaldce", "host-narrow-scopes",
            "host-scalarize", "host-interleave-arrays", "host-widen", "host-order-steps",

@@ -32,6 +32,7 @@ struct loop_plan {
   std::uint64_t dimensions, lanes, sub_group_width, pack_bytes;
   std::uint64_t has_barriers;
   std::uint64_t copies_for_full_packs; ///< whether full packs get code of their own, with no mask
+  std::uint64_t spans_rows;            ///< whether the form takes a work-group for one row
 };
 
 } // namespace spoke::compiler::host

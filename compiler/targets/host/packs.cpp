@@ -29,7 +29,8 @@ Function *write_wide(Function &scalar, unsigned lanes) {
     wide->eraseFromParent();
     return nullptr;
   }
-  if (weight_of(*wide) <= heaviest_copied) widener(scalar, *wide, *flow, lanes).add_interior();
+  if (weight_of(*wide) <= heaviest_copied && !scalar.hasFnAttribute(spans_rows))
+    widener(scalar, *wide, *flow, lanes).add_interior();
   wide->takeName(&scalar);
   return wide;
 }

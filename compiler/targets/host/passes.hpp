@@ -1,8 +1,9 @@
 // The passes of the host target. They turn a function that runs one work-item into one that runs a
 // pack of them, up to its next barrier.
 //
-// A kernel has up to two *forms*, which are the module's external functions: the scalar one, and
-// one for packs. What a pass finds out about a form, it leaves in these attributes.
+// A kernel has up to three *forms*, which are the module's external functions: the scalar one, one
+// for packs within a row, and one for packs that span rows. What a pass finds out about a form, it
+// leaves in these attributes.
 #pragma once
 
 #include "support/ir.hpp"
@@ -16,6 +17,8 @@ inline constexpr llvm::StringRef lanes_attribute = "spoke-lanes";
 inline constexpr llvm::StringRef has_interior = "spoke-has-interior";
 /// It takes a pack for a sub-group.
 inline constexpr llvm::StringRef uses_sub_groups = "spoke-uses-sub-groups";
+/// Its loops take a work-group for one row.
+inline constexpr llvm::StringRef spans_rows = "spoke-spans-rows";
 /// The lanes of a sub-group make each access of shared memory before any makes the next.
 inline constexpr llvm::StringRef runs_in_step = "spoke-in-step";
 /// Private memory, as host_abi::variant has it.
@@ -45,8 +48,11 @@ void mark_steps(unit &code);
 /// and puts its blocks in the order in which they are to run.
 void order_steps(llvm::Function &form);
 
-/// Adds the form for packs, as yet for one work-item, with ids that are known to be small.
+/// Each adds a form for packs, as yet for one work-item, if the kernel may have use for it.
 void copy_for_packs(llvm::Function &kernel, const image::kernel_facts &facts);
+void copy_for_spanning_packs(llvm::Function &kernel, const image::kernel_facts &facts);
+/// Gives a copy of the kernel its lanes, and ids that are known to be small.
+void make_form_for_packs(llvm::Function &form, const image::kernel_facts &facts);
 
 /// A work-group runs on one thread, so nothing races for its local memory.
 void narrow_scopes(llvm::Function &function);

@@ -50,6 +50,10 @@ void copy_for_packs(Function &kernel, const image::kernel_facts &facts) {
   if (facts.kind == image::kernel_kind::single_task) return;
   Function &form = *copy_of(kernel);
   form.setName(facts.symbol + ".packs");
+  make_form_for_packs(form, facts);
+}
+
+void make_form_for_packs(Function &form, const image::kernel_facts &facts) {
   form.addFnAttr(lanes_attribute, std::to_string(sub_group_width(facts)));
   fold_calls(form, intrinsic::global_offset, 0);
   for (CallInst *call : all<CallInst>(form)) {

@@ -87,16 +87,20 @@ public:
     if (module_.getTargetTriple().isX86()) sets_ = x86_sets;
   }
 
-  /// `for_packs` may be null.
-  void run(Function &scalar, Function *for_packs) {
+  /// The forms for packs may be null.
+  void run(Function &scalar, Function *for_packs, Function *spanning) {
     const auto is_light = [](Function &form) { return weight_of(form) <= heaviest_for_each_set; };
     if (for_packs) {
       std::uint32_t needs = host_abi::small_ids;
       if (for_packs->hasFnAttribute(uses_sub_groups)) needs |= host_abi::aligned_rows;
       add_variants(*for_packs, is_light(*for_packs) ? sets_ : sets_.take_back(), needs, true);
-    } else if (options_.optimization_level > 0 && sets_.back().requirements && is_light(scalar)) {
+    } else if (!spanning && options_.optimization_level > 0 && sets_.back().requirements &&
+               is_light(scalar)) {
       add_variants(scalar, sets_.back(), 0, true);
     }
+    if (spanning)
+      add_variants(*spanning, sets_.take_back(), host_abi::small_ids | host_abi::spanning_packs,
+                   false);
     add_variants(scalar, baseline, 0, variants_.empty() && options_.optimization_level > 0);
 
     Constant *list =
@@ -133,12 +137,13 @@ private:
                          sub_group_width(facts_),
                          pack_bytes,
                          dispatch_of(form) != nullptr,
-                         lanes > 1 && !form.hasFnAttribute(has_interior) &&
-                             weight_of(form) <= heaviest_copied};
-    Function *model = declare_entry(sets.back(), lanes);
+                         are_usual && lanes > 1 && !form.hasFnAttribute(has_interior) &&
+                             weight_of(form) <= heaviest_copied,
+                         form.hasFnAttribute(spans_rows)};
+    Function *model = declare_entry(sets.back(), form);
     define_entry(*model, form, regions, plan);
     for (const instruction_set &set : sets) {
-      Function *entry = &set == &sets.back() ? model : declare_entry(set, lanes);
+      Function *entry = &set == &sets.back() ? model : declare_entry(set, form);
       if (entry != model) entry->addFnAttr(model_attribute, model->getName());
       variants_.push_back(ConstantStruct::getAnon(
           {entry, word(set.requirements | needs), word(lanes),
@@ -180,12 +185,14 @@ private:
     return rounds;
   }
 
-  Function *declare_entry(const instruction_set &set, unsigned lanes) {
+  Function *declare_entry(const instruction_set &set, const Function &form) {
     Type *const pointer = types_.getPtrTy(), *const count = types_.getInt64Ty();
     Function *entry = Function::Create(
         FunctionType::get(types_.getInt32Ty(),
                           {pointer, pointer, pointer, pointer, pointer, count, count}, false),
-        GlobalValue::ExternalLinkage, facts_.symbol + "_" + set.name + "_x" + Twine(lanes),
+        GlobalValue::ExternalLinkage,
+        facts_.symbol + "_" + set.name + "_x" + Twine(lanes_of(form)) +
+            (form.hasFnAttribute(spans_rows) ? "_spanning" : ""),
         module_);
     entry->addFnAttr(set_attribute, set.name);
     entry->addFnAttr("target-features", set.features);
@@ -231,11 +238,12 @@ private:
 
 void make_variants(unit &code) {
   Function &scalar = code.kernel();
-  const auto found = find_if(code.ir, [](const Function &each) { return lanes_of(each) > 1; });
-  Function *for_packs = found == code.ir.end() ? nullptr : &*found;
-  variant_writer(code).run(scalar, for_packs);
-  scalar.eraseFromParent();
-  if (for_packs) for_packs->eraseFromParent();
+  Function *for_packs = nullptr, *spanning = nullptr;
+  for (Function &form : code.ir)
+    if (lanes_of(form) > 1) (form.hasFnAttribute(spans_rows) ? spanning : for_packs) = &form;
+  variant_writer(code).run(scalar, for_packs, spanning);
+  for (Function *form : {&scalar, for_packs, spanning})
+    if (form) form->eraseFromParent();
 }
 
 void copy_for_instruction_sets(Module &module) {

@@ -1,8 +1,9 @@
 """The shapes and parameters that a kernel runs with. Between them they reach every variant.
 
 On the host, rows of whole packs take the full-pack loop, other rows end in a partial pack, and rows
-of under three items are scalar. On CUDA, a row of over three blocks has threads with four items,
-and a tile's columns choose between the square, the aligned and the plain variant.
+of under three items are scalar, or share packs with their sub-group's other rows. On CUDA, a row of
+over three blocks has threads with four items, and a tile's columns choose between the square, the
+aligned and the plain variant.
 """
 
 import math
@@ -22,11 +23,13 @@ class Launch:
     offset: tuple[int, ...]
     parameters: tuple[int, ...]
     tile_columns: int
+    spans_rows: bool
 
     def initialiser(self) -> str:
         lists = ("{" + ", ".join(map(str, numbers)) + "}" for numbers in
                  (self.global_size, self.local_size, self.offset, self.parameters))
-        return f"{{{', '.join(lists)}, {self.tile_columns}, nullptr, nullptr}}"
+        numbers = f"{self.tile_columns}, {str(self.spans_rows).lower()}"
+        return f"{{{', '.join(lists)}, {numbers}, nullptr, nullptr}}"
 
 
 def range_sizes(dice: random.Random, dimensions: int) -> list[list[int]]:
@@ -40,8 +43,9 @@ def group_sizes(dice: random.Random, dimensions: int, sub_group_size: int) -> li
     rows = [dice.choice([16, 32, 64]), dice.choice([5, 12, 20, 24, 33, 40]),
             dice.choice([1, 2, 3, 8]), dice.choice([16, 32, 48, 128])]
     if sub_group_size and dimensions > 1:
-        # Devices differ in whether a sub-group may span rows.
-        rows = [math.ceil(row / sub_group_size) * sub_group_size for row in rows]
+        # OpenCL devices differ in whether a sub-group may span rows, and skip the third launch.
+        rows = [row if index == 2 else math.ceil(row / sub_group_size) * sub_group_size
+                for index, row in enumerate(rows)]
     sizes = []
     for row in rows:
         size = [row]
@@ -76,6 +80,7 @@ def choose_launches(dice: random.Random, dimensions: int, has_groups: bool, has_
         assert math.prod(size) <= MOST_ITEMS
         is_shifted = has_offset and dice.random() < 0.6
         offset = [dice.choice([1, 5, 250, 2**31 - 9, 2**32 - 7]) * is_shifted for _ in size]
+        spans_rows = bool(sub_group_size and dimensions > 1 and local[-1] % sub_group_size)
         launches.append(Launch((*size, *[1] * rest), (*local, *[1] * rest), (*offset, *[0] * rest),
-                               parameters(dice, math.prod(size)), columns))
+                               parameters(dice, math.prod(size)), columns, spans_rows))
     return tuple(launches)

@@ -37,6 +37,9 @@ public:
     const reference &kernel = references().at(name);
     if (const char *reason = reason_to_skip(kernel.needs)) return {verdict::skipped, reason};
     for (std::size_t index = 0; index < kernel.launches.size(); ++index) {
+      // OpenCL does not say which work-items are then in which sub-group.
+      if (kernel.launches[index].spans_rows && queue_.get_backend() == sycl::backend::opencl)
+        continue;
       run_on_device(*device_kernels().at(name), kernel.launches[index]);
       const u32 width = kernel.needs.sub_group_size ? kernel.needs.sub_group_size
                                                     : std::max(got_->sub_group_width[0], 1U);

@@ -49,6 +49,7 @@ struct outputs {
 struct launch {
   std::size_t global[3], local[3], offset[3];
   u32 parameters[3], tile_columns;
+  bool spans_rows; ///< whether a sub-group of the required size does
   const inputs *in;
   outputs *out;
 };

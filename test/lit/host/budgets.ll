@@ -14,7 +14,7 @@
 ; RUN:   | %{check}=PLAN -DCOPIES=1
 ; RUN: %{repeat}=1400 %s | %{widen} -p host-variants | %{check}=PLAN -DCOPIES=0
 ; RUN: %{repeat}=1500 %s | %{widen} -p host-variants | %{check}=PLAN -DCOPIES=0
-; PLAN: [i64 1, i64 8, i64 8, i64 0, i64 0, i64 [[COPIES]]]
+; PLAN: [i64 1, i64 8, i64 8, i64 0, i64 0, i64 [[COPIES]], i64 0]
 
 ; RUN: %{repeat}=11900 %s | %{widen} -p host-variants | %{check}=EACH-SET
 ; RUN: %{repeat}=12000 %s | %{widen} -p host-variants | %{check}=ONE-SET

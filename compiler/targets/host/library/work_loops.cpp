@@ -45,8 +45,10 @@ bool is_within(const void *address, const void *begin, u64 bytes) {
 
 template <bool FullPacks>
 u32 run_round(const void *arguments, pack &p, pack_function body, u32 resume_at) {
-  const u64 size[3] = {p.shape->local[0], p.plan.dimensions > 1 ? p.shape->local[1] : 1,
-                       p.plan.dimensions > 2 ? p.shape->local[2] : 1};
+  const u64 dimensions = p.plan.spans_rows ? 1 : p.plan.dimensions;
+  const u64 size[3] = {p.plan.spans_rows ? group_size(p) : p.shape->local[0],
+                       dimensions > 1 ? p.shape->local[1] : 1,
+                       dimensions > 2 ? p.shape->local[2] : 1};
   __builtin_assume(size[0] > 0 && size[1] > 0 && size[2] > 0);
   u32 latest = finished, earliest = ~0U;
   p.frame = p.private_memory;
