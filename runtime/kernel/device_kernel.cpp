@@ -111,9 +111,8 @@ void device_kernel::write_variables(std::byte *arguments,
     else
       std::memcpy(to, constants.get(each.host_address), each.field->bytes);
   }
-  for (const hidden_field &each : facts.hidden_fields)
-    if (each.what == hidden_field::kind::architecture)
-      std::memcpy(arguments + each.offset, &architecture, sizeof architecture);
+  if (architecture_field)
+    std::memcpy(arguments + architecture_field->offset, &architecture, sizeof architecture);
 }
 
 std::uint64_t device_kernel::most_concurrent_groups(std::uint64_t group_size,
@@ -160,8 +159,12 @@ std::unique_ptr<device_kernel> kernel_record::create(const image_candidate &form
 
   std::unique_ptr<device_kernel> kernel(
       new device_kernel{*this, facts, owned<pi_kernel>(owner, raw), module, {}, {}, device});
-  kernel->architecture = static_cast<std::uint64_t>(
-      device.object().get_info<ext::oneapi::experimental::info::device::architecture>());
+  for (const hidden_field &each : facts.hidden_fields)
+    if (each.what == hidden_field::kind::architecture) {
+      kernel->architecture_field = &each;
+      kernel->architecture = static_cast<std::uint64_t>(
+          device.object().get_info<ext::oneapi::experimental::info::device::architecture>());
+    }
   kernel->needs_concurrent_groups =
       facts.kind == spoke::image::kernel_kind::nd_range &&
       std::ranges::count(facts.hidden_fields, hidden_field::kind::root_state, &hidden_field::what);

@@ -52,6 +52,7 @@ struct device_kernel {
   std::vector<variable> variables;
 
   const device_impl &device;
+  const spoke::image::hidden_field *architecture_field = nullptr; ///< if the kernel asks for it
   std::uint64_t architecture = 0;
   bool needs_concurrent_groups = false; ///< since they may wait for each other
 

@@ -47,6 +47,24 @@ TEST_F(a_retry_loop, lets_every_item_of_a_range_through_one_lock) {
   EXPECT_EQ(words.read(), (std::vector{0, 200}));
 }
 
+TEST_F(a_retry_loop, may_vote_on_who_is_done_in_a_kernel_with_no_work_groups) {
+  device_array<int> words(queue, 2);
+  const auto count = [at = words.data] {
+    const sycl::sub_group lanes = sycl::khr::this_sub_group();
+    const lock_word lock(at[0]);
+    const auto present = sycl::ext::oneapi::group_ballot(lanes, true);
+    for (bool done = false; sycl::ext::oneapi::group_ballot(lanes, done) != present;)
+      if (!done && lock.exchange(1) == 0) {
+        ++at[1];
+        lock.store(0);
+        done = true;
+      }
+  };
+  queue.parallel_for(203, [=](sycl::id<1>) { count(); }).wait();
+  queue.single_task([=] { count(); });
+  EXPECT_EQ(words.read(), (std::vector{0, 204}));
+}
+
 template <typename Action> bool try_with(int &word, Action action) {
   const lock_word lock(word);
   int expected = 0;

@@ -38,6 +38,9 @@ unsigned sub_group_width(const image::kernel_facts &facts);
 /// launch fails when the others have.
 void prepare(llvm::Function &kernel, const image::kernel_facts &facts);
 
+/// Part of `prepare`, for kernels that have no work-groups.
+void make_items_lone(llvm::Function &kernel, const image::kernel_facts &facts);
+
 bool asks_about_sub_groups(llvm::Function &function);
 bool may_count_on_lock_step(llvm::Function &kernel);
 

@@ -32,6 +32,7 @@ void prepare(Function &kernel, const image::kernel_facts &facts) {
         has_long_vector(function.getFunctionType(), kernel.getDataLayout()))
       force_inline(function);
   share_scratch(kernel);
+  make_items_lone(kernel, facts);
   fold_calls(kernel, intrinsic::items_share_thread, true);
   // A work-group's collectives ask about sub-groups only on other targets.
   if (facts.scratch_slot_bytes) run_passes(kernel, "instsimplify,simplifycfg,adce");
