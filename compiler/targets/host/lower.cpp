@@ -58,6 +58,7 @@ constexpr pass table[] = {{"host-link-math", on_unit<link_math>},
                           {"host-ask-for-sanitizers", on_unit<ask_for_sanitizers>},
                           {"host-copy-for-sets", on_module<copy_for_instruction_sets>},
                           {"host-masked-accesses", on_functions<expand_masked_accesses>},
+                          {"host-expand-permutes", on_functions<expand_permutes>},
                           {"host-finish-for-debugger", on_unit<finish_for_debugger>},
                           {"host-address-sanitizer", on_module<run_address_sanitizer>}};
 
@@ -94,7 +95,9 @@ Error lower(unit &code, image_sink add) {
            "host-drop-atomics", "host-split-at-barriers", "host-scalar-math", "host-variants",
            "host-link-loops", inline_loops, "host-ask-for-sanitizers"}));
   code.tuning = {.vectorize_loops = true, .vectorize_slp = true};
-  if (optimises) SPOKE_TRY(run({"default<O2>", "host-copy-for-sets", "host-masked-accesses"}));
+  if (optimises)
+    SPOKE_TRY(
+        run({"default<O2>", "host-copy-for-sets", "host-masked-accesses", "host-expand-permutes"}));
   SPOKE_TRY(run({"host-finish-for-debugger"}));
   if (options.address_sanitizer) SPOKE_TRY(run({"host-address-sanitizer"}));
   if (options.thread_sanitizer) SPOKE_TRY(run({"tsan-module,function(tsan)"}));

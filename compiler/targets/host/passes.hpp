@@ -91,6 +91,11 @@ void copy_for_instruction_sets(llvm::Module &module);
 /// For a variant, after the optimiser, which would make masked accesses of them again.
 void expand_masked_accesses(llvm::Function &function);
 
+/// Each lane gets the 32-bit value of the lane that it names, which must be one of the pack's.
+llvm::Value *permute(llvm::IRBuilderBase &builder, llvm::Value *values, llvm::Value *sources);
+/// Gives those the instructions of a variant's set.
+void expand_permutes(llvm::Function &function);
+
 /// Calls the C library for the rows of spoke/math.def, where one work-item calls them.
 void call_scalar_math(llvm::Function &function);
 /// The same where a pack does. `vector_bits` is that of the widest form in glibc's libmvec that the

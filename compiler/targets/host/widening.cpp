@@ -6,6 +6,8 @@
 // of its members.
 #include "targets/host/widener.hpp"
 
+#include "targets/host/passes.hpp"
+
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/MDBuilder.h>
@@ -382,10 +384,9 @@ Value *widener::call_for_all_lanes(CallInst &call) {
   if (id == Intrinsic::prefetch) return nullptr;
   if (is_call_of(&call, intrinsic::shuffle)) {
     Value *values = builder_.CreateFreeze(vector(call.getArgOperand(0)));
-    Value *sources = builder_.CreateAnd(vector(call.getArgOperand(1)), lanes_ - 1);
-    return build(builder_, values->getType(), [&](unsigned lane) {
-      return builder_.CreateExtractElement(values, builder_.CreateExtractElement(sources, lane));
-    });
+    // A lane that is off may name any source.
+    Value *sources = builder_.CreateFreeze(vector(call.getArgOperand(1)));
+    return permute(builder_, values, builder_.CreateAnd(sources, lanes_ - 1));
   }
   SmallVector<Value *> arguments;
   if (math_function_called(&call)) {

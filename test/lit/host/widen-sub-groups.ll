@@ -50,7 +50,7 @@ define void @broadcast(ptr %a) #0 {
 
 ; CHECK-LABEL: define void @shuffle(
 ; CHECK: [[X:%.*]] = freeze <8 x i32>
-; CHECK: shufflevector <8 x i32> [[X]],
+; CHECK: @spoke.permute.8(<8 x i32> [[X]],
 ; CHECK-SAME: <i32 3, i32 4, i32 5, i32 6, i32 7, i32 0, i32 1, i32 2>
 define void @shuffle(ptr %a) #0 {
   %i = call i64 @__spoke_global_id(i32 0)
