@@ -32,4 +32,7 @@ inline constexpr std::uint32_t most_direct_bytes = 4096 - 128;
 inline constexpr std::uint32_t coarse_items = 4;
 inline constexpr std::uint32_t row_alignment = 16;
 
+/// In a file's PTX, a line of this and a kernel's symbol begins all that the kernel needs.
+inline constexpr char kernel_heading[] = "// Kernel ";
+
 } // namespace spoke::cuda_abi

@@ -53,15 +53,18 @@ void image_rank(pi_device device, const pi_image *image, uint32_t *rank) {
   *rank = 4 * sm + 2 * (*suffix != 0) + is_cubin;
 }
 
-CUmodule load_module(const void *image, bool has_lines) {
+bool has_lines(const char *ptx) { return std::strstr(ptx, "\t.loc\t") != nullptr; }
+
+CUmodule load_module(const void *image, bool has_lines, std::uint64_t most_registers) {
   char log[4096] = {};
   CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
-                            CU_JIT_GENERATE_LINE_INFO};
+                            CU_JIT_GENERATE_LINE_INFO, CU_JIT_MAX_REGISTERS};
   void *values[] = {log, reinterpret_cast<void *>(sizeof log - 1),
-                    reinterpret_cast<void *>(std::uintptr_t{has_lines})};
+                    reinterpret_cast<void *>(std::uintptr_t{has_lines}),
+                    reinterpret_cast<void *>(most_registers)};
+  const unsigned count = std::size(options) - (most_registers == 0);
   CUmodule module = nullptr;
-  if (const CUresult result =
-          driver::load_module.unchecked(&module, image, std::size(options), options, values))
+  if (const CUresult result = driver::load_module.unchecked(&module, image, count, options, values))
     fail(result, std::string(log) + (*log ? "\n" : "") + driver::load_module.symbol);
   return module;
 }
@@ -70,11 +73,10 @@ void module_create(pi_context context, pi_device device, const pi_image *image, 
   const std::string_view format = image->format;
   if (format != "ptx" && format != "cubin")
     throw error(PI_ERROR_IMAGE_MISMATCH, "the image is neither PTX nor a cubin");
-  const bool has_lines =
-      format == "ptx" && std::strstr(static_cast<const char *>(image->data), "\t.loc\t");
+  const char *ptx = format == "ptx" ? static_cast<const char *>(image->data) : nullptr;
   device_context &home = context->on(device);
   const context_guard current(home.handle());
-  *module = new pi_module_t{home, load_module(image->data, has_lines)};
+  *module = new pi_module_t{home, load_module(image->data, ptx && has_lines(ptx)), ptx};
 }
 
 void module_release(pi_module module) {
@@ -83,36 +85,41 @@ void module_release(pi_module module) {
   delete module;
 }
 
-void kernel_create(pi_module module, const pi_kernel_desc *desc, pi_kernel *kernel) {
-  const context_guard current(module->home.handle());
-  auto made = std::make_unique<pi_kernel_t>();
-  driver::get_function(&made->plain, module->handle, desc->symbol);
-  made->home = &module->home;
-  made->kind = desc->kind;
-  made->argument_bytes = desc->argument_bytes;
-  if (desc->required_sub_group_size) made->sub_group_size = desc->required_sub_group_size;
-  made->most_threads = attribute_of(made->plain, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
-  made->static_shared_bytes = attribute_of(made->plain, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
-  made->private_bytes = attribute_of(made->plain, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
+void load_functions(pi_kernel_t &kernel, CUmodule module) {
+  driver::get_function(&kernel.plain, module, kernel.symbol.c_str());
+  kernel.most_threads = attribute_of(kernel.plain, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+  kernel.static_shared_bytes = attribute_of(kernel.plain, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+  kernel.private_bytes = attribute_of(kernel.plain, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
   const auto load_variant = [&](CUfunction &function, const char *suffix) {
-    driver::get_function(&function, module->handle, (std::string(desc->symbol) + suffix).c_str());
+    driver::get_function(&function, module, (kernel.symbol + suffix).c_str());
     return attribute_of(function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
   };
-  std::istringstream words(desc->variants);
+  std::istringstream words(kernel.variants);
   for (std::string word; words >> word;) {
-    if (word == "waits") made->waits_for_predecessor = true;
+    if (word == "waits") kernel.waits_for_predecessor = true;
     if (word == "x4")
-      made->most_threads = std::min(made->most_threads, load_variant(made->coarse, "_x4"));
+      kernel.most_threads = std::min(kernel.most_threads, load_variant(kernel.coarse, "_x4"));
     if (word.starts_with("square@"))
-      made->square_strides[std::stoul(word.substr(word.find('@') + 1))] =
+      kernel.square_strides[std::stoul(word.substr(word.find('@') + 1))] =
           std::stoul(word.substr(word.find('=') + 1));
     if (word.starts_with("aligned@"))
-      made->strides.push_back(std::stoul(word.substr(word.find('@') + 1)));
+      kernel.strides.push_back(std::stoul(word.substr(word.find('@') + 1)));
   }
-  if (!made->strides.empty())
-    made->most_threads = std::min(made->most_threads, load_variant(made->aligned, "_aligned"));
-  if (!made->square_strides.empty())
-    made->most_threads = std::min(made->most_threads, load_variant(made->square, "_square"));
+  if (!kernel.strides.empty())
+    kernel.most_threads = std::min(kernel.most_threads, load_variant(kernel.aligned, "_aligned"));
+  if (!kernel.square_strides.empty())
+    kernel.most_threads = std::min(kernel.most_threads, load_variant(kernel.square, "_square"));
+}
+
+void kernel_create(pi_module module, const pi_kernel_desc *desc, pi_kernel *kernel) {
+  const char *ptx = module->ptx ? module->ptx : "";
+  if (desc->other_form && std::string_view(desc->other_form->format) == "ptx")
+    ptx = static_cast<const char *>(desc->other_form->data);
+  auto made = std::make_unique<pi_kernel_t>(kernel_source{
+      &module->home, desc->symbol, desc->variants, ptx, desc->kind, desc->argument_bytes,
+      desc->required_sub_group_size ? desc->required_sub_group_size : warp_size});
+  const context_guard current(module->home.handle());
+  load_functions(*made, module->handle);
   *kernel = made.release();
 }
 
@@ -128,3 +135,9 @@ void kernel_get_info(pi_kernel kernel, pi_device, pi_kernel_info *info) {
 void kernel_release(pi_kernel kernel) { delete kernel; }
 
 } // namespace spoke::cuda
+
+pi_kernel_t::~pi_kernel_t() {
+  if (!own_module) return;
+  const spoke::cuda::context_guard current(home->handle());
+  spoke::cuda::driver::unload_module.unchecked(own_module);
+}

@@ -76,22 +76,40 @@ CUfunction variant_for(const pi_kernel_t &kernel, const void *arguments) {
              : kernel.aligned;
 }
 
+/// Each axis counts for at most 2^16, so that the product cannot wrap.
+std::uint64_t threads_of(const pi_geometry &geometry) {
+  std::uint64_t threads = 1;
+  for (const std::uint64_t local : geometry.local)
+    threads *= std::clamp<std::uint64_t>(local, 1, 1 << 16);
+  return threads;
+}
+
 mapping map_groups(const pi_kernel_t &kernel, const pi_launch &launch) {
   const pi_geometry &geometry = launch.geometry;
   mapping map{.function = variant_for(kernel, launch.arguments), .block = {1, 1, 1}, .blocks = {}};
-  std::uint64_t threads = 1;
   for (const int axis : {0, 1, 2}) {
     const std::uint64_t local = std::max<std::uint64_t>(geometry.local[axis], 1);
     map.blocks[axis] = geometry.global[axis] / local;
-    threads *= local;
-    if (std::max(local, threads) > kernel.most_threads)
-      throw error(PI_ERROR_LAUNCH_SHAPE, "this kernel's work-groups can have at most " +
-                                             std::to_string(kernel.most_threads) + " work-items");
     if (map.blocks[axis] > INT32_MAX)
       throw error(PI_ERROR_LAUNCH_SHAPE, "a dimension can have at most 2^31 - 1 work-groups");
     map.block[axis] = local;
   }
   return map;
+}
+
+/// Kokkos 4.6 reduces in its largest work-groups, and reads up to 16 items' shares past the end of
+/// their local memory. It drops those values, but the GPU may fault. So a large block gets that
+/// much more, where this costs no room for other blocks.
+std::uint64_t shared_bytes_for(const pi_kernel_t &kernel, const pi_device_t &device,
+                               const mapping &map, std::uint64_t asked) {
+  constexpr std::uint64_t large_block = 512, spare_shares = 16, reserved_for_each_block = 1024;
+  const std::uint64_t threads = std::uint64_t{map.block[0]} * map.block[1] * map.block[2];
+  if (threads < large_block) return asked;
+  const std::uint64_t padded = asked + spare_shares * (asked / threads);
+  const std::uint64_t blocks = device.resident_threads / device.info.compute_units / threads;
+  const bool is_free = blocks * (padded + kernel.static_shared_bytes + reserved_for_each_block) <=
+                       device.info.local_memory_bytes;
+  return is_free ? padded : asked;
 }
 
 void allow_shared_memory(pi_kernel_t &kernel, const pi_device_t &device, std::uint64_t bytes) {
@@ -131,6 +149,8 @@ void kernel_get_concurrent_groups(pi_kernel kernel, uint64_t group_size, uint64_
   const pi_device_t &device = *kernel->home->device;
   *count = 0;
   if (local_bytes + kernel->static_shared_bytes > device.info.local_memory_bytes) return;
+  if (group_size > device.info.max_work_group_size) return;
+  kernel = &form_for_group(*kernel, group_size);
   const context_guard current(kernel->home->handle());
   allow_shared_memory(*kernel, device, local_bytes);
   // The launch's arguments choose among the variants, so the answer must hold for each.
@@ -147,11 +167,14 @@ void kernel_get_concurrent_groups(pi_kernel kernel, uint64_t group_size, uint64_
 
 void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch) {
   const pi_device_t &device = *queue->home.device;
+  if (kernel->kind == PI_KERNEL_ND_RANGE)
+    kernel = &form_for_group(*kernel, threads_of(launch->geometry));
   const mapping map = kernel->kind == PI_KERNEL_RANGE
                           ? map_range(*kernel, device, launch->geometry.global)
                           : map_groups(*kernel, *launch);
   const context_guard current(queue->home.handle());
-  allow_shared_memory(*kernel, device, launch->local_bytes);
+  const std::uint64_t shared_bytes = shared_bytes_for(*kernel, device, map, launch->local_bytes);
+  allow_shared_memory(*kernel, device, shared_bytes);
 
   cuda_abi::geometry shape{};
   std::ranges::copy(launch->geometry.global, shape.global);
@@ -170,7 +193,7 @@ void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch) {
                               {1}};
   CUlaunchConfig config{{},
                         {map.block[0], map.block[1], map.block[2]},
-                        static_cast<unsigned>(launch->local_bytes),
+                        static_cast<unsigned>(shared_bytes),
                         queue->stream,
                         &attribute,
                         cooperates || kernel->waits_for_predecessor};

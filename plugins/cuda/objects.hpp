@@ -9,6 +9,7 @@
 #include <memory>
 #include <mutex>
 #include <span>
+#include <string>
 #include <unordered_map>
 #include <vector>
 
@@ -99,7 +100,24 @@ private:
   CUfunction fill_function_ = nullptr;
 };
 
-CUmodule load_module(const void *image, bool has_lines = false);
+bool has_lines(const char *ptx);
+/// `most_registers` limits those of each thread, unless it is 0.
+CUmodule load_module(const void *image, bool has_lines = false, std::uint64_t most_registers = 0);
+
+/// Finds a kernel's variants in the module, and what they need.
+void load_functions(pi_kernel_t &kernel, CUmodule module);
+/// The kernel, or a form of it that has room for a block of that many threads.
+pi_kernel_t &form_for_group(pi_kernel_t &kernel, std::uint64_t threads);
+
+/// What all forms of a kernel have in common.
+struct kernel_source {
+  device_context *home;
+  std::string symbol, variants;
+  const char *ptx; ///< of its whole file; may be empty
+  pi_kernel_kind kind;
+  std::uint32_t argument_bytes;
+  unsigned sub_group_size;
+};
 
 } // namespace spoke::cuda
 
@@ -113,19 +131,23 @@ struct pi_context_t {
 struct pi_module_t {
   spoke::cuda::device_context &home;
   spoke::cuda::CUmodule handle;
+  const char *ptx; ///< null for a cubin
 };
 
-struct pi_kernel_t {
+struct pi_kernel_t : spoke::cuda::kernel_source {
+  explicit pi_kernel_t(kernel_source source) : kernel_source(std::move(source)) {}
+  ~pi_kernel_t();
+
   spoke::cuda::CUfunction plain = nullptr, coarse = nullptr, aligned = nullptr, square = nullptr;
   std::vector<std::uint32_t> strides; ///< where the arguments have what `aligned` needs aligned
   std::map<std::uint32_t, std::uint32_t> square_strides; ///< by their offset in the arguments
-  pi_kernel_kind kind = PI_KERNEL_SINGLE_TASK;
-  std::uint32_t argument_bytes = 0;
   bool waits_for_predecessor = false;
   unsigned most_threads = 0, static_shared_bytes = 0, private_bytes = 0;
   std::atomic<bool> has_large_shared_memory = false;
-  unsigned sub_group_size = spoke::cuda::warp_size;
-  spoke::cuda::device_context *home = nullptr;
+
+  std::mutex larger_mutex;
+  std::unique_ptr<pi_kernel_t> larger;        ///< for more than `most_threads`, once it is needed
+  spoke::cuda::CUmodule own_module = nullptr; ///< of such a form
 };
 
 struct pi_queue_t {

@@ -136,11 +136,14 @@ void device_kernel::check_concurrency(const pi_geometry &geometry,
 }
 
 std::unique_ptr<device_kernel> kernel_record::create(const image_candidate &form,
+                                                     const image_candidate *next,
                                                      context_impl &context, device_impl &device) {
   const plugin &owner = device.get_plugin();
   const spoke::image::kernel_facts &facts = form.entry->facts;
   const pi_module module = module_for(object, *form.image, context, device);
   const std::vector<std::uint32_t> pointers = pointer_offsets(facts);
+  const pi_image other = describe_image(*(next ? next : &form)->image, object.source.host_code);
+  const bool is_same_code = next && next->image->target == form.image->target;
   const pi_kernel_desc description{.symbol = facts.symbol.c_str(),
                                    .display_name = facts.display_name.c_str(),
                                    .kind = static_cast<pi_kernel_kind>(facts.kind),
@@ -152,7 +155,8 @@ std::unique_ptr<device_kernel> kernel_record::create(const image_candidate &form
                                    .reaches_other_memory = facts.reaches_other_memory,
                                    .scratch_slot_bytes = facts.scratch_slot_bytes,
                                    .required_sub_group_size = facts.required_sub_group_size,
-                                   .variants = form.entry->variants.c_str()};
+                                   .variants = form.entry->variants.c_str(),
+                                   .other_form = is_same_code ? &other : nullptr};
   pi_kernel raw = nullptr;
   if (const pi_result error = owner.try_call<&pi_plugin::kernel_create>(module, &description, &raw))
     throw_error(*error, "cannot load " + facts.display_name + " on " + device.description());
@@ -187,7 +191,8 @@ const device_kernel &kernel_record::load(context_impl &context, device_impl &dev
   std::exception_ptr first_failure;
   for (auto form = choice.candidates.begin(); !kernel && form != choice.candidates.end(); ++form) {
     try {
-      kernel = create(*form, context, device);
+      kernel =
+          create(*form, form + 1 == choice.candidates.end() ? nullptr : &form[1], context, device);
     } catch (const exception &error) {
       // Another image can help only when the driver objects to this one.
       if (error.code() != errc::build && error.code() != errc::kernel_not_supported) throw;

@@ -62,8 +62,8 @@ private:
 
   const spoke::image::kernel_facts *facts_of_best_image(const device_impl &device) const;
 
-  std::unique_ptr<device_kernel> create(const image_candidate &form, context_impl &context,
-                                        device_impl &device);
+  std::unique_ptr<device_kernel> create(const image_candidate &form, const image_candidate *next,
+                                        context_impl &context, device_impl &device);
 
   std::vector<image_candidate> images_;
   std::forward_list<slot> storage_;

@@ -186,7 +186,8 @@ TEST_F(contract, a_kernel_runs_each_item_once_on_its_own_copy_of_the_arguments) 
                                      0,
                                      0,
                                      0,
-                                     each.entries.at(0).variants.c_str()};
+                                     each.entries.at(0).variants.c_str(),
+                                     nullptr};
     pi_module module = nullptr;
     pi_kernel kernel = nullptr;
     OK(pi.module_create(context, device, &image, &module));

@@ -232,6 +232,31 @@ TEST(attributes, are_enforced_on_functors_and_lambdas) {
   EXPECT_EQ(out.read()[0], has_eight ? 8 : 4);
 }
 
+TEST(a_kernel, that_wants_many_registers_runs_in_the_largest_work_groups) {
+  sycl::queue queue;
+  if (queue.get_backend() == sycl::backend::opencl) GTEST_SKIP() << "the driver has its own limit";
+  constexpr int held = 160, items = 1024;
+  device_array<int> data(queue, tabulate(held * items, [](int i) { return i % 7; }));
+  for (const std::size_t group_size : {128, 512, 1024, 512}) {
+    const std::vector<int> before = data.read();
+    queue.parallel_for(sycl::nd_range<1>(items, group_size),
+                       [at = data.data](sycl::nd_item<1> item) {
+                         const int id = item.get_global_id(0);
+                         int own[held];
+#pragma unroll
+                         for (int k = 0; k < held; ++k) own[k] = at[k * items + id];
+                         sycl::group_barrier(item.get_group());
+#pragma unroll
+                         for (int k = 0; k < held; ++k) at[k * items + id] = own[held - 1 - k] + 1;
+                       });
+    EXPECT_TRUE(
+        data.read() ==
+        tabulate(held * items,
+                 [&](int i) { return before[(held - 1 - i / items) * items + i % items] + 1; }))
+        << group_size;
+  }
+}
+
 TEST(a_launch, that_cannot_be_is_refused_at_once) {
   sycl::queue queue;
   const auto launch = [&](std::size_t global, std::size_t local, std::size_t bytes) {

@@ -162,8 +162,12 @@ CUresult cuMemAdvise(CUdeviceptr, size_t, CUmem_advise, CUdevice) {
   return CUDA_ERROR_NOT_SUPPORTED;
 }
 
-CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned, CUjit_option *,
-                            void **values) {
+CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned count,
+                            CUjit_option *options, void **values) {
+  seen().most_registers = 0;
+  for (unsigned i = 0; i < count; ++i)
+    if (options[i] == CU_JIT_MAX_REGISTERS)
+      seen().most_registers = reinterpret_cast<size_t>(values[i]);
   if (seen().next_load_result) {
     std::strncpy(static_cast<char *>(values[0]), "the assembler's log",
                  reinterpret_cast<size_t>(values[1]));
@@ -187,7 +191,9 @@ CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *
   IN_CONTEXT(*function = reinterpret_cast<CUfunction>(&module->functions.emplace_back(name)));
 }
 CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction) {
-  IN_CONTEXT(*value = attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 512 : 0);
+  // Each kernel takes 128 registers, unless the module that was loaded last allows fewer.
+  const int threads = seen().most_registers ? int(65536 / seen().most_registers) : 512;
+  IN_CONTEXT(*value = attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? threads : 0);
 }
 CUresult cuFuncSetAttribute(CUfunction, CUfunction_attribute, int) { IN_CONTEXT(void()); }
 CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunction, int threads,

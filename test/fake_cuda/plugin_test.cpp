@@ -5,6 +5,8 @@
 #include <sycl/ext/oneapi/experimental/device_architecture.hpp>
 #include <sycl/ext/oneapi/experimental/root_group.hpp>
 
+#include <complex>
+
 namespace {
 
 using fake_cuda::context_stack;
@@ -85,6 +87,64 @@ TEST(a_range_too_large_for_one_grid, is_covered_by_several) {
   queue_in_own_context(0).parallel_for(sycl::nd_range<2>(size, {1, 1}), [](sycl::nd_item<2>) {});
   ASSERT_EQ(seen().launches.size(), 2U);
   EXPECT_EQ(seen().launches[0].config.grid[1] + seen().launches[1].config.grid[1], size[0]);
+}
+
+TEST(a_work_group_too_large_for_the_registers, has_its_kernel_alone_compiled_again_once) {
+  sycl::queue queue = queue_in_own_context(0);
+  const auto launch = [&](std::size_t size) {
+    seen().last_module.clear();
+    queue.parallel_for(sycl::nd_range<1>(size, size), [](sycl::nd_item<1>) {});
+    return seen().last_module;
+  };
+  const std::string whole = launch(512), own = launch(600);
+  EXPECT_EQ(seen().most_registers, 64U);
+  EXPECT_EQ(seen().launches.back().config.block[0], 600U);
+  EXPECT_NE(own.find(".target sm_90"), std::string::npos);
+  EXPECT_NE(own.find(".entry " + seen().launches.back().function), std::string::npos);
+  EXPECT_EQ(own.find(".entry "), own.rfind(".entry "));
+  EXPECT_NE(whole.find(".entry "), whole.rfind(".entry "));
+  EXPECT_EQ(launch(1024), "");
+}
+
+TEST(a_large_work_group, gets_spare_local_memory_where_that_costs_no_room) {
+  sycl::queue queue = queue_in_own_context(0);
+  const auto granted = [&](std::size_t size, std::size_t bytes) {
+    queue.submit([&](sycl::handler &group) {
+      const sycl::local_accessor<char> memory(bytes, group);
+      group.parallel_for(sycl::nd_range<1>(size, size), [=](sycl::nd_item<1>) { memory[0] = 1; });
+    });
+    return seen().launches.back().config.shared_bytes;
+  };
+  EXPECT_EQ(granted(512, 512 * 8), (512U + 16) * 8);
+  EXPECT_EQ(granted(256, 256 * 8), 256U * 8);
+  const std::size_t all = queue.get_device().get_info<sycl::info::device::local_mem_size>();
+  EXPECT_EQ(granted(512, all / 4), all / 4);
+}
+
+TEST(a_host_tasks_captures, are_aligned_as_cublas_takes_complex_numbers_to_be) {
+  sycl::queue queue = queue_in_own_context(0);
+  sycl::buffer<int> buffer(1);
+  std::uintptr_t addresses[2] = {1, 1};
+  // oneMath's GEMV captures these before its factor: its arrays, and five other words.
+  const auto submit = [&](sycl::handler &group, auto array, std::uintptr_t *to) {
+    struct gemv {
+      sycl::queue queue;
+      decltype(array) a, x, y;
+      std::uintptr_t *to;
+      std::int64_t others[4];
+      std::complex<double> factor;
+      void operator()(sycl::interop_handle) const {
+        *to = reinterpret_cast<std::uintptr_t>(&factor);
+      }
+    };
+    group.ext_codeplay_enqueue_native_command(gemv{queue, array, array, array, to, {}, {}});
+  };
+  queue.submit([&](sycl::handler &group) { submit(group, addresses, &addresses[0]); });
+  queue.submit(
+      [&](sycl::handler &group) { submit(group, sycl::accessor(buffer, group), &addresses[1]); });
+  queue.wait_and_throw();
+  EXPECT_EQ(addresses[0] % 16, 0U);
+  EXPECT_EQ(addresses[1] % 16, 0U);
 }
 
 TEST(a_short_kernel, has_four_items_for_each_thread_once_the_gpu_is_full) {

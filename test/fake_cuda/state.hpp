@@ -27,6 +27,7 @@ struct state {
   std::set<std::pair<int, int>> peers;
   int next_load_result = 0, next_launch_result = 0;
   std::string last_module;
+  std::size_t most_registers = 0; ///< for that module
   std::vector<launch> launches;
   bool keeps_launches = true;
   /// Those that need a context, apart from making it current.

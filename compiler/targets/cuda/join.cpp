@@ -4,6 +4,7 @@
 #include "targets/targets.hpp"
 
 #include <llvm/ADT/StringExtras.h>
+#include <spoke/cuda_abi.hpp>
 
 using namespace llvm;
 
@@ -12,12 +13,13 @@ namespace {
 
 class ptx_joiner {
 public:
-  void append(StringRef ptx) {
+  void append(StringRef symbol, StringRef ptx) {
     constexpr StringRef end_of_header = ".address_size 64\n";
     assert(ptx.contains(end_of_header));
     // Headers differ only in their version, and the latest takes all parts.
     const auto [header, body] = ptx.split(end_of_header);
     header_ = std::max(header_, (header + end_of_header).str());
+    stream_ << cuda_abi::kernel_heading << symbol << '\n';
     // Each part numbers its source files from 1.
     const unsigned earlier_files = files_;
     for (const StringRef line : split(body, '\n')) {
@@ -50,7 +52,7 @@ image::device_image join_ptx(ArrayRef<kernel_code> kernels, const architecture &
     });
     if (own != kernel.images.end()) {
       append_range(joined.entries, own->entries);
-      ptx.append(own->code);
+      ptx.append(own->entries.front().facts.symbol, own->code);
     } else if (!kernel.error.empty()) {
       joined.entries.push_back(kernel.as_missing());
     }

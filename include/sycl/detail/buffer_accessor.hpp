@@ -51,7 +51,7 @@ protected:
                const property_list &list)
       : accessor_properties(list), is_placeholder_(!group && place != target::host_buffer),
         slot_(window.access(make_box(element_bytes, whole, extent, offset), mode, place, list)),
-        whole_(whole), extent_(extent), offset_(offset) {
+        extent_(extent), offset_(offset), whole_(whole) {
     if (group) require(*group, *slot_.impl);
   }
 
@@ -64,10 +64,10 @@ protected:
     return first_element<T>();
   }
   template <typename T> T *element_at(const id<Dimensions> &index) const noexcept {
-    return first_element<T>() + linearize(index, whole_);
+    return first_element<T>() + place_of(index);
   }
   template <typename T> T *start_of_buffer() const noexcept {
-    return first_or_null<T>() - linearize(offset_, whole_);
+    return first_or_null<T>() - place_of(offset_);
   }
   template <typename T> iterator_to<T> first_iterator() const noexcept {
     if constexpr (Dimensions == 1)
@@ -81,8 +81,23 @@ protected:
 
   bool is_placeholder_ = false;
   accessor_slot slot_;
-  range<Dimensions> whole_, extent_;
+  range<Dimensions> extent_;
   id<Dimensions> offset_;
+
+private:
+  /// One dimension has no strides, so its accessors need not carry the buffer's range.
+  struct no_strides {
+    no_strides() = default;
+    explicit no_strides(const range<1> &) noexcept {}
+  };
+  std::size_t place_of(const id<Dimensions> &index) const noexcept {
+    if constexpr (Dimensions == 1)
+      return index[0];
+    else
+      return linearize(index, whole_);
+  }
+
+  [[no_unique_address]] std::conditional_t<Dimensions == 1, no_strides, range<Dimensions>> whole_;
 };
 
 /// Whether an accessor converts to a read-only one of the same elements.

@@ -36,7 +36,9 @@ template <typename Callable, typename Handle> struct stored_host_function final 
     }
   }
 
-  Callable callable;
+  // As std::function would. oneMath hands cuBLAS a captured std::complex<double> as a type that is
+  // aligned so.
+  alignas(Callable) alignas(16) Callable callable;
 };
 
 } // namespace sycl::detail
