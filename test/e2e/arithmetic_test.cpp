@@ -3,8 +3,10 @@
 #include "support/as_plain.hpp"
 
 #include <array>
+#include <bit>
 #include <climits>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 #include <tuple>
 
@@ -177,6 +179,21 @@ TEST(an_integer_of_128_bits, divides_exactly) {
     return std::array<uint128, 4>{b ? a / b : 0, b ? static_cast<uint128>(negative % divisor) : 0,
                                   static_cast<uint128>(negative / 1000),
                                   uint128{std::uint64_t(a)} * std::uint64_t(b) % (UINT64_MAX - 58)};
+  });
+}
+
+TEST(a_short_vector, keeps_its_one_used_element_through_a_cast) {
+  using reals = float __attribute__((vector_size(16)));
+  using words = std::uint32_t __attribute__((vector_size(16)));
+  const std::vector<float> values{1, 2, 4, 8, 16, 32, 64, 128};
+  expect_as_plain(values, 4, [](const float *in, std::size_t i) {
+    reals given;
+    std::memcpy(&given, in + i, sizeof given);
+    const auto bits = std::bit_cast<words>(1.0F / given);
+    const auto signed_ones = std::bit_cast<reals>(__builtin_shufflevector(bits, bits, 0, 0, 0, 0) ^
+                                                  words{0, 1U << 31, 0, 0});
+    const reals scaled = signed_ones * given;
+    return std::array{scaled[0], scaled[1], scaled[2], scaled[3]};
   });
 }
 

@@ -210,8 +210,10 @@ void expand_vector_cast(BitCastInst &cast) {
   if (auto *from = dyn_cast<FixedVectorType>(source->getType())) {
     const unsigned step = from->getScalarSizeInBits();
     for (unsigned index = 0; index < from->getNumElements(); ++index) {
-      Value *part = builder.CreateBitCast(builder.CreateExtractElement(source, index),
-                                          builder.getIntNTy(step));
+      // An element that nothing uses may be poison, which must not spread to the others.
+      Value *part =
+          builder.CreateBitCast(builder.CreateFreeze(builder.CreateExtractElement(source, index)),
+                                builder.getIntNTy(step));
       bits =
           builder.CreateOr(builder.CreateShl(builder.CreateZExt(part, whole), index * step), bits);
     }
