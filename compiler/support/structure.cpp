@@ -4,13 +4,14 @@
 //   while (..) { .. break; }   ->    do { .. } while (again)
 #include "support/structure.hpp"
 
+#include "support/cost_model.hpp"
+
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/DominanceFrontier.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/Analysis/RegionInfo.h>
 #include <llvm/Analysis/TargetTransformInfoImpl.h>
-#include <llvm/IR/PassInstrumentation.h>
 #include <llvm/Transforms/Scalar/StructurizeCFG.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
@@ -31,17 +32,8 @@ struct nothing_is_free : TargetTransformInfoImplBase {
 };
 
 void run_structuriser(Function &function) {
-  FunctionAnalysisManager analyses;
-  analyses.registerPass([] { return PassInstrumentationAnalysis(); });
-  analyses.registerPass([] { return DominatorTreeAnalysis(); });
-  analyses.registerPass([] { return PostDominatorTreeAnalysis(); });
-  analyses.registerPass([] { return DominanceFrontierAnalysis(); });
-  analyses.registerPass([] { return RegionInfoAnalysis(); });
-  analyses.registerPass([] {
-    return TargetIRAnalysis([](const Function &own) {
-      return TargetTransformInfo(std::make_unique<const nothing_is_free>(own.getDataLayout()));
-    });
-  });
+  FunctionAnalysisManager analyses = analyses_with<nothing_is_free, PostDominatorTreeAnalysis,
+                                                   DominanceFrontierAnalysis, RegionInfoAnalysis>();
   StructurizeCFGPass().run(function, analyses);
 }
 

@@ -2,6 +2,7 @@
 // it, and the others may go on to wait elsewhere, the mask has to follow the branches.
 //
 //   if (c) shuffle(x); barrier    ->    m = lanes_with(c); if (c) shuffle(x, m); barrier
+#include "support/cost_model.hpp"
 #include "support/ptx.hpp"
 #include "support/structure.hpp"
 #include "targets/cuda/passes.hpp"
@@ -11,7 +12,6 @@
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/Analysis/TargetTransformInfoImpl.h>
 #include <llvm/Analysis/UniformityAnalysis.h>
-#include <llvm/IR/PassInstrumentation.h>
 
 using namespace llvm;
 
@@ -51,15 +51,7 @@ struct lane_sources : TargetTransformInfoImplBase {
 
 /// The blocks at whose end the lanes may part.
 SmallPtrSet<BasicBlock *, 16> find_forks(Function &item) {
-  FunctionAnalysisManager analyses;
-  analyses.registerPass([] { return PassInstrumentationAnalysis(); });
-  analyses.registerPass([] { return DominatorTreeAnalysis(); });
-  analyses.registerPass([] { return CycleAnalysis(); });
-  analyses.registerPass([] {
-    return TargetIRAnalysis([](const Function &function) {
-      return TargetTransformInfo(std::make_unique<const lane_sources>(function.getDataLayout()));
-    });
-  });
+  FunctionAnalysisManager analyses = analyses_with<lane_sources, CycleAnalysis>();
   UniformityInfo uniformity = UniformityInfoAnalysis().run(item, analyses);
   SmallPtrSet<BasicBlock *, 16> forks;
   for (BasicBlock &block : item)

@@ -2,8 +2,7 @@
 // 64 by 1. Such a launch gets a form that takes the whole work-group for one row, and works out
 // each lane's ids.
 //
-//   local_id(0), local_id(1)    ->    n = local_id(0); y = n / local_size(0); n - y *
-//   local_size(0), y
+//   local_id(0), local_id(1)    ->    local_id(0) % local_size(0), local_id(0) / local_size(0)
 #include "targets/host/passes.hpp"
 
 using namespace llvm;
