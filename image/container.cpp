@@ -20,10 +20,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(device_image, format, target, en
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(kernel_facts, name, user_name, display_name, symbol,
                                                 external, kind, dimensions, object_bytes,
                                                 argument_bytes, argument_alignment, fields,
-                                                hidden_fields, reaches_other_memory,
-                                                static_local_bytes, scratch_slot_bytes, aspects,
-                                                required_work_group_size, work_group_size_hint,
-                                                required_sub_group_size)
+                                                hidden_fields, reaches_other_memory, prints,
+                                                can_fail, static_local_bytes, scratch_slot_bytes,
+                                                aspects, required_work_group_size,
+                                                work_group_size_hint, required_sub_group_size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(container, source, images, fault, features)
 
 namespace {
@@ -73,10 +73,21 @@ void check_features(const nlohmann::json &manifest) {
           "the Spoke runtime to that of the spoke++ that built them, or a later one");
 }
 
+/// Facts that do not say why a kernel has a print buffer allow for both reasons.
+kernel_facts read_facts(const nlohmann::json &written) {
+  auto facts = written.get<kernel_facts>();
+  const bool has_buffer = std::ranges::count(facts.hidden_fields, hidden_field::kind::print_buffer,
+                                             &hidden_field::what) != 0;
+  facts.prints = written.value("prints", has_buffer);
+  facts.can_fail = written.value("can_fail", has_buffer);
+  return facts;
+}
+
 container read_body(std::string_view body, std::size_t manifest_bytes) {
   const auto manifest = nlohmann::json::parse(take(body, manifest_bytes));
   check_features(manifest);
-  const auto pool = manifest.at("facts").get<std::vector<kernel_facts>>();
+  std::vector<kernel_facts> pool;
+  for (const nlohmann::json &written : manifest.at("facts")) pool.push_back(read_facts(written));
   const auto facts_at = [&](const nlohmann::json &index) -> const kernel_facts & {
     if (index.get<std::size_t>() >= pool.size())
       throw format_error("the kernel image is damaged: it names facts that do not exist");

@@ -14,10 +14,10 @@ void abort() noexcept { __builtin_trap(); }
   using namespace spoke::print;
   // Every work-item may fail alike, and the first few tell the story.
   constexpr unsigned most_reported = 16;
-  auto *buffer = static_cast<header *>(__spoke_print_buffer());
+  auto *buffer = static_cast<header *>(__spoke_failure_buffer());
   if (__atomic_fetch_add(in_device_scope(buffer->failed_assertions), 1, __ATOMIC_RELAXED) < most_reported)
-    append(assertion_channel, expression, file, line, function, __spoke_global_id(0),
-           __spoke_global_id(1), __spoke_global_id(2));
+    append_to(buffer, assertion_channel, expression, file, line, function, __spoke_global_id(0),
+              __spoke_global_id(1), __spoke_global_id(2));
   __builtin_trap();
 }
 }

@@ -82,6 +82,8 @@ bool fold_long_logarithms(llvm::Module &module);
 void resolve_intrinsics(unit &code);
 /// Marks the loops whose rounds, written out, need less memory or fewer divisions.
 void ask_for_full_unrolling(llvm::Function &function);
+/// Resolves the two that give the print buffer, and finds whether each kernel prints or can fail.
+void resolve_print_buffer(unit &code);
 std::vector<violation> check_kernels(const unit &code);
 /// Finds the aspects that each kernel uses, and what it does through its pointers.
 void find_facts(unit &code);

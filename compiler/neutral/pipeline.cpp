@@ -70,6 +70,7 @@ constexpr pass table[] = {{"require-declared-aspects", on_module<require_declare
                           {"drop-alias-scopes", on_functions<drop_alias_scopes>},
                           {"resolve-intrinsics", on_unit<resolve_intrinsics>},
                           {"ask-for-full-unrolling", on_functions<ask_for_full_unrolling>},
+                          {"resolve-print-buffer", on_unit<resolve_print_buffer>},
                           {"find-facts", on_unit<find_facts>}};
 
 constexpr StringRef tidy = "function(adce),globaldce,strip-dead-prototypes";
@@ -95,6 +96,7 @@ Expected<std::vector<violation>> make_neutral(unit &code, bool keeps_variables) 
   SPOKE_TRY(run({"lower-hierarchical", prune, "choose-inlining", inline_everything, "settle-calls",
                  "drop-alias-scopes", "resolve-intrinsics"}));
   SPOKE_TRY(keeps_variables ? run({tidy}) : run({"ask-for-full-unrolling", simplify}));
+  SPOKE_TRY(run({"resolve-print-buffer", "strip-dead-prototypes"}));
 
   std::vector<violation> violations = check_kernels(code);
   if (!violations.empty()) return violations;

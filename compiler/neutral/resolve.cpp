@@ -2,7 +2,8 @@
 //
 //   %p = call @__spoke_in_scope(%q, 2); atomicrmw add %p  ->  atomicrmw add %q, of work-group scope
 //   call @__spoke_static_local(64, 4)                     ->  __spoke_local_memory() + offset
-//   call @__spoke_print_buffer()                          ->  a load from the argument block
+//   call @__spoke_root_state()                            ->  a load from the argument block
+#include "neutral/hidden_fields.hpp"
 #include "neutral/neutral.hpp"
 #include "support/ir.hpp"
 
@@ -44,7 +45,6 @@ void resolve_scopes(Module &module) {
 /// The hidden field of 8 bytes whose value the intrinsic gives.
 std::optional<hidden_kind> word_for(intrinsic id) {
   switch (id) {
-  case intrinsic::print_buffer: return hidden_kind::print_buffer;
   case intrinsic::root_state: return hidden_kind::root_state;
   case intrinsic::dynamic_local_offset: return hidden_kind::dynamic_local_offset;
   case intrinsic::architecture: return hidden_kind::architecture;
@@ -63,17 +63,12 @@ public:
     const std::uint32_t earlier_local_bytes = std::exchange(facts_.static_local_bytes, 0);
     for (CallInst *call : all<CallInst>(kernel_)) resolve(*call);
     facts_.static_local_bytes = std::max(facts_.static_local_bytes, earlier_local_bytes);
-    kernel_.addDereferenceableParamAttr(0, facts_.argument_bytes);
-    kernel_.addParamAttr(
-        0, Attribute::getWithAlignment(kernel_.getContext(), Align(facts_.argument_alignment)));
+    describe_arguments(kernel_, facts_);
   }
 
 private:
   void resolve(CallInst &call) {
     IRBuilder<> builder(&call);
-    // GPUs and OpenCL devices report a trap through the print buffer.
-    if (call.getIntrinsicID() == Intrinsic::trap)
-      hidden_field(builder, hidden_kind::print_buffer, 0, 8, 8);
     const intrinsic_row *row = intrinsic_called(&call);
     if (!row) return;
     const auto load_word = [&](Value *field) {
@@ -132,22 +127,12 @@ private:
     return find(variables_, variable.getName()) - variables_.begin();
   }
 
-  /// The field's address. It is added to the argument block on first use.
+  /// The field's address.
   Value *hidden_field(IRBuilder<> &builder, hidden_kind what, std::uint32_t variable,
                       std::uint32_t bytes, std::uint32_t alignment) {
-    auto field = find_if(facts_.hidden_fields, [&](const image::hidden_field &existing) {
-      return existing.what == what && existing.variable == variable;
-    });
-    if (field == facts_.hidden_fields.end()) {
-      const bool is_word = what != hidden_kind::specialization_constant;
-      const std::uint32_t field_alignment = is_word ? 8 : alignment;
-      const std::uint32_t offset = alignTo(facts_.argument_bytes, field_alignment);
-      facts_.argument_bytes = offset + (is_word ? 8 : bytes);
-      facts_.argument_alignment = std::max(facts_.argument_alignment, field_alignment);
-      field = facts_.hidden_fields.insert(field, {what, offset, bytes, variable, alignment});
-    }
-    return builder.CreateConstInBoundsGEP1_32(builder.getInt8Ty(), kernel_.getArg(0),
-                                              field->offset);
+    return builder.CreateConstInBoundsGEP1_32(
+        builder.getInt8Ty(), kernel_.getArg(0),
+        place_hidden_field(facts_, what, variable, bytes, alignment));
   }
 
   Function &kernel_;

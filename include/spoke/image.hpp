@@ -79,6 +79,12 @@ struct kernel_facts : kernel_names {
   std::vector<hidden_field> hidden_fields;
   /// Whether it follows addresses other than those in `fields`, as one that walks a list does.
   bool reaches_other_memory = true;
+  /// Whether it can write records of printf or of a stream. An assertion's record is neither.
+  bool prints = false;
+  /// Whether it can end a work-item by an assertion, a throw in a library, abort or a trap. Each of
+  /// those raises print::header::failed_assertions, on every target. A kernel has the hidden field
+  /// print_buffer exactly if it prints or can fail.
+  bool can_fail = false;
 
   /// The start of local memory is the kernel's own; local accessors are laid out after it.
   std::uint32_t static_local_bytes = 0;

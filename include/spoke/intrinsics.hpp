@@ -115,6 +115,8 @@ SPOKE_INTRINSIC(const, void *__spoke_private_copy(void * /*address*/));
 // The hidden fields of the argument block. `variable` is the address of a global variable, and
 // `bytes` a literal.
 SPOKE_INTRINSIC(const, void *__spoke_print_buffer());
+/// The same buffer, for what concerns failures and is no output. Null in a kernel that has no trap.
+SPOKE_INTRINSIC(const, void *__spoke_failure_buffer());
 /// Global memory that is the launch's own, for the barrier of a root group.
 SPOKE_INTRINSIC(const, void *__spoke_root_state());
 /// Where in __spoke_local_memory the bytes begin that the launch asked for beyond its accessors.

@@ -157,12 +157,18 @@ template <typename... Values>
 }
 
 /// Appends one record of numbers, pointers, C strings and ready-made fields.
-template <typename... Values> void append(std::uint32_t channel, Values... values) {
+template <typename... Values>
+void append_to(header *buffer, std::uint32_t channel, Values... values) {
   const std::uint64_t work_item =
       (__spoke_global_id(2) * __spoke_global_size(1) + __spoke_global_id(1)) *
           __spoke_global_size(0) +
       __spoke_global_id(0);
-  write_record(static_cast<header *>(__spoke_print_buffer()), channel, work_item, values...);
+  write_record(buffer, channel, work_item, values...);
+}
+
+/// The same for the kernel's output.
+template <typename... Values> void append(std::uint32_t channel, Values... values) {
+  append_to(static_cast<header *>(__spoke_print_buffer()), channel, values...);
 }
 
 } // namespace spoke::print

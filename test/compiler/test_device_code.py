@@ -1,6 +1,7 @@
 """The vendors' own tools accept the device code of the end-to-end tests, and the host's kernels
 get the variants that suit them."""
 
+import json
 import re
 import shutil
 import unittest
@@ -30,6 +31,48 @@ class DeviceCode(Workspace):
         for path in self.files("*.spv"):
             with self.subTest(path.name):
                 self.succeed("spirv-val", path)
+
+
+class PrintBuffer(Workspace):
+    BODIES = {
+        "quiet": ("*x = 1", False, False),
+        "checks_in_vain": ("std::array<int, 4> a{}; for (int k = 0; k < 4; ++k) *x += a.at(k)",
+                           False, False),
+        "meets_other_groups": ("sycl::group_barrier(it.ext_oneapi_get_root_group())", False, False),
+        "prints": ('sycl::ext::oneapi::experimental::printf("%d", *x)', True, False),
+        "streams": ("out << *x", True, False),
+        "asserts": ("assert(*x)", False, True),
+        "throws": ("std::array<int, 4> a{}; *x = a.at(*x)", False, True),
+        "aborts": ("if (*x) std::abort()", False, True),
+        "traps": ("__builtin_trap()", False, True),
+        "does_both": ("out << *x; assert(*x)", True, True),
+    }
+
+    def test_every_image_says_whether_its_kernel_prints_and_whether_it_can_fail(self):
+        launches = "".join(
+            f"h.parallel_for<class {name}>(range, [=](sycl::nd_item<1> it) {{ {body}; }});\n"
+            for name, (body, _, _) in self.BODIES.items())
+        self.write("kernels.cpp", """#include <sycl/sycl.hpp>
+            void launch(sycl::handler &h, sycl::nd_range<1> range, sycl::stream out, int *x) {
+              %s
+            }""" % launches)
+        self.compile("-O2", "-c", "kernels.cpp")
+        data = (self.folder / "kernels.o").read_bytes()
+        header = data.index(b"SPOKEIMG")
+        length = int.from_bytes(data[header + 12:header + 16], "little")
+        manifest = json.loads(data[header + 32:][:length])
+        seen = set()
+        for image in manifest["images"]:
+            for entry in image["entries"]:
+                facts = manifest["facts"][entry["facts"]]
+                name = facts["display_name"].split("::")[-1]
+                seen.add(name)
+                with self.subTest(name, format=image["format"]):
+                    _, prints, can_fail = self.BODIES[name]
+                    self.assertEqual((facts["prints"], facts["can_fail"]), (prints, can_fail))
+                    self.assertEqual(any(field["what"] == 0 for field in facts["hidden_fields"]),
+                                     prints or can_fail)
+        self.assertEqual(seen, set(self.BODIES))
 
 
 class HostVariants(Workspace):

@@ -3,6 +3,9 @@
 
 #include <spoke/image.hpp>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 #include <cstring>
 
 namespace {
@@ -160,6 +163,28 @@ TEST(images, equal_facts_are_written_once) {
   EXPECT_EQ(bytes.find("static_local_bytes"), bytes.rfind("static_local_bytes"));
   std::string_view rest = bytes;
   EXPECT_EQ(image::decode(rest).images.at(2).entries.at(0).facts.name, "same");
+}
+
+TEST(images, facts_that_do_not_say_why_they_have_a_print_buffer_allow_for_both_reasons) {
+  image::kernel_facts with_buffer = facts_named("buffer");
+  with_buffer.hidden_fields = {{image::hidden_field::kind::print_buffer, 8, 8}};
+  with_buffer.can_fail = true;
+  std::string bytes = image::encode({"silent.cpp", {with_buffer, facts_named("none")}, {}});
+  const auto reasons = [&](std::size_t kernel) {
+    std::string_view rest = bytes;
+    const image::kernel_facts facts = image::decode(rest).kernels.at(kernel);
+    return std::pair(facts.prints, facts.can_fail);
+  };
+  EXPECT_EQ(reasons(0), std::pair(false, true));
+
+  for (const char *key : {"prints", "can_fail"})
+    for (std::size_t at = bytes.find(key); at != std::string::npos; at = bytes.find(key))
+      bytes[at] = '_';
+  constexpr std::size_t header_bytes = 32;
+  const std::uint64_t checksum = XXH3_64bits(&bytes[header_bytes], bytes.size() - header_bytes);
+  std::memcpy(&bytes[header_bytes - sizeof checksum], &checksum, sizeof checksum);
+  EXPECT_EQ(reasons(0), std::pair(true, true));
+  EXPECT_EQ(reasons(1), std::pair(false, false));
 }
 
 TEST(images, a_container_without_images_keeps_its_kernels_facts) {

@@ -77,6 +77,8 @@ void print(const image::kernel_facts &facts) {
                     facts.scratch_slot_bytes,
                     make_range(facts.aspects.begin(), facts.aspects.end()),
                     facts.reaches_other_memory ? "reaches other memory" : "stays in its fields");
+  if (facts.prints || facts.can_fail)
+    outs() << formatv(";   prints {0}, can fail {1}\n", facts.prints, facts.can_fail);
   for (const image::field &field : facts.fields)
     outs() << formatv(";   field at {0}: reads {1}, writes {2}, item bytes {3}\n", field.offset,
                       field.reads, field.writes, field.item_bytes);

@@ -1,7 +1,8 @@
 // What holds because a work-group runs on one thread of the host.
 //
-//   call @llvm.trap()                     ->    call @__spoke_trap(); ret
+//   call @llvm.trap()                     ->    call @__spoke_trap(&failed_assertions); ret
 //   atomicrmw add, in local memory        ->    load, add, store
+#include "support/traps.hpp"
 #include "targets/host/passes.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -42,8 +43,8 @@ void prepare(Function &kernel, const image::kernel_facts &facts) {
   for (CallInst *call : calls_of(kernel, intrinsic::red_zone))
     call->setCalledFunction(kernel.getParent()->getOrInsertFunction("__asan_poison_memory_region",
                                                                     call->getFunctionType()));
-  return_at_traps(kernel, [](IRBuilderBase &builder) {
-    call_intrinsic(builder, intrinsic::trap, builder.getVoidTy());
+  return_at_traps(kernel, [&](IRBuilderBase &builder) {
+    call_intrinsic(builder, intrinsic::trap, builder.getVoidTy(), failure_count(builder, facts));
   });
 }
 

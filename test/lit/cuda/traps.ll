@@ -1,4 +1,4 @@
-; RUN: spoke-opt -p resolve-intrinsics -p cuda-entry-points %s \
+; RUN: spoke-opt -p resolve-print-buffer -p cuda-entry-points %s \
 ; RUN:   | FileCheck %s --implicit-check-not='call void @llvm.trap'
 
 ; A trap would end the whole context, so the item notes its failure in the print buffer and returns.

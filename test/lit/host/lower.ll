@@ -1,8 +1,10 @@
 ; Kernels that need several passes to agree.
 ; RUN: split-file %s %t
-; DEFINE: %{forms} = spoke-opt --cpu=x86-64 --sub-group-size=8 -p host-prepare \
-; DEFINE:   -p host-copy-for-packs -p host-interleave-arrays -p host-widen -p host-split-at-barriers
-; DEFINE: %{lower} = spoke-opt --lower=host --set host-triple=x86_64-unknown-linux-gnu
+; DEFINE: %{forms} = spoke-opt --cpu=x86-64 --sub-group-size=8 -p resolve-print-buffer \
+; DEFINE:   -p host-prepare -p host-copy-for-packs -p host-interleave-arrays -p host-widen \
+; DEFINE:   -p host-split-at-barriers
+; DEFINE: %{lower} = spoke-opt -p resolve-print-buffer --lower=host \
+; DEFINE:   --set host-triple=x86_64-unknown-linux-gnu
 ; IMAGE: // image: host x86_64-unknown-linux-gnu
 
 ; RUN: %{forms} %t/assert.ll | FileCheck %s --check-prefix=ASSERT
@@ -18,7 +20,7 @@
 ;--- assert.ll
 ; The lanes that fail stay off after the barrier, so the mask is in the frame.
 ; ASSERT-LABEL: define void @assert_before_a_barrier.packs(
-; ASSERT-DAG: call void @__spoke_trap()
+; ASSERT-DAG: call void @__spoke_trap(ptr
 ; ASSERT-DAG: store <8 x i1> {{%.*}}, ptr
 ; ASSERT-DAG: call void @__spoke_suspend(i32 4)
 ; ASSERT-DAG: [[ON:%[0-9]+]] = load <8 x i1>, ptr

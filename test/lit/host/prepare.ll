@@ -1,7 +1,8 @@
 ; RUN: split-file %s %t
 ; RUN: spoke-opt -p host-prepare %t/constants.ll | FileCheck %s -DWIDTH=16
 ; RUN: spoke-opt -p host-prepare --sub-group-size=32 %t/constants.ll | FileCheck %s -DWIDTH=32
-; RUN: spoke-opt -p host-prepare %t/trap.ll | FileCheck %s --check-prefix=TRAP
+; RUN: spoke-opt -p resolve-print-buffer -p host-prepare %t/trap.ll \
+; RUN:   | FileCheck %s --check-prefix=TRAP
 
 ; The last sub-group may be short, so its size is no constant.
 ; CHECK: store i32 [[WIDTH]], ptr %data
@@ -33,8 +34,11 @@ declare void @__spoke_release_scratch(ptr)
 declare void @__spoke_red_zone(ptr, i64)
 
 ; A work-item that fails ends there, and the kernel may return after all.
-; TRAP: define void @kernel(ptr %data) {
-; TRAP-NEXT: call void @__spoke_trap()
+; TRAP: define void @kernel(ptr align 8 dereferenceable(72) %data) {
+; TRAP-NEXT: [[FIELD:%.*]] = getelementptr i8, ptr %data, i64 64
+; TRAP-NEXT: [[HEADER:%.*]] = load ptr, ptr [[FIELD]]
+; TRAP-NEXT: [[COUNT:%.*]] = getelementptr i8, ptr [[HEADER]], i64 12
+; TRAP-NEXT: call void @__spoke_trap(ptr [[COUNT]])
 ; TRAP-NEXT: ret void
 ; TRAP-NEXT: }
 ;--- trap.ll

@@ -2,7 +2,7 @@
 ; RUN: spoke-opt -p find-facts --kind=nd_range --pointers=0,8 %s | not grep 'item bytes [1-9]'
 ; RUN: spoke-opt -p find-facts --kind=range --dimensions=2 --pointers=0,8 %s \
 ; RUN:   | not grep 'item bytes [1-9]'
-; RUN: spoke-opt -p resolve-intrinsics -p find-facts %s | FileCheck %s --check-prefix=HIDDEN
+; RUN: spoke-opt -p resolve-print-buffer -p find-facts %s | FileCheck %s --check-prefix=HIDDEN
 
 @table = constant [4 x i32] zeroinitializer
 

@@ -134,8 +134,8 @@ define void @needs(ptr %arguments) {
 
 ; A variable has one field, however often it is named.
 ; CHECK-LABEL: @hidden_fields(ptr align 32 dereferenceable(96) %arguments)
-; CHECK-NEXT: [[PRINT:%.*]] = getelementptr inbounds i8, ptr %arguments, i32 16
-; CHECK-NEXT: load ptr, ptr [[PRINT]], align 8
+; CHECK-NEXT: [[FIELD:%.*]] = getelementptr inbounds i8, ptr %arguments, i32 16
+; CHECK-NEXT: load ptr, ptr [[FIELD]], align 8
 ; CHECK-NEXT: %arguments, i32 24
 ; CHECK-NEXT: load ptr
 ; CHECK-NEXT: %arguments, i32 32
@@ -146,7 +146,7 @@ define void @needs(ptr %arguments) {
 ; CHECK-NEXT: [[VALUE:%.*]] = getelementptr inbounds i8, ptr %arguments, i32 64
 ; CHECK-NEXT: ret ptr [[VALUE]]
 define ptr @hidden_fields(ptr %arguments) {
-  %buffer = call ptr @__spoke_print_buffer()
+  %root = call ptr @__spoke_root_state()
   %first = call ptr @__spoke_device_global(ptr @counter, i64 4)
   %second = call ptr @__spoke_device_global(ptr @other_counter, i64 4)
   %again = call ptr @__spoke_device_global(ptr @counter, i64 4)
@@ -176,13 +176,6 @@ define void @words_of_the_launch(ptr %arguments) {
   ret void
 }
 
-; CHECK-LABEL: @traps(
-; CHECK: call void @llvm.trap()
-define void @traps(ptr %arguments) {
-  call void @llvm.trap()
-  unreachable
-}
-
 ; The checks report the first two, and the target answers the third.
 ; CHECK-LABEL: @left_alone(
 ; CHECK-NEXT: call ptr @__spoke_device_global(ptr %unknown
@@ -200,7 +193,7 @@ define void @left_alone(ptr %arguments, ptr %unknown) {
 ; CHECK-NEXT: ; local_variables: arguments 12, local 40,
 ; CHECK-NEXT: ; needs: arguments 12, local 0, scratch slot 16, aspects [9]
 ; CHECK-NEXT: ; hidden_fields: arguments 96,
-; CHECK-NEXT: hidden field at 16: kind 0, bytes 8
+; CHECK-NEXT: hidden field at 16: kind 3, bytes 8
 ; CHECK-NEXT: hidden field at 24: kind 1, bytes 4
 ; CHECK-NEXT: hidden field at 32: kind 1, bytes 4
 ; CHECK-NEXT: hidden field at 40: kind 2, bytes 1
@@ -209,8 +202,6 @@ define void @left_alone(ptr %arguments, ptr %unknown) {
 ; CHECK-NEXT: hidden field at 16: kind 3, bytes 8
 ; CHECK-NEXT: hidden field at 24: kind 4, bytes 8
 ; CHECK-NEXT: hidden field at 32: kind 5, bytes 8
-; CHECK-NEXT: ; traps: arguments 24,
-; CHECK-NEXT: hidden field at 16: kind 0, bytes 8
 ; CHECK-NEXT: ; left_alone: arguments 12, local 0,
 
 declare ptr @__spoke_in_scope(ptr, i32)
@@ -223,7 +214,6 @@ declare i64 @__spoke_architecture()
 declare void @__spoke_requires_aspect(i32)
 declare ptr @__spoke_own_scratch(i64)
 declare ptr @__spoke_group_scratch(i64)
-declare ptr @__spoke_print_buffer()
 declare ptr @__spoke_device_global(ptr, i64)
 declare ptr @__spoke_specialization_constant(ptr, i64)
 declare i64 @__spoke_global_id(i32)

@@ -1,6 +1,7 @@
 ; RUN: split-file %s %t
-; RUN: spoke-opt -p opencl-prepare %t/before.ll | FileCheck %s --check-prefix=BEFORE
-; RUN: spoke-opt -p opencl-prepare %t/after.ll | FileCheck %s --check-prefix=AFTER
+; DEFINE: %{prepare} = spoke-opt -p resolve-print-buffer -p opencl-prepare
+; RUN: %{prepare} %t/before.ll | FileCheck %s --check-prefix=BEFORE
+; RUN: %{prepare} %t/after.ll | FileCheck %s --check-prefix=AFTER
 
 ; BEFORE: "spoke-fails-before-barrier"
 ;--- before.ll
@@ -22,6 +23,9 @@ declare void @__spoke_work_group_barrier()
 
 ; Nobody waits for a work-item that fails after the last barrier.
 ; AFTER: store i32 1
+; AFTER: [[COUNT:%.*]] = getelementptr i8, ptr %{{.*}}, i64 12
+; AFTER-NEXT: atomicrmw umax ptr [[COUNT]], i32 1 syncscope("device") monotonic
+; AFTER-NEXT: ret void
 ; AFTER-NOT: "spoke-fails-before-barrier"
 ;--- after.ll
 define void @kernel(ptr %arguments) {

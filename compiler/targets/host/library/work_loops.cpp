@@ -270,7 +270,11 @@ bool __spoke_host_is_private(pack *p, const void *address) {
 u32 __spoke_host_active_lanes(pack *p) { return p->active_lanes; }
 void *__spoke_host_frame(pack *p) { return p->frame; }
 void __spoke_host_suspend(pack *p, u32 point) { p->stopped_at = point; }
-void __spoke_host_trap(pack *p) { p->outcome |= spoke::host_abi::trapped; }
+/// An assertion has counted itself, so this only makes sure that the count is not 0.
+void __spoke_host_trap(pack *p, u32 *failures) {
+  __atomic_fetch_max(failures, 1, __ATOMIC_RELAXED);
+  p->outcome |= spoke::host_abi::trapped;
+}
 
 void __spoke_host_offer(pack *p, u32 value) { header(p->frame).offered = value; }
 u32 __spoke_host_offered_by(pack *p, u32 lane) {

@@ -109,11 +109,12 @@ inline void await_other_groups(std::uint32_t groups, bool is_first) noexcept {
   constexpr memory_scope scope = memory_scope::device;
   auto *counter = static_cast<std::uint32_t *>(__spoke_root_state());
   // A work-group whose work-item has failed an assertion may never come.
-  auto *failures = &static_cast<spoke::print::header *>(__spoke_print_buffer())->failed_assertions;
+  auto *failures = static_cast<spoke::print::header *>(__spoke_failure_buffer());
   const std::uint32_t share = is_first ? turn - (groups - 1) : 1;
   const std::uint32_t before = atomics::fetch_add(counter, share, memory_order::release, scope);
   while ((atomics::load(counter, memory_order::relaxed, scope) ^ before) < turn &&
-         atomics::load(failures, memory_order::relaxed, scope) == 0) {
+         (!failures ||
+          atomics::load(&failures->failed_assertions, memory_order::relaxed, scope) == 0)) {
   }
   atomics::fence(memory_order::acquire, scope);
 }
