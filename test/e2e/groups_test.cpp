@@ -32,6 +32,66 @@ TEST(a_barrier, in_a_loop_orders_local_memory_for_groups_of_any_shape) {
   }
 }
 
+template <typename T> void expect_old_value_after_barriers() {
+  sycl::queue queue;
+  constexpr std::size_t size = 16;
+  device_array<T> values(queue, tabulate(size, [](std::size_t i) { return T(i); }));
+  device_array<int> out(queue, size);
+  queue.submit([&](sycl::handler &h) {
+    const sycl::local_accessor<T> tile(size, h);
+    h.parallel_for(sycl::nd_range<1>(size, size),
+                   [=, from = values.data, to = out.data](sycl::nd_item<1> item) {
+                     const std::size_t own = item.get_local_id(0);
+                     tile[own] = from[own];
+                     sycl::group_barrier(item.get_group());
+                     const T opposite = tile[size - 1 - own];
+                     const bool next_is_zero = tile[own ^ 1] == 0;
+                     sycl::group_barrier(item.get_group());
+                     tile[own] = 100;
+                     sycl::group_barrier(item.get_group());
+                     to[own] = int(opposite) * 2 + next_is_zero;
+                   });
+  });
+  EXPECT_EQ(out.read(),
+            tabulate(size, [](std::size_t i) { return int(size - 1 - i) * 2 + (i == 1); }));
+}
+
+TEST(a_loaded_value, stays_when_local_memory_changes_after_a_barrier) {
+  expect_old_value_after_barriers<std::uint8_t>();
+  expect_old_value_after_barriers<std::int16_t>();
+  expect_old_value_after_barriers<int>();
+  expect_old_value_after_barriers<std::uint64_t>();
+  expect_old_value_after_barriers<float>();
+}
+
+TEST(a_loaded_value, stays_when_a_loop_changes_global_memory) {
+  sycl::queue queue;
+  constexpr int size = 32;
+  device_array<int> values(queue, tabulate(size, [](int i) { return i; })), out(queue, size);
+  const int rounds = values.size / 8;
+  queue.parallel_for(sycl::nd_range<1>(size, 16),
+                     [=, data = values.data, to = out.data](sycl::nd_item<1> item) {
+                       const std::size_t own = item.get_global_id(0);
+                       const int before = data[own];
+                       for (int round = 0; round < rounds; ++round)
+                         to[own] = data[own] = data[own] * 3 + round;
+                       to[own] ^= before;
+                     });
+  EXPECT_EQ(out.read(), tabulate(size, [](int i) { return (i * 81 + 18) ^ i; }));
+}
+
+TEST(a_scan, keeps_its_result_through_a_later_reduction) {
+  sycl::queue queue;
+  constexpr unsigned size = 16;
+  device_array<unsigned> out(queue, size);
+  queue.parallel_for(sycl::nd_range<1>(size, size), [to = out.data](sycl::nd_item<1> item) {
+    const unsigned place = sycl::inclusive_scan_over_group(item.get_group(), 1U, sycl::plus<>());
+    const unsigned total = sycl::reduce_over_group(item.get_group(), 100U, sycl::plus<>());
+    to[item.get_local_id(0)] = total + place;
+  });
+  EXPECT_EQ(out.read(), tabulate(size, [](unsigned i) { return size * 100 + i + 1; }));
+}
+
 TEST(every_work_group, runs_once_whatever_the_grid) {
   sycl::queue queue;
   for (const sycl::range<3> groups : {sycl::range(1, 1, 9), {1, 9, 1}, {3, 4, 5}, {5, 11, 37}}) {

@@ -41,6 +41,12 @@ void legalize_booleans(llvm::Function &kernel);
 /// Hints of the host's C++ mean nothing to a driver, and some become SPIR-V that needs extensions.
 void drop_hints(llvm::Function &kernel);
 
+/// Keeps PoCL from repeating a load after the memory has changed. Only this adds llvm.umin.
+void pin_loads(llvm::Function &kernel, const image::kernel_facts &facts);
+/// A driver makes LLVM's own call of a comparison and a choice, which Intel's vectorises better
+/// than one of OpenCL's `min`.
+void spell_pins_for_spirv(llvm::Function &kernel);
+
 /// LLVM's backend writes a fence that orders no memory, and plain accesses for atomic ones.
 void spell_atomics_for_spirv(llvm::Function &kernel);
 

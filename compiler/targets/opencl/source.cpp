@@ -43,6 +43,11 @@ ulong hidden_ulong(ulong x) { asm("mov.b64 %0, %0;" : "+l"(x)); return x; }
 #define NEGATE(result, x) result = -(x)
 #define MULTIPLY_ADD(result, a, b, c) { _Pragma("OPENCL FP_CONTRACT ON") result = a * b + c; }
 #endif
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define PINNED(loaded, all_ones) min(loaded, all_ones)
+#else
+#define PINNED(loaded, all_ones) loaded
+#endif
 #define ALL_MEMORY (CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE)
 #ifdef SPOKE_SEQ_CST
 #define STRONGEST memory_order_seq_cst
@@ -372,6 +377,7 @@ private:
   std::string call(const CallInst &site) {
     std::vector<std::string> arguments;
     for (const Value *argument : site.args()) arguments.push_back(text(argument));
+    if (site.getIntrinsicID() == Intrinsic::umin) return "PINNED(" + join(arguments, ", ") + ")";
     StringRef callee = callee_name(&site);
     unsigned length = 0;
     if (!callee.consume_front("_Z") || callee.consumeInteger(10, length)) return "";
