@@ -1,7 +1,6 @@
 // The worker: takes jobs until none is left. pipeline/jobs.hpp says how it is run.
 #include "pipeline/jobs.hpp"
 #include "support/ir.hpp"
-#include "support/ptx.hpp"
 #include "support/strings.hpp"
 
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -31,19 +30,6 @@ std::vector<listed_job> read_jobs(StringRef bytes) {
     jobs.push_back({read_string(data, at), read_string(data, at), read_string(data, at)});
   cantFail(at.takeError());
   return jobs;
-}
-
-Error drop_foreign_intrinsics(Module &module, const target &row) {
-  if (row.id != cuda_target && has_ptx(module))
-    return failure("it has PTX or an NVVM built-in that is not under #ifdef __NVPTX__");
-  for (Function &function : module) {
-    const intrinsic_row *own = intrinsic_of(function);
-    if (!own || own->targets & row.id || function.use_empty()) continue;
-    if (own->about != intrinsic_row::subject::hint)
-      return failure("it has no intrinsic " + own->symbol);
-    for (CallInst *call : calls_of(module, own->id)) call->eraseFromParent();
-  }
-  return Error::success();
 }
 
 Error run(const listed_job &listed, const lowering_options &options, image_sink add) {

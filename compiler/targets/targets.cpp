@@ -1,5 +1,7 @@
 #include "targets/targets.hpp"
 
+#include "support/ir.hpp"
+#include "support/ptx.hpp"
 #include "targets/cuda/passes.hpp"
 
 using namespace llvm;
@@ -28,6 +30,20 @@ ArrayRef<target> all_targets() { return targets; }
 const target *find_target(StringRef name) {
   const target *found = find_if(targets, [&](const target &each) { return each.name == name; });
   return found == std::end(targets) ? nullptr : found;
+}
+
+Error drop_foreign_intrinsics(Module &module, const target &row) {
+  if (row.id != cuda_target && has_ptx(module))
+    return failure("it has PTX or an NVVM built-in that is not under #ifdef __NVPTX__");
+  for (Function &function : module) {
+    const intrinsic_row *own = intrinsic_of(function);
+    if (!own || own->targets & row.id || function.use_empty()) continue;
+    if (own->about != intrinsic_row::subject::hint)
+      return failure("it has no intrinsic " + own->symbol);
+    for (CallInst *call : calls_of(module, own->id))
+      replace(call, call->getType()->isVoidTy() ? nullptr : call->getArgOperand(0));
+  }
+  return Error::success();
 }
 
 std::vector<device_kind> kinds_of(ArrayRef<const target *> targets, StringRef cuda_archs) {

@@ -60,6 +60,9 @@ llvm::ArrayRef<target> all_targets();
 /// Null if there is none of that name.
 const target *find_target(llvm::StringRef name);
 
+/// Drops the hints that the target does not take, and fails at anything else that it lacks.
+llvm::Error drop_foreign_intrinsics(llvm::Module &module, const target &row);
+
 /// The kinds of device for which the targets write code. CUDA's come first, and ascend.
 std::vector<device_kind> kinds_of(llvm::ArrayRef<const target *> targets,
                                   llvm::StringRef cuda_archs);

@@ -40,6 +40,9 @@ SPOKE_INTRINSIC(const, std::uint32_t __spoke_sub_group_size());
 SPOKE_INTRINSIC(const, std::uint32_t __spoke_sub_group_id());
 SPOKE_INTRINSIC(const, std::uint32_t __spoke_sub_group_count());
 SPOKE_INTRINSIC(const, std::uint32_t __spoke_lane_id());
+/// Gives back the answer to one of those, which the caller uses only to share out work. A kernel
+/// that asks in no other way leaves the host free to choose its width.
+SPOKE_INTRINSIC(const, std::uint32_t __spoke_at_any_width(std::uint32_t /*answer*/));
 
 // Every work-item of a work-group comes to its barrier. The other three are among the lanes that
 // control flow has brought to the call together. A barrier orders all memory within its group.

@@ -166,7 +166,7 @@ device::device()
       .max_work_item_sizes = {max_work_group_size, max_work_group_size, max_work_group_size},
       .max_work_groups = {unlimited, unlimited, unlimited},
       .max_sub_groups = max_work_group_size / 8,
-      .sub_group_sizes = {8, 16, 32, 64},
+      .sub_group_sizes = {8, 16, 32},
       .vector_bytes = avx512 ? 64U
                       : avx2 ? 32U
                              : 16U,

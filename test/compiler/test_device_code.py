@@ -100,6 +100,24 @@ class HostVariants(Workspace):
         self.compile("-O2", "-fsycl-targets=host", "-c", "sum.cpp")
         self.assertIn("_x16", self.succeed("nm", "sum.o"))
 
+    def lanes_of(self, expression):
+        self.write("group.cpp", """#include <sycl/sycl.hpp>
+            void run(sycl::queue &queue, sycl::nd_range<1> range, int *x) {
+              queue.parallel_for(range, [=](sycl::nd_item<1> it) {
+                int &own = x[it.get_global_id(0)];
+                own = %s;
+              });
+            }""" % expression)
+        self.compile("-O2", "-fsycl-targets=host", "-c", "group.cpp")
+        return set(re.findall(r"_avx2_x(\d+)", self.succeed("nm", "group.o")))
+
+    def test_only_a_kernel_that_uses_its_sub_group_has_the_wider_packs(self):
+        for group, lanes in (("group", "16"), ("sub_group", "32")):
+            for function in ("reduce_over_group", "inclusive_scan_over_group"):
+                with self.subTest(group=group, function=function):
+                    call = f"sycl::{function}(it.get_{group}(), own, sycl::plus<>())"
+                    self.assertEqual(self.lanes_of(call), {lanes})
+
     def test_a_sparse_product_stays_scalar(self):
         self.assertFalse(
             self.has_packs("for (int k = start[row]; k < start[row + 1]; ++k) sum += x[at[k]]"))

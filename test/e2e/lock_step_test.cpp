@@ -163,6 +163,51 @@ template <int Width> void expect_collectives() {
 TEST(sub_groups, may_have_8_lanes) { expect_collectives<8>(); }
 TEST(sub_groups, may_have_16_lanes) { expect_collectives<16>(); }
 
+class sums_rows;
+
+TEST(sub_groups, have_the_largest_listed_size_unless_the_kernel_requires_one) {
+  sycl::queue queue;
+  if (queue.get_backend() == sycl::backend::opencl) GTEST_SKIP() << "there they have one item";
+  const sycl::device device = queue.get_device();
+  const std::size_t width =
+      std::ranges::max(device.get_info<sycl::info::device::sub_group_sizes>());
+  const sycl::kernel_id id = sycl::get_kernel_id<sums_rows>();
+  const sycl::kernel kernel =
+      sycl::get_kernel_bundle<sycl::bundle_state::executable>(queue.get_context(), {id})
+          .get_kernel(id);
+  EXPECT_EQ(kernel.get_info<sycl::info::kernel_device_specific::max_sub_group_size>(device), width);
+
+  // Each row is taken for a sub-group.
+  const sycl::range<2> shape(3, width);
+  device_array<int> out(queue, shape.size());
+  queue.parallel_for<sums_rows>(
+      sycl::nd_range(shape, shape), [to = out.data](sycl::nd_item<2> item) {
+        const int row = item.get_local_id(0);
+        to[item.get_local_linear_id()] =
+            sycl::reduce_over_group(item.get_sub_group(), row + 1, sycl::plus<>());
+      });
+  EXPECT_EQ(out.read(),
+            tabulate(out.size, [&](std::size_t i) { return int((i / width + 1) * width); }));
+}
+
+TEST(a_warp, sums_through_volatile_memory_without_asking_for_its_sub_group) {
+  sycl::queue queue;
+  if (queue.get_backend() == sycl::backend::opencl) GTEST_SKIP() << "it has no lock step";
+  constexpr int warp = 32;
+  device_array<int> out(queue, warp);
+  queue.submit([&](sycl::handler &commands) {
+    sycl::local_accessor<int> memory(warp, commands);
+    commands.parallel_for(sycl::nd_range<1>(warp, warp), [=, to = out.data](sycl::nd_item<1> item) {
+      volatile int *slots = &memory[0];
+      const int lane = item.get_local_id(0);
+      slots[lane] = lane;
+      for (int step = warp / 2; step > 0; step /= 2) slots[lane] = slots[lane] + slots[lane ^ step];
+      to[lane] = slots[lane];
+    });
+  });
+  EXPECT_EQ(out.read(), std::vector(warp, warp * (warp - 1) / 2));
+}
+
 TEST(sub_groups, that_span_rows_know_each_lanes_place) {
   sycl::queue queue;
   if (queue.get_backend() == sycl::backend::opencl) GTEST_SKIP() << "its rows end sub-groups";

@@ -156,7 +156,7 @@ class Batch:
                         users: list[Configuration]) -> bool:
         """False if a warning names no kernel."""
         for warning in re.findall(r"warning: (.*)", output):
-            if "have sub-groups of" in warning:  # an optional feature, for which the run skips it
+            if re.search("ha(s|ve) sub-groups of", warning):  # optional, so the run skips it
                 continue
             named = [each for each in kernels if f"{each.name}_kernel" in warning]
             if not named:

@@ -122,6 +122,7 @@ Error run(Module &module, const lowering_options &options) {
     const target *row = find_target(lowers);
     if (!row) return failure("there is no target '" + lowers + "'");
     code.library = row->library;
+    SPOKE_TRY(drop_foreign_intrinsics(module, *row));
     return row->lower(code, [](const image::device_image &image) { print(image); });
   }
   outs() << module;

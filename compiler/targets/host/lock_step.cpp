@@ -3,6 +3,7 @@
 // that stand at the earliest one.
 //
 //   slot[id] = x; y = slot[id + 1];    ->    slot[id] = x; keep_step(); y = slot[id + 1];
+#include "support/debugging.hpp"
 #include "targets/host/pack_abi.hpp"
 #include "targets/host/passes.hpp"
 #include "targets/host/shapes.hpp"
@@ -61,6 +62,19 @@ accesses accesses_of(const Instruction &instruction) {
   if (!call || call->getCalledFunction()->isDeclaration()) return {};
   return {call->mayReadFromMemory() ? accesses::any : 0,
           call->mayWriteToMemory() ? accesses::any : 0};
+}
+
+/// This is how code that was written for a GPU's warps shares values without a barrier.
+bool has_volatile_local_memory(Function &kernel) {
+  // A pointer that is kept in memory for the debugger may lead anywhere.
+  const bool hides_pointers =
+      !calls_of(kernel, keeping_call).empty() && !calls_of(kernel, intrinsic::local_memory).empty();
+  return any_of(instructions(kernel), [&](const Instruction &instruction) {
+    if (!instruction.isVolatile()) return false;
+    const accesses done = accesses_of(instruction);
+    const unsigned spaces = done.read | done.written;
+    return spaces == accesses::local || (hides_pointers && spaces == accesses::any);
+  });
 }
 
 /// Each after those that lead to it, but for the ends of loops.
@@ -162,14 +176,19 @@ bool asks_about_sub_groups(Function &function) {
   });
 }
 
-bool may_count_on_lock_step(Function &kernel) {
-  const auto is_volatile_and_local = [](const Instruction &instruction) {
-    if (!instruction.isVolatile()) return false;
-    const accesses done = accesses_of(instruction);
-    return (done.read | done.written) == accesses::local;
+bool may_depend_on_width(Function &kernel) {
+  const auto is_hidden = [](const User *user) { return is_call_of(user, intrinsic::at_any_width); };
+  const auto shows_sub_group = [&](const Instruction &instruction) {
+    const intrinsic_row *row = intrinsic_called(&instruction);
+    return row && row->about == intrinsic_row::subject::sub_group &&
+           (row->is_convergent() || !all_of(instruction.users(), is_hidden));
   };
+  return any_of(instructions(kernel), shows_sub_group) || has_volatile_local_memory(kernel);
+}
+
+bool may_count_on_lock_step(Function &kernel) {
   // A lane that stops may hold a lock, and one that polls within a call cannot stop for it.
-  return (asks_about_sub_groups(kernel) || any_of(instructions(kernel), is_volatile_and_local)) &&
+  return (asks_about_sub_groups(kernel) || has_volatile_local_memory(kernel)) &&
          !calls_waiting_function(kernel);
 }
 

@@ -72,9 +72,9 @@ constexpr StringRef inline_loops =
 ArrayRef<pass> passes() { return table; }
 
 StringRef lacks(const image::kernel_facts &facts) {
-  return is_contained({8U, 16U, 32U, 64U}, sub_group_width(facts))
+  return is_contained({0U, 8U, 16U, 32U}, facts.required_sub_group_size)
              ? ""
-             : "the host has sub-groups of 8, 16, 32 and 64 work-items";
+             : "the host has sub-groups of 8, 16 and 32 work-items";
 }
 
 Error lower(unit &code, image_sink add) {

@@ -17,6 +17,8 @@ inline constexpr llvm::StringRef lanes_attribute = "spoke-lanes";
 inline constexpr llvm::StringRef has_interior = "spoke-has-interior";
 /// It takes a pack for a sub-group.
 inline constexpr llvm::StringRef uses_sub_groups = "spoke-uses-sub-groups";
+/// What it does may depend on the size of its sub-groups.
+inline constexpr llvm::StringRef shows_width = "spoke-shows-width";
 /// Its loops take a work-group for one row.
 inline constexpr llvm::StringRef spans_rows = "spoke-spans-rows";
 /// The lanes of a sub-group make each access of shared memory before any makes the next.
@@ -32,7 +34,8 @@ inline unsigned lanes_of(const llvm::Function &form) {
   return form.getFnAttributeAsParsedInteger(lanes_attribute, 1);
 }
 
-unsigned sub_group_width(const image::kernel_facts &facts);
+/// Also the lanes of its packs. It is settled once `prepare` has run.
+unsigned sub_group_width(const llvm::Function &kernel, const image::kernel_facts &facts);
 
 /// Answers the intrinsics that are constant on the host. A work-item that traps then ends, and the
 /// launch fails when the others have.
@@ -42,6 +45,7 @@ void prepare(llvm::Function &kernel, const image::kernel_facts &facts);
 void make_items_lone(llvm::Function &kernel, const image::kernel_facts &facts);
 
 bool asks_about_sub_groups(llvm::Function &function);
+bool may_depend_on_width(llvm::Function &kernel);
 bool may_count_on_lock_step(llvm::Function &kernel);
 
 /// In a kernel that runs in step, makes the lanes meet between accesses that may conflict. It comes

@@ -21,9 +21,11 @@ bool has_long_vector(Type *type, const DataLayout &layout) {
 
 } // namespace
 
-unsigned sub_group_width(const image::kernel_facts &facts) {
-  constexpr unsigned usual = 16;
-  return facts.required_sub_group_size ? facts.required_sub_group_size : usual;
+unsigned sub_group_width(const Function &kernel, const image::kernel_facts &facts) {
+  // Libraries take the largest size that a device lists for the one that their kernels get.
+  constexpr unsigned largest = 32, fastest = 16;
+  if (facts.required_sub_group_size) return facts.required_sub_group_size;
+  return kernel.hasFnAttribute(shows_width) ? largest : fastest;
 }
 
 void prepare(Function &kernel, const image::kernel_facts &facts) {
@@ -37,9 +39,13 @@ void prepare(Function &kernel, const image::kernel_facts &facts) {
   fold_calls(kernel, intrinsic::items_share_thread, true);
   // A work-group's collectives ask about sub-groups only on other targets.
   if (facts.scratch_slot_bytes) run_passes(kernel, "instsimplify,simplifycfg,adce");
-  if (facts.kind == image::kernel_kind::nd_range && may_count_on_lock_step(kernel))
-    kernel.addFnAttr(runs_in_step);
-  fold_calls(kernel, intrinsic::sub_group_width, sub_group_width(facts));
+  if (facts.kind == image::kernel_kind::nd_range) {
+    if (may_depend_on_width(kernel)) kernel.addFnAttr(shows_width);
+    if (may_count_on_lock_step(kernel)) kernel.addFnAttr(runs_in_step);
+  }
+  for (CallInst *call : calls_of(kernel, intrinsic::at_any_width))
+    replace(call, call->getArgOperand(0));
+  fold_calls(kernel, intrinsic::sub_group_width, sub_group_width(kernel, facts));
   for (CallInst *call : calls_of(kernel, intrinsic::red_zone))
     call->setCalledFunction(kernel.getParent()->getOrInsertFunction("__asan_poison_memory_region",
                                                                     call->getFunctionType()));
@@ -56,7 +62,7 @@ void copy_for_packs(Function &kernel, const image::kernel_facts &facts) {
 }
 
 void make_form_for_packs(Function &form, const image::kernel_facts &facts) {
-  form.addFnAttr(lanes_attribute, std::to_string(sub_group_width(facts)));
+  form.addFnAttr(lanes_attribute, std::to_string(sub_group_width(form, facts)));
   fold_calls(form, intrinsic::global_offset, 0);
   for (CallInst *call : all<CallInst>(form)) {
     const intrinsic_row *row = intrinsic_called(call);

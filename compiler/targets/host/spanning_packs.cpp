@@ -20,7 +20,7 @@ std::vector<CallInst *> ids_of_items(Function &function) {
 bool may_span_rows(Function &kernel, const image::kernel_facts &facts) {
   if (facts.dimensions == 1 || !kernel.hasFnAttribute(runs_in_step)) return false;
   if (const std::uint64_t row = facts.required_work_group_size[0];
-      row && row % sub_group_width(facts) == 0)
+      row && row % sub_group_width(kernel, facts) == 0)
     return false;
   return any_of(ids_of_items(kernel), [](CallInst *id) { return literal_argument(*id, 0) > 0; });
 }

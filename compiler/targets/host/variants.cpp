@@ -83,7 +83,7 @@ class variant_writer {
 public:
   explicit variant_writer(unit &code)
       : module_(code.ir), options_(code.options), facts_(code.facts()),
-        types_(code.ir.getContext()) {
+        width_(sub_group_width(code.kernel(), facts_)), types_(code.ir.getContext()) {
     if (module_.getTargetTriple().isX86()) sets_ = x86_sets;
   }
 
@@ -108,9 +108,8 @@ public:
     GlobalVariable *record = add_constant(ConstantStruct::getAnon(
         {constant_text(module_, facts_.symbol), constant_text(module_, facts_.display_name),
          add_constant(list), word(variants_.size()), word(to_underlying(facts_.kind)),
-         word(facts_.argument_bytes), word(facts_.argument_alignment),
-         word(sub_group_width(facts_)), word(facts_.scratch_slot_bytes),
-         word(options_.address_sanitizer)}));
+         word(facts_.argument_bytes), word(facts_.argument_alignment), word(width_),
+         word(facts_.scratch_slot_bytes), word(options_.address_sanitizer)}));
     record->setName(record_symbol);
     record->setLinkage(GlobalValue::ExternalLinkage);
   }
@@ -134,7 +133,7 @@ private:
     const std::uint64_t pack_bytes = form.getFnAttributeAsParsedInteger(pack_bytes_attribute);
     const loop_plan plan{facts_.dimensions,
                          lanes,
-                         sub_group_width(facts_),
+                         width_,
                          pack_bytes,
                          dispatch_of(form) != nullptr,
                          are_usual && lanes > 1 && !form.hasFnAttribute(has_interior) &&
@@ -229,6 +228,7 @@ private:
   Module &module_;
   const lowering_options &options_;
   const image::kernel_facts &facts_;
+  unsigned width_;
   IRBuilder<> types_;
   ArrayRef<instruction_set> sets_ = baseline;
   SmallVector<Constant *> variants_;

@@ -167,11 +167,13 @@ template <int Dimensions, typename Function, typename... Variables> struct range
 
   void run(reducer_for<Variables> &&...reducers) const {
     constexpr int last = Dimensions - 1;
-    const std::size_t width = __spoke_sub_group_width(), lane = __spoke_lane_id();
+    const std::size_t width = __spoke_at_any_width(__spoke_sub_group_width());
+    const std::size_t lane = __spoke_at_any_width(__spoke_lane_id());
+    const std::size_t sub_groups = __spoke_at_any_width(__spoke_sub_group_count());
     const std::size_t count = extent.size(), tile = tile_rows * width;
-    const std::size_t takers = __spoke_group_count(0) * __spoke_sub_group_count();
+    const std::size_t takers = __spoke_group_count(0) * sub_groups;
     const std::size_t taker =
-        __spoke_group_id(0) * __spoke_sub_group_count() + __spoke_sub_group_id();
+        __spoke_group_id(0) * sub_groups + __spoke_at_any_width(__spoke_sub_group_id());
 
     std::size_t begin = taker * tile, end = count, step = takers * tile;
     if (__spoke_items_share_thread()) {

@@ -22,10 +22,10 @@ target triple = "x86_64-unknown-linux-gnu"
 ; CHECK-NEXT: [[COLUMN:%.*]] = sub i64 [[ITEM]], [[BEFORE]]
 ; CHECK-NOT: {{@__spoke_(local|global)_id}}
 ; CHECK: store i64 [[COLUMN]], ptr %place
-; CHECK: "spoke-lanes"="16" "spoke-spans-rows"
+; CHECK: "spoke-lanes"="32" {{.*}}"spoke-spans-rows"
 
 ; It needs AVX2, small ids and a caller that knows of such packs.
-; TABLE: { ptr @kernel_avx2_x16_spanning, i32 21, i32 16,
+; TABLE: { ptr @kernel_avx2_x32_spanning, i32 21, i32 32,
 define void @kernel(ptr %data) {
   %column = call i64 @__spoke_local_id(i32 0)
   %row = call i64 @__spoke_global_id(i32 1)

@@ -9,7 +9,7 @@
 
 ; RUN: %{forms} %t/assert.ll | FileCheck %s --check-prefix=ASSERT
 ; RUN: %{lower} --set optimization-level=0 %t/assert.ll | FileCheck %s --check-prefix=IMAGE
-; RUN: %{lower} --set optimization-level=2 --sub-group-size=64 %t/assert.ll \
+; RUN: %{lower} --set optimization-level=2 --sub-group-size=32 %t/assert.ll \
 ; RUN:   | FileCheck %s --check-prefix=IMAGE
 
 ; RUN: %{forms} --kind=range -p host-variants %t/large.ll | FileCheck %s --check-prefix=LARGE

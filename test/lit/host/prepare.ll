@@ -1,6 +1,6 @@
 ; RUN: split-file %s %t
-; RUN: spoke-opt -p host-prepare %t/constants.ll | FileCheck %s -DWIDTH=16
-; RUN: spoke-opt -p host-prepare --sub-group-size=32 %t/constants.ll | FileCheck %s -DWIDTH=32
+; RUN: spoke-opt -p host-prepare %t/constants.ll | FileCheck %s -DWIDTH=32
+; RUN: spoke-opt -p host-prepare --sub-group-size=8 %t/constants.ll | FileCheck %s -DWIDTH=8
 ; RUN: spoke-opt -p resolve-print-buffer -p host-prepare %t/trap.ll \
 ; RUN:   | FileCheck %s --check-prefix=TRAP
 
