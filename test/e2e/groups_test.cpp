@@ -92,6 +92,85 @@ TEST(a_scan, keeps_its_result_through_a_later_reduction) {
   EXPECT_EQ(out.read(), tabulate(size, [](unsigned i) { return size * 100 + i + 1; }));
 }
 
+TEST(a_branch, beside_one_that_has_a_loop_runs_once) {
+  sycl::queue queue;
+  device_array<int> runs(queue, 8), other(queue, 16);
+  const auto count = [to = runs.data, data = other.data,
+                      rounds = int(other.size) - 1](std::size_t own) {
+    ++to[own];
+    if (rounds < 10) {
+      data[15] = 1;
+      for (int k = 0; k < rounds; ++k) data[k] = data[k + 1] * 3 + k;
+    }
+  };
+  queue.single_task([=] { count(0); }).wait();
+  queue.parallel_for(sycl::nd_range<1>(7, 1),
+                     [=](sycl::nd_item<1> item) { count(item.get_global_id(0) + 1); });
+  EXPECT_EQ(runs.read(), std::vector(8, 1));
+}
+
+TEST(a_global_id, is_right_between_a_barrier_and_one_under_two_conditions) {
+  sycl::queue queue;
+  device_array<int> runs(queue, 16), other(queue, 16);
+  queue.parallel_for(sycl::nd_range<1>(16, 4),
+                     [to = runs.data, data = other.data, first = runs.size > 1,
+                      second = other.size > 1](sycl::nd_item<1> item) {
+                       data[item.get_group(0) * 4 + item.get_local_id(0)] = 1;
+                       sycl::group_barrier(item.get_group());
+                       const std::size_t own = item.get_global_id(0);
+                       if (first) {
+                         ++to[own];
+                       } else {
+                         data[own] = 2;
+                         if (second) sycl::group_barrier(item.get_group());
+                         --to[own];
+                       }
+                     });
+  EXPECT_EQ(runs.read(), std::vector(16, 1));
+}
+
+template <typename T, typename Start> void expect_filled_private_arrays(Start start) {
+  sycl::queue queue;
+  constexpr int size = 64, length = 160;
+  device_array<int> places(queue, tabulate(size, [](int i) { return i * 7 % length; }));
+  queue.parallel_for(size, [=, at = places.data](int own) {
+    T array[length];
+    for (int k = 0; k < length; ++k) array[k] = start(k);
+    at[own] = int(array[at[own]]);
+  });
+  EXPECT_EQ(places.read(), tabulate(size, [&](int i) { return int(start(i * 7 % length)); }));
+}
+
+TEST(a_private_array, that_is_filled_with_one_value_is_filled_in_every_item) {
+  expect_filled_private_arrays<int>([](int) { return 0; });
+  expect_filled_private_arrays<float>([](int) { return 0.0F; });
+  expect_filled_private_arrays<std::int64_t>([](int) { return -1; });
+  expect_filled_private_arrays<std::uint8_t>([byte = std::uint8_t(9)](int) { return byte; });
+}
+
+TEST(a_private_array, that_is_copied_from_the_arguments_is_filled_in_every_item) {
+  std::array<int, 160> given{};
+  std::iota(given.begin(), given.end(), 3);
+  expect_filled_private_arrays<int>([given](int k) { return given[k]; });
+}
+
+TEST(a_private_array, of_a_hierarchical_kernel_starts_as_zeros) {
+  sycl::queue queue;
+  constexpr int size = 16;
+  device_array<int> values(queue, tabulate(size, [](int i) { return i * 7; }));
+  queue.submit([&](sycl::handler &h) {
+    h.parallel_for_work_group(sycl::range(1), sycl::range(size),
+                              [at = values.data](sycl::group<1> group) {
+                                int zeros[128] = {};
+                                group.parallel_for_work_item([&](sycl::h_item<1> item) {
+                                  int &own = at[item.get_global_id(0)];
+                                  own = zeros[own];
+                                });
+                              });
+  });
+  EXPECT_EQ(values.read(), std::vector(size, 0));
+}
+
 TEST(every_work_group, runs_once_whatever_the_grid) {
   sycl::queue queue;
   for (const sycl::range<3> groups : {sycl::range(1, 1, 9), {1, 9, 1}, {3, 4, 5}, {5, 11, 37}}) {

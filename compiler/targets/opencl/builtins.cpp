@@ -278,6 +278,15 @@ CallInst *call_builtin(IRBuilderBase &builder, StringRef name, Type *result,
   return call;
 }
 
+Value *hidden_all_ones(Function &kernel) {
+  // No work-group has 2^31 items. The factor leaves an optimiser no bit that it knows.
+  IRBuilder<> builder(&*kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  Value *size = call_builtin(builder, "get_local_size", builder.getInt64Ty(), builder.getInt32(0));
+  Value *zero =
+      builder.CreateMul(builder.CreateLShr(size, 31), builder.getInt64(0x7f4a'7c15'9e37'79b9));
+  return builder.CreateSub(zero, builder.getInt64(1));
+}
+
 Error cannot_express(const Instruction &instruction) {
   std::string text;
   raw_string_ostream(text) << instruction;

@@ -46,7 +46,9 @@ void drop_narrowing_of_local_ids(Function &item) {
 class entry_builder {
 public:
   entry_builder(Function &item, const image::kernel_facts &facts)
-      : item_(item), facts_(facts), builder_(item.getContext()) {}
+      : item_(item), facts_(facts),
+        has_barriers_(!calls_of(item, intrinsic::work_group_barrier).empty()),
+        builder_(item.getContext()) {}
 
   void run(std::string &names) {
     if (facts_.kind == image::kernel_kind::range) skip_extra_items();
@@ -143,6 +145,14 @@ private:
     return call_builtin(builder_, name, builder_.getInt64Ty(), axis);
   }
 
+  /// After a barrier, PoCL 7 may give a group's first work-item another's global id.
+  Value *global_id(Value *axis) {
+    if (!has_barriers_) return query("get_global_id", axis);
+    Value *group = query("get_group_id", axis);
+    Value *first = builder_.CreateMul(group, query("get_local_size", axis));
+    return builder_.CreateAdd(first, query("get_local_id", axis));
+  }
+
   /// With `ids`, the work-item's place in its group; without, the group's size.
   Value *flatten(bool ids) {
     Value *result = builder_.getInt64(ids ? 0 : 1);
@@ -171,7 +181,7 @@ private:
     if (facts_.required_sub_group_size > 1 && row.about == intrinsic_row::subject::sub_group)
       return call_sub_group_function(row.name(), call);
     switch (row.id) {
-    case intrinsic::global_id:
+    case intrinsic::global_id: return global_id(call.getArgOperand(0));
     case intrinsic::local_id:
     case intrinsic::local_size:
     case intrinsic::group_id: return query("get_" + row.name().str(), call.getArgOperand(0));
@@ -206,6 +216,7 @@ private:
 
   Function &item_;
   const image::kernel_facts &facts_;
+  bool has_barriers_;
   IRBuilder<> builder_;
   std::map<std::string, std::unique_ptr<Argument>> parameters_;
 };

@@ -80,33 +80,26 @@ constexpr pass table[] = {{"unroll-deferred", on_functions<unroll_deferred_loops
                           {"opencl-address-spaces", on_functions<assign_address_spaces>},
                           {"opencl-legalize-booleans", on_functions<legalize_booleans>},
                           {"opencl-drop-hints", on_functions<drop_hints>},
-                          {"opencl-pin-loads", on_kernel<pin_loads>},
+                          {"opencl-whole-loops", on_kernel<keep_loops_whole>},
+                          {"opencl-pin-loads", on_functions<pin_loads>},
                           {"opencl-measure-private", on_unit<measure_private_memory>},
                           {"opencl-spirv-atomics", on_functions<spell_atomics_for_spirv>},
+                          {"opencl-spirv-fills", on_functions<hide_private_fills>},
                           {"opencl-spirv-pins", on_functions<spell_pins_for_spirv>},
                           {"opencl-spirv-extensions", on_functions<fold_extensions_for_spirv>}};
 
 Error reduce(unit &code) {
   return run_steps(code, table,
-                   {"opencl-prepare",
-                    "function(sroa,sccp,instsimplify,simplifycfg,adce)",
-                    "opencl-entry-point",
-                    "opencl-drop-poison",
-                    "opencl-attend-barriers",
-                    "opencl-split-aggregates",
-                    "opencl-gather-tables",
-                    "opencl-expand-wide-integers",
-                    "opencl-expand-atomics",
-                    "opencl-expand-operations",
-                    "opencl-split-aggregates",
-                    "opencl-legalize-integers",
-                    "opencl-address-spaces",
-                    "function(early-cse,dce)",
-                    "opencl-drop-poison",
-                    "opencl-legalize-booleans",
-                    "opencl-drop-hints",
-                    "opencl-pin-loads",
-                    "globaldce,strip-dead-prototypes",
+                   {"opencl-prepare",          "function(sroa,sccp,instsimplify,simplifycfg,adce)",
+                    "opencl-entry-point",      "opencl-drop-poison",
+                    "opencl-attend-barriers",  "opencl-split-aggregates",
+                    "opencl-gather-tables",    "opencl-expand-wide-integers",
+                    "opencl-expand-atomics",   "opencl-expand-operations",
+                    "opencl-split-aggregates", "opencl-legalize-integers",
+                    "opencl-address-spaces",   "function(early-cse,dce)",
+                    "opencl-drop-poison",      "opencl-legalize-booleans",
+                    "opencl-drop-hints",       "opencl-whole-loops",
+                    "opencl-pin-loads",        "globaldce,strip-dead-prototypes",
                     "opencl-measure-private"});
 }
 
@@ -149,7 +142,8 @@ Error lower(unit &code, image_sink add) {
   // invalid SPIR-V for some of what the printer refuses.
   for (form &each : forms) {
     SPOKE_TRY(run_steps(each.code, table,
-                        {"opencl-spirv-atomics", "opencl-spirv-pins", "opencl-spirv-extensions"}));
+                        {"opencl-spirv-atomics", "opencl-spirv-fills", "opencl-spirv-pins",
+                         "opencl-spirv-extensions"}));
     Expected<std::string> spirv = write_spirv(each.code.kernel());
     if (!spirv) return spirv.takeError();
     add(each.code.as_image("spirv", each.device, std::move(*spirv)));

@@ -41,11 +41,19 @@ void legalize_booleans(llvm::Function &kernel);
 /// Hints of the host's C++ mean nothing to a driver, and some become SPIR-V that needs extensions.
 void drop_hints(llvm::Function &kernel);
 
+/// Whether it has loops, and each is under no condition, has no inner loop and ends at one test.
+bool has_only_plain_loops(llvm::Function &kernel);
+/// Keeps PoCL from adding barriers to a kernel that has none, unless it gains from them safely.
+void keep_loops_whole(llvm::Function &kernel, const image::kernel_facts &facts);
+
 /// Keeps PoCL from repeating a load after the memory has changed. Only this adds llvm.umin.
-void pin_loads(llvm::Function &kernel, const image::kernel_facts &facts);
+void pin_loads(llvm::Function &kernel);
 /// A driver makes LLVM's own call of a comparison and a choice, which Intel's vectorises better
 /// than one of OpenCL's `min`.
 void spell_pins_for_spirv(llvm::Function &kernel);
+
+/// Keeps Intel's CPU runtime from making a memset of private memory. The source has no need of it.
+void hide_private_fills(llvm::Function &kernel);
 
 /// LLVM's backend writes a fence that orders no memory, and plain accesses for atomic ones.
 void spell_atomics_for_spirv(llvm::Function &kernel);
@@ -62,6 +70,10 @@ llvm::Expected<std::string> write_spirv(llvm::Function &kernel);
 /// Calls a built-in function of OpenCL C. Integers count as unsigned.
 llvm::CallInst *call_builtin(llvm::IRBuilderBase &builder, llvm::StringRef name, llvm::Type *result,
                              llvm::ArrayRef<llvm::Value *> arguments);
+
+/// Computes 64 bits of ones at the kernel's start, which a driver can fold only once it knows the
+/// work-group's size.
+llvm::Value *hidden_all_ones(llvm::Function &kernel);
 
 llvm::CallInst *call_work_group_barrier(llvm::IRBuilderBase &builder);
 std::vector<llvm::CallInst *> work_group_barriers(llvm::Function &kernel);

@@ -11,7 +11,6 @@
 #include "targets/opencl/passes.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
-#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/ValueTracking.h>
 
 using namespace llvm;
@@ -44,14 +43,6 @@ DenseMap<const BasicBlock *, spaces> written_after_blocks(Function &kernel) {
       has_changed |= std::exchange(after[block], later) != later;
     }
   return after;
-}
-
-/// PoCL leaves a loop whole if only some work-items enter it, as with every loop of a range kernel.
-bool may_be_cut(Function &kernel, const image::kernel_facts &facts) {
-  if (!work_group_barriers(kernel).empty()) return true;
-  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> back_edges;
-  FindFunctionBackedges(kernel, back_edges);
-  return facts.kind != image::kernel_kind::range && !back_edges.empty();
 }
 
 bool is_exposed(const LoadInst &load, spaces written_later) {
@@ -93,15 +84,6 @@ std::vector<LoadInst *> find_exposed_loads(Function &kernel) {
   return loads;
 }
 
-/// No work-group has 2^31 items. The factor leaves an optimiser no bit that it knows.
-Value *hidden_all_ones(Function &kernel) {
-  IRBuilder<> builder(&*kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-  Value *size = call_builtin(builder, "get_local_size", builder.getInt64Ty(), builder.getInt32(0));
-  Value *zero =
-      builder.CreateMul(builder.CreateLShr(size, 31), builder.getInt64(0x7f4a'7c15'9e37'79b9));
-  return builder.CreateSub(zero, builder.getInt64(1));
-}
-
 /// The load itself must be the call's argument, so it becomes one of an integer.
 void pin(LoadInst &load, Value *all_ones) {
   IRBuilder<> builder(&load);
@@ -114,8 +96,9 @@ void pin(LoadInst &load, Value *all_ones) {
 
 } // namespace
 
-void pin_loads(Function &kernel, const image::kernel_facts &facts) {
-  if (!may_be_cut(kernel, facts)) return;
+void pin_loads(Function &kernel) {
+  // Other kernels are never cut; see whole_loops.cpp.
+  if (work_group_barriers(kernel).empty() && !has_only_plain_loops(kernel)) return;
   const std::vector<LoadInst *> loads = find_exposed_loads(kernel);
   if (loads.empty()) return;
   Value *all_ones = hidden_all_ones(kernel);

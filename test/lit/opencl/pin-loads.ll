@@ -5,7 +5,8 @@
 ; RUN: spoke-opt -p opencl-pin-loads %t/safe.ll | FileCheck %s --check-prefix=NONE
 ; RUN: spoke-opt -p opencl-pin-loads %t/whole.ll | FileCheck %s --check-prefix=NONE
 ; RUN: spoke-opt -p opencl-pin-loads %t/loop.ll | FileCheck %s --check-prefix=LOOP
-; RUN: spoke-opt -p opencl-pin-loads --kind=range %t/loop.ll | FileCheck %s --check-prefix=NONE
+; RUN: spoke-opt -p opencl-whole-loops -p opencl-pin-loads --kind=single_task %t/loop.ll \
+; RUN:   | FileCheck %s --check-prefix=NONE
 ; RUN: spoke-opt -p opencl-pin-loads -p opencl-spirv-pins %t/loop.ll \
 ; RUN:   | FileCheck %s --check-prefix=SPIRV
 ; RUN: spoke-opt --lower=opencl %t/item.ll > %t/images
@@ -130,7 +131,7 @@ ends:
 }
 
 ;--- loop.ll
-; PoCL gives this loop barriers of its own.
+; PoCL gives the loop barriers of its own.
 ; LOOP: [[LOADED:%.*]] = load i64, ptr addrspace(1) %data
 ; LOOP-NEXT: [[SAME:%.*]] = call i64 @llvm.umin.i64(i64 [[LOADED]],
 ; LOOP: store i64 [[SAME]]
