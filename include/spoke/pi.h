@@ -7,6 +7,8 @@
  *   same plugin, and the outputs of a failed call mean nothing.
  * - Any thread may call any function. The runtime serialises the queue_* and event_record calls of
  *   one queue, except queue_finish and queue_query, which may overlap the others.
+ * - Enqueuing waits for no work, short of a driver's queue being full, except as
+ *   PI_FEATURE_BLOCKING_PAGEABLE_COPY allows.
  * - A handle is used only with the plugin that made it, and is released before its context.
  * - Calls leave the driver's per-thread state (CUDA's current context) as they found it.
  * - A plugin is never unloaded, and is called from static destructors: it keeps no static object
@@ -86,7 +88,7 @@ enum pi_feature {
   PI_FEATURE_DEDICATED_LOCAL_MEMORY = 1 << 13,
   /* Kernels run on host memory at full speed, so buffers use it in place. */
   PI_FEATURE_HOST_MEMORY = 1 << 14,
-  /* A copy to or from pageable memory may block its caller until the queue has drained. */
+  /* A copy or fill of pageable memory may block its caller until the queue has drained. */
   PI_FEATURE_BLOCKING_PAGEABLE_COPY = 1 << 15,
   /* queue_wait_event takes events of any context of this plugin, not only the queue's own. */
   PI_FEATURE_CROSS_CONTEXT_WAIT = 1 << 16,
@@ -160,6 +162,8 @@ typedef struct pi_allocation_info {
   pi_device device; /* NULL for host and pageable memory */
   void *base;
   size_t bytes;
+  /* Whether memory_allocate made it, for any context, even if it has been freed since. */
+  uint32_t is_plugins_own;
 } pi_allocation_info;
 
 /* `slices` of `rows` of `bytes`. A flat copy has one row and one slice, and ignores the pitches. */
@@ -249,6 +253,34 @@ typedef enum pi_program_state {
   PI_PROGRAM_EXECUTABLE
 } pi_program_state;
 
+/* Graphs */
+
+typedef struct pi_fill {
+  void *to;
+  pi_memory_kind kind;
+  const void *pattern;
+  size_t pattern_bytes, bytes;
+} pi_fill;
+
+typedef enum pi_node_kind {
+  PI_NODE_EMPTY,
+  PI_NODE_LAUNCH,
+  PI_NODE_COPY,
+  PI_NODE_FILL
+} pi_node_kind;
+
+/* What queue_launch, queue_copy or queue_fill would do, with no pageable memory. All that it points
+ * to is copied, except for the kernel and the memory that is worked on. */
+typedef struct pi_node {
+  pi_node_kind kind;
+  pi_kernel kernel;
+  pi_launch launch;
+  pi_copy copy;
+  pi_fill fill;
+  const uint32_t *after; /* the indices of distinct earlier nodes */
+  uint32_t after_count;
+} pi_node;
+
 /* Queues and events */
 
 enum pi_queue_flag {
@@ -289,6 +321,7 @@ typedef struct pi_plugin {
   /* `bytes` is not 0 and `alignment` is a power of two. `device` is never NULL. */
   pi_result (*memory_allocate)(pi_context context, pi_device device, pi_memory_kind kind,
                                size_t bytes, size_t alignment, void **address);
+  /* No enqueued work uses the memory any more. It waits for no other work either. */
   pi_result (*memory_free)(pi_context context, pi_device device, pi_memory_kind kind,
                            void *address);
   /* Describes memory that native code allocated; PI_MEMORY_PAGEABLE if the driver cannot tell. */
@@ -363,10 +396,21 @@ typedef struct pi_plugin {
   pi_result (*native_memory_read)(pi_context context, pi_native native, void *to);
   pi_result (*native_memory_write)(pi_context context, pi_native native, const void *from);
 
-  /* Between begin and end, launches, copies and fills are recorded instead of run. */
-  pi_result (*graph_begin)(pi_queue queue);
-  pi_result (*graph_end)(pi_queue queue, pi_graph *graph);
+  /* Nodes that no edges order may run at once. PI_ERROR_UNSUPPORTED if a node cannot be held. */
+  pi_result (*graph_create)(pi_context context, pi_device device, const pi_node *nodes,
+                            uint32_t count, pi_graph *graph);
+  /* Gives a graph other nodes with the same edges, for its later launches alone. After a failure
+   * the graph can only be released. */
+  pi_result (*graph_update)(pi_graph graph, const pi_node *nodes, uint32_t count);
+  /* An empty graph of the driver's own, such as a CUgraph, for the user to add nodes to. */
+  pi_result (*native_graph_create)(pi_context context, pi_device device, pi_native *native);
+  pi_result (*native_graph_release)(pi_native native);
+  /* What the native graph holds by now. It may be released afterwards. */
+  pi_result (*graph_from_native)(pi_context context, pi_device device, pi_native native,
+                                 pi_graph *graph);
+  /* One launch of a graph ends before the next begins. */
   pi_result (*queue_launch_graph)(pi_queue queue, pi_graph graph);
+  /* Its launches have ended. */
   pi_result (*graph_release)(pi_graph graph);
 
   /* Native programs are of PI_OBJECT_MODULE. The caller owns a reference to each result. */

@@ -1,6 +1,7 @@
 // A native context, and what the plugin keeps in it to spare calls of the driver.
 #include "common/clock.hpp"
 #include "cuda/objects.hpp"
+#include "cuda/own_kernels.hpp"
 
 #include <spoke/switch.hpp>
 
@@ -13,34 +14,6 @@ namespace {
 
 /// The least that the driver promises of an allocation's address.
 constexpr std::size_t natural_alignment = 256;
-
-constexpr char fill_source[] = R"(
-.version 6.3
-.target sm_50
-.address_size 64
-.visible .entry fill(.param .u64 address, .param .u64 value, .param .u64 count) {
-  .reg .pred %done;
-  .reg .u32 %block, %threads, %thread, %blocks;
-  .reg .u64 %base, %value, %count, %index, %step, %at;
-  ld.param.u64 %base, [address];
-  ld.param.u64 %value, [value];
-  ld.param.u64 %count, [count];
-  mov.u32 %block, %ctaid.x;
-  mov.u32 %blocks, %nctaid.x;
-  mov.u32 %threads, %ntid.x;
-  mov.u32 %thread, %tid.x;
-  cvt.u64.u32 %index, %thread;
-  mad.wide.u32 %index, %block, %threads, %index;
-  mul.wide.u32 %step, %blocks, %threads;
-again:
-  setp.ge.u64 %done, %index, %count;
-  @%done ret;
-  mad.lo.u64 %at, %index, 8, %base;
-  st.global.u64 [%at], %value;
-  add.u64 %index, %index, %step;
-  bra again;
-}
-)";
 
 /// compute-sanitizer must see every allocation's true size and end.
 bool keeps_blocks() {
@@ -122,7 +95,7 @@ device_context::~device_context() {
     for (const CUevent event : spare_events_) driver::destroy_event.unchecked(event);
     clock_.reset();
     stager.reset();
-    if (fill_module_) driver::unload_module.unchecked(fill_module_);
+    if (own_module_) driver::unload_module.unchecked(own_module_);
   }
   if (origin_ == origin::primary) driver::release_primary_context.unchecked(device->handle);
   if (origin_ == origin::own) driver::destroy_context.unchecked(handle_);
@@ -218,11 +191,21 @@ std::shared_ptr<const clock_reading> device_context::recent_clock_reading() {
   return clock_;
 }
 
-CUfunction device_context::fill_kernel() {
-  const std::lock_guard lock(mutex_);
-  if (!fill_module_) fill_module_ = load_module(fill_source);
-  if (!fill_function_) driver::get_function(&fill_function_, fill_module_, "fill");
-  return fill_function_;
+CUfunction device_context::own_kernel(const char *name) {
+  const std::lock_guard lock(own_kernels_mutex_);
+  if (!own_module_) own_module_ = load_module(own_kernels::source);
+  CUfunction &function = own_kernels_[name];
+  if (!function) driver::get_function(&function, own_module_, name);
+  return function;
+}
+
+CUdeviceptr argument_room::at_least(device_context &home, std::size_t bytes) {
+  if (bytes_ < bytes) {
+    blocks_.reserve(blocks_.size() + 1);
+    blocks_.push_back(home.allocate(PI_MEMORY_DEVICE, std::bit_ceil(bytes), natural_alignment));
+    bytes_ = std::bit_ceil(bytes);
+  }
+  return to_device(blocks_.back());
 }
 
 } // namespace spoke::cuda

@@ -62,10 +62,14 @@ std::string describe(CUresult result) {
   return message;
 }
 
-template <typename Function> void resolve(void *library, Function &function) {
+template <typename Function> bool look_up(void *library, Function &function) {
   function.unchecked =
       reinterpret_cast<decltype(function.unchecked)>(dlsym(library, function.symbol));
-  if (!function.unchecked)
+  return function.unchecked != nullptr;
+}
+
+template <typename Function> void resolve(void *library, Function &function) {
+  if (!look_up(library, function))
     throw error(PI_ERROR_NO_DRIVER, std::string("NVIDIA's driver lacks ") + function.symbol +
                                         "; Spoke needs version 525 (CUDA 12.0) or later");
 }
@@ -81,6 +85,7 @@ int driver::start() {
   if (!library)
     throw error(PI_ERROR_NO_DRIVER, std::string("NVIDIA's driver is not installed: ") + dlerror());
 #define SPOKE_CUDA_FUNCTION(name, symbol, ...) resolve(library, name);
+#define SPOKE_CUDA_LATER_FUNCTION(name, symbol, ...) look_up(library, name);
 #include "cuda/driver.def"
   if (const CUresult result = init.unchecked(0))
     throw error(PI_ERROR_NO_DRIVER, "NVIDIA's driver did not start: " + describe(result), result);
@@ -91,6 +96,8 @@ int driver::start() {
                                         std::to_string(version / 1000) + "." +
                                         std::to_string(version % 1000 / 10) +
                                         "; Spoke needs version 525 (CUDA 12.0) or later");
+  // A library that stands in for the driver may have symbols that the driver behind it lacks.
+  if (version < 12030) add_typed_edges.unchecked = nullptr;
   return version;
 }
 

@@ -9,6 +9,7 @@ struct CUfunc_st;
 struct CUstream_st;
 struct CUevent_st;
 struct CUgraph_st;
+struct CUgraphNode_st;
 struct CUgraphExec_st;
 
 namespace spoke::cuda {
@@ -22,13 +23,14 @@ using CUfunction = CUfunc_st *;
 using CUstream = CUstream_st *;
 using CUevent = CUevent_st *;
 using CUgraph = CUgraph_st *;
+using CUgraphNode = CUgraphNode_st *;
 using CUgraphExec = CUgraphExec_st *;
 using CUdevice_attribute = int;
 using CUfunction_attribute = int;
 using CUpointer_attribute = int;
 using CUmem_advise = int;
 using CUjit_option = int;
-using CUstreamCaptureMode = int;
+using CUlaunchAttributeID = int;
 using CUdevice_P2PAttribute = int;
 
 struct CUuuid {
@@ -47,9 +49,25 @@ struct CUDA_MEMCPY2D {
   std::size_t row_bytes, rows;
 };
 
+struct CUDA_MEMCPY3D {
+  struct side {
+    std::size_t x, y, z, level;
+    int memory_type;
+    const void *host;
+    CUdeviceptr device;
+    void *array, *reserved;
+    std::size_t pitch, height;
+  } from, to;
+  std::size_t row_bytes, rows, slices;
+};
+
+struct CUlaunchAttributeValue {
+  alignas(8) int words[16];
+};
+
 struct CUlaunchAttribute {
-  int id;
-  alignas(8) int value[16];
+  CUlaunchAttributeID id;
+  CUlaunchAttributeValue value;
 };
 
 struct CUlaunchConfig {
@@ -57,6 +75,33 @@ struct CUlaunchConfig {
   CUstream stream;
   CUlaunchAttribute *attributes;
   unsigned attribute_count;
+};
+
+struct CUDA_KERNEL_NODE_PARAMS {
+  CUfunction function;
+  unsigned grid[3], block[3], shared_bytes;
+  void **parameters, **extra;
+  void *library_kernel;
+  CUcontext context;
+};
+
+struct CUDA_MEMSET_NODE_PARAMS {
+  CUdeviceptr to;
+  std::size_t pitch;
+  unsigned value, word_bytes;
+  std::size_t words, rows;
+};
+
+struct CUgraphEdgeData {
+  unsigned char from_port, to_port, type, reserved[5];
+};
+
+/// cuda.h has this as a macro, so it cannot stand in driver.def.
+inline constexpr unsigned char programmatic_port = 1;
+
+struct CUgraphExecUpdateResultInfo {
+  int result;
+  CUgraphNode node, from_node;
 };
 
 } // namespace spoke::cuda

@@ -1,5 +1,6 @@
 // Maps work-items to grids, as spoke/cuda_abi.hpp lays down.
 #include "cuda/objects.hpp"
+#include "cuda/steps.hpp"
 
 #include <spoke/cuda_abi.hpp>
 #include <spoke/divide_up.hpp>
@@ -127,19 +128,15 @@ void allow_shared_memory(pi_kernel_t &kernel, const pi_device_t &device, std::ui
   kernel.has_large_shared_memory = true;
 }
 
-/// The stream's order keeps the copy from overwriting what an earlier kernel reads.
-void copy_arguments(pi_queue_t &queue, const void *arguments, std::size_t bytes) {
-  refuse_if_recording(queue, "a kernel with such large arguments");
-  if (queue.argument_room < bytes) {
-    void *larger = queue.home.allocate(PI_MEMORY_DEVICE, std::bit_ceil(bytes), 256);
-    std::swap(queue.argument_memory, larger);
-    queue.argument_room = std::bit_ceil(bytes);
-    if (larger) {
-      driver::wait_for_stream(queue.stream);
-      queue.home.free(larger);
-    }
-  }
-  driver::copy(to_device(queue.argument_memory), to_device(arguments), bytes, queue.stream);
+grid_step::manner manner_of(const pi_kernel_t &kernel, const pi_device_t &device,
+                            const pi_launch &launch) {
+  // A cooperative launch needs the room of the kernel before it, so it does not overlap that.
+  if (launch.flags & PI_LAUNCH_CONCURRENT && device.has_cooperative_launch)
+    return grid_step::manner::cooperative;
+  // Code may take its arguments for constants, and load them before it waits for their writer.
+  return kernel.waits_for_predecessor && kernel.argument_bytes <= cuda_abi::most_direct_bytes
+             ? grid_step::manner::overlapping
+             : grid_step::manner::ordinary;
 }
 
 } // namespace
@@ -165,45 +162,41 @@ void kernel_get_concurrent_groups(pi_kernel kernel, uint64_t group_size, uint64_
                                          : std::min(fewest, 1);
 }
 
-void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch) {
-  const pi_device_t &device = *queue->home.device;
+void add_launch(step_sink &steps, pi_kernel kernel, const pi_launch &launch) {
+  const pi_device_t &device = *steps.home.device;
   if (kernel->kind == PI_KERNEL_ND_RANGE)
-    kernel = &form_for_group(*kernel, threads_of(launch->geometry));
+    kernel = &form_for_group(*kernel, threads_of(launch.geometry));
   const mapping map = kernel->kind == PI_KERNEL_RANGE
-                          ? map_range(*kernel, device, launch->geometry.global)
-                          : map_groups(*kernel, *launch);
-  const context_guard current(queue->home.handle());
-  const std::uint64_t shared_bytes = shared_bytes_for(*kernel, device, map, launch->local_bytes);
+                          ? map_range(*kernel, device, launch.geometry.global)
+                          : map_groups(*kernel, launch);
+  const std::uint64_t shared_bytes = shared_bytes_for(*kernel, device, map, launch.local_bytes);
   allow_shared_memory(*kernel, device, shared_bytes);
 
   cuda_abi::geometry shape{};
-  std::ranges::copy(launch->geometry.global, shape.global);
-  std::ranges::copy(launch->geometry.offset, shape.offset);
+  std::ranges::copy(launch.geometry.global, shape.global);
+  std::ranges::copy(launch.geometry.offset, shape.offset);
   std::ranges::copy(map.blocks, shape.groups);
-  void *parameters[] = {const_cast<void *>(launch->arguments), &shape};
+  void *parameters[] = {const_cast<void *>(launch.arguments), &shape};
+  CUdeviceptr stored_arguments = 0;
   if (kernel->argument_bytes > cuda_abi::most_direct_bytes) {
-    copy_arguments(*queue, launch->arguments, kernel->argument_bytes);
-    parameters[0] = static_cast<void *>(&queue->argument_memory);
+    stored_arguments = steps.argument_memory(kernel->argument_bytes);
+    add_store(steps, stored_arguments, launch.arguments, kernel->argument_bytes);
+    parameters[0] = &stored_arguments;
   }
 
-  // A cooperative launch needs the room of the kernel before it, so it does not overlap that.
-  const bool cooperates = launch->flags & PI_LAUNCH_CONCURRENT && device.has_cooperative_launch;
-  CUlaunchAttribute attribute{cooperates ? CU_LAUNCH_ATTRIBUTE_COOPERATIVE
-                                         : CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
-                              {1}};
-  CUlaunchConfig config{{},
-                        {map.block[0], map.block[1], map.block[2]},
-                        static_cast<unsigned>(shared_bytes),
-                        queue->stream,
-                        &attribute,
-                        cooperates || kernel->waits_for_predecessor};
+  grid_step step{map.function,
+                 {},
+                 {map.block[0], map.block[1], map.block[2]},
+                 static_cast<unsigned>(shared_bytes),
+                 parameters,
+                 manner_of(*kernel, device, launch)};
   std::uint64_t (&first)[3] = shape.first_block;
   for (first[2] = 0; first[2] < map.blocks[2]; first[2] += largest_grid[2])
     for (first[1] = 0; first[1] < map.blocks[1]; first[1] += largest_grid[1])
       for (first[0] = 0; first[0] < map.blocks[0]; first[0] += largest_grid[0]) {
         for (const int axis : {0, 1, 2})
-          config.grid[axis] = std::min(map.blocks[axis] - first[axis], largest_grid[axis]);
-        driver::launch(&config, map.function, parameters, nullptr);
+          step.grid[axis] = std::min(map.blocks[axis] - first[axis], largest_grid[axis]);
+        steps.add(step);
       }
 }
 

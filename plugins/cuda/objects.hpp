@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cuda/staging.hpp"
+#include "cuda/stream_end.hpp"
 
 #include <atomic>
 #include <deque>
@@ -72,8 +73,8 @@ public:
   /// Times are floats, so one that is measured from a recent moment is more precise.
   std::shared_ptr<const clock_reading> recent_clock_reading();
 
-  /// A kernel (address, value, count) that stores a 64-bit value.
-  CUfunction fill_kernel();
+  /// One of own_kernels.hpp.
+  CUfunction own_kernel(const char *name);
 
   const pi_device device;
   std::unique_ptr<staging> stager = std::make_unique<staging>();
@@ -96,8 +97,22 @@ private:
   std::size_t cached_bytes_ = 0;
   std::vector<CUevent> spare_events_;
   std::shared_ptr<const clock_reading> clock_;
-  CUmodule fill_module_ = nullptr;
-  CUfunction fill_function_ = nullptr;
+
+  std::mutex own_kernels_mutex_; ///< held while the driver compiles them
+  CUmodule own_module_ = nullptr;
+  std::map<std::string, CUfunction> own_kernels_;
+};
+
+/// Device memory for arguments past the limit of a kernel's parameters. A block that it outgrows
+/// may still be in use, so the owner frees them all at its end.
+class argument_room {
+public:
+  CUdeviceptr at_least(device_context &home, std::size_t bytes);
+  std::span<void *const> blocks() const { return blocks_; }
+
+private:
+  std::vector<void *> blocks_;
+  std::size_t bytes_ = 0; ///< of the last
 };
 
 bool has_lines(const char *ptx);
@@ -154,15 +169,8 @@ struct pi_queue_t {
   spoke::cuda::device_context &home;
   spoke::cuda::CUstream stream;
   bool is_owned;
-  bool is_recording = false;
-  /// For arguments past the limit of a kernel's parameters.
-  void *argument_memory = nullptr;
-  std::size_t argument_room = 0;
-};
-
-struct pi_graph_t {
-  spoke::cuda::device_context &home;
-  spoke::cuda::CUgraphExec handle;
+  spoke::cuda::argument_room arguments = {};
+  std::shared_ptr<spoke::cuda::stream_end> end = std::make_shared<spoke::cuda::stream_end>(stream);
 };
 
 struct pi_event_t {
@@ -183,21 +191,24 @@ void kernel_get_info(pi_kernel kernel, pi_device device, pi_kernel_info *info);
 void kernel_release(pi_kernel kernel);
 
 // graph.cpp
-void graph_begin(pi_queue queue);
-void graph_end(pi_queue queue, pi_graph *graph);
+void graph_create(pi_context context, pi_device device, const pi_node *nodes, uint32_t count,
+                  pi_graph *graph);
+void graph_update(pi_graph graph, const pi_node *nodes, uint32_t count);
+void native_graph_create(pi_context context, pi_device device, pi_native *native);
+void native_graph_release(pi_native native);
+void graph_from_native(pi_context context, pi_device device, pi_native native, pi_graph *graph);
 void queue_launch_graph(pi_queue queue, pi_graph graph);
 void graph_release(pi_graph graph);
-void abandon_recording(pi_queue_t &queue) noexcept;
-/// For work that reads the caller's own memory, which a graph would read too late.
-void refuse_if_recording(const pi_queue_t &queue, const char *what);
 
 // launch.cpp
-void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch);
 void kernel_get_concurrent_groups(pi_kernel kernel, uint64_t group_size, uint64_t local_bytes,
                                   uint64_t *count);
 
 // transfer.cpp
 void memory_query(pi_context context, const void *address, pi_allocation_info *info);
+
+// stream.cpp
+void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch);
 void queue_copy(pi_queue queue, const pi_copy *copy);
 void queue_fill(pi_queue queue, void *to, pi_memory_kind kind, const void *pattern,
                 size_t pattern_bytes, size_t bytes);

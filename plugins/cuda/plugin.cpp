@@ -94,12 +94,12 @@ void queue_create(pi_context context, pi_device device, uint32_t flags, pi_queue
 }
 
 void queue_release(pi_queue queue) {
-  const std::unique_ptr<pi_queue_t> ending(queue);
   const context_guard current(queue->home.handle());
-  abandon_recording(*queue);
-  if (queue->argument_memory) {
+  const std::unique_ptr<pi_queue_t> ending(queue);
+  if (queue->end.use_count() > 1) queue->end->close();
+  for (void *block : queue->arguments.blocks()) {
     driver::wait_for_stream.unchecked(queue->stream);
-    queue->home.free(queue->argument_memory);
+    queue->home.free(block);
   }
   if (queue->is_owned) driver::destroy_stream.unchecked(queue->stream);
 }
@@ -266,8 +266,11 @@ constexpr pi_plugin make_table() {
   SPOKE_SET_ENTRY(device_can_access_peer)
   SPOKE_SET_ENTRY(context_set_peer_access)
   SPOKE_SET_ENTRY(kernel_get_concurrent_groups)
-  SPOKE_SET_ENTRY(graph_begin)
-  SPOKE_SET_ENTRY(graph_end)
+  SPOKE_SET_ENTRY(graph_create)
+  SPOKE_SET_ENTRY(graph_update)
+  SPOKE_SET_ENTRY(native_graph_create)
+  SPOKE_SET_ENTRY(native_graph_release)
+  SPOKE_SET_ENTRY(graph_from_native)
   SPOKE_SET_ENTRY(queue_launch_graph)
   SPOKE_SET_ENTRY(graph_release)
   SPOKE_SET_ENTRY(native_get)

@@ -61,9 +61,7 @@ void memory_allocate(pi_context, pi_device, pi_memory_kind, size_t bytes, size_t
 
 void memory_free(pi_context, pi_device, pi_memory_kind, void *address) { std::free(address); }
 
-void memory_query(pi_context, const void *, pi_allocation_info *info) {
-  *info = {PI_MEMORY_PAGEABLE, nullptr, nullptr, 0};
-}
+void memory_query(pi_context, const void *, pi_allocation_info *info) { *info = {}; }
 
 // Code
 

@@ -30,15 +30,35 @@ void lane::provide_memory(operation::any &work) {
     first_printer_ = std::min(first_printer_.load(), issued_ + 1);
 }
 
-/// Null if the driver cannot make a graph of it. Recording would disturb the waits of other
-/// threads, so it is done on a queue of its own.
+/// Null if the driver cannot make a graph of it.
 owned<pi_graph> lane::record_natively(segment &part, queue_impl &owner) {
+  std::vector<pi_node> nodes;
+  const auto add = [&](pi_node_kind kind) -> pi_node & {
+    nodes.emplace_back().kind = kind;
+    return nodes.back();
+  };
+  for (operation::any &work : part.operations) {
+    if (auto *launch = std::get_if<operation::launch>(&work)) {
+      add(PI_NODE_LAUNCH).kernel = launch->kernel->handle.get();
+      nodes.back().launch = {launch->geometry, launch->arguments.data(), launch->local_bytes,
+                             launch->kernel->needs_concurrent_groups ? PI_LAUNCH_CONCURRENT : 0U};
+    } else if (const auto *copy = std::get_if<operation::copy>(&work)) {
+      for (const pi_copy &each : copy->parts) add(PI_NODE_COPY).copy = each;
+    } else if (const auto *fill = std::get_if<operation::fill>(&work)) {
+      for (const std::span<std::byte> each : fill->parts)
+        add(PI_NODE_FILL).fill = {each.data(), fill->kind, fill->pattern.data(),
+                                  fill->pattern.size(), each.size()};
+    }
+  }
+  std::vector<std::uint32_t> indices(nodes.size());
+  for (std::uint32_t index = 1; index < nodes.size(); ++index) {
+    nodes[index].after = &(indices[index] = index - 1);
+    nodes[index].after_count = 1;
+  }
   try {
-    const auto queue = plugin_.make<pi_queue, &pi_plugin::queue_create>(
-        context_->handle(), owner.device().handle(), 0U);
-    plugin_.call<&pi_plugin::graph_begin>(queue.get());
-    for (operation::any &work : part.operations) enqueue(work, owner, queue.get());
-    return plugin_.make<pi_graph, &pi_plugin::graph_end>(queue.get());
+    return plugin_.make<pi_graph, &pi_plugin::graph_create>(
+        context_->handle(), owner.device().handle(), nodes.data(),
+        static_cast<std::uint32_t>(nodes.size()));
   } catch (const exception &error) {
     trace_discovery(std::string("a graph's commands are replayed one by one, since ") +
                     error.what());

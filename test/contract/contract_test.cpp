@@ -1,76 +1,12 @@
-#include <gtest/gtest.h>
-#include <spoke/image.hpp>
-#include <spoke/object.hpp>
-#include <spoke/pi.h>
+// Devices, memory, queues and events.
+#include "contract/kernel_fixture.hpp"
 
-#include <dlfcn.h>
-#include <filesystem>
 #include <numeric>
-#include <thread>
-
-#define OK(call)                                                                                   \
-  if (const pi_result error = (call)) FAIL() << #call << ": " << error->message
 
 namespace {
 
-template <typename Function> Function *load(const std::string &relative_path, const char *symbol) {
-  const auto path = std::filesystem::read_symlink("/proc/self/exe").parent_path() / relative_path;
-  void *library = dlopen(path.c_str(), RTLD_NOW);
-  if (!library) throw std::runtime_error(dlerror());
-  return reinterpret_cast<Function *>(dlsym(library, symbol));
-}
-
-const pi_plugin &plugin_under_test() {
-  const char *setting = std::getenv("SYCL_BE");
-  std::string name = setting ? setting : "host";
-  for (char &letter : name) letter = std::tolower(letter);
-  if (name.starts_with("pi_")) name.erase(0, 3);
-  return *load<decltype(spoke_pi_plugin)>("../../lib/" SPOKE_PLUGIN_FOLDER "/libpi_" + name + ".so",
-                                          "spoke_pi_plugin")();
-}
-
-struct contract : testing::Test {
-  void SetUp() override {
-    const pi_device *devices = nullptr;
-    std::uint32_t count = 0;
-    OK(pi.devices_get(&devices, &count));
-    ASSERT_GT(count, 0U);
-    device = devices[0];
-    OK(pi.device_get_info(device, &info));
-    OK(pi.context_create(&device, 1, 0, &context));
-    OK(pi.queue_create(context, device, PI_QUEUE_PROFILING, &queue));
-    OK(pi.memory_allocate(context, device, PI_MEMORY_DEVICE, size, 16, &memory));
-  }
-
-  void TearDown() override {
-    if (!memory) return;
-    OK(pi.queue_finish(queue));
-    OK(pi.memory_free(context, device, PI_MEMORY_DEVICE, memory));
-    OK(pi.queue_release(queue));
-    OK(pi.context_release(context));
-  }
-
-  template <typename T = unsigned char> std::vector<T> read(pi_queue through) {
-    std::vector<T> values(size / sizeof(T));
-    const pi_copy copy{
-        values.data(), memory, PI_MEMORY_PAGEABLE, PI_MEMORY_DEVICE, size, 1, 1, 0, 0, 0, 0};
-    EXPECT_EQ(pi.queue_copy(through, &copy), nullptr);
-    EXPECT_EQ(pi.queue_finish(through), nullptr);
-    return values;
-  }
-
-  void fill(unsigned char value) {
-    OK(pi.queue_fill(queue, memory, PI_MEMORY_DEVICE, &value, 1, size));
-  }
-
-  static constexpr std::size_t size = 6000;
-  const pi_plugin &pi = plugin_under_test();
-  pi_device device = nullptr;
-  const pi_device_info *info = nullptr;
-  pi_context context = nullptr;
-  pi_queue queue = nullptr;
-  void *memory = nullptr;
-};
+using contract = test::plugin_fixture;
+using a_kernel = test::kernel_fixture;
 
 TEST_F(contract, a_device_describes_itself) {
   EXPECT_EQ(pi.version_major, unsigned{PI_VERSION_MAJOR});
@@ -107,8 +43,8 @@ TEST_F(contract, a_fill_takes_any_pattern_at_any_address) {
       std::iota(pattern.begin(), pattern.end(), 1);
       for (std::size_t i = 0; i < 7 * period; ++i) expected[start + i] = pattern[i % period];
       fill(0);
-      OK(pi.queue_fill(queue, static_cast<char *>(memory) + start, PI_MEMORY_DEVICE, pattern.data(),
-                       period, 7 * period));
+      OK(pi.queue_fill(queue, memory + start, PI_MEMORY_DEVICE, pattern.data(), period,
+                       7 * period));
       pattern.assign(period, 0);
       ASSERT_EQ(read(queue), expected) << period << " at " << start;
     }
@@ -161,50 +97,21 @@ TEST_F(contract, an_image_of_another_backend_has_rank_zero) {
   EXPECT_EQ(rank, 0U);
 }
 
-TEST_F(contract, a_kernel_runs_each_item_once_on_its_own_copy_of_the_arguments) {
-  const spoke_object &object =
-      *load<spoke_object *()>("libcontract_kernels.so", "contract_object")();
-  std::string_view bytes(static_cast<const char *>(object.container), object.container_bytes);
-  const spoke::image::container contents = spoke::image::decode(bytes);
+TEST_F(a_kernel, runs_each_item_once_on_its_own_copy_of_the_arguments) {
   unsigned launches = 0;
   fill(0);
-  for (const spoke::image::device_image &each : contents.images) {
-    const pi_image image{each.format.c_str(), each.target.c_str(), each.code.c_str(),
-                         each.code.size(), object.host_code};
-    std::uint32_t rank = 0;
-    if (pi.image_rank(device, &image, &rank) || rank == 0) continue;
-    const spoke::image::kernel_facts &facts = each.entries.at(0).facts;
-    const std::uint32_t pointer_offset = 0;
-    const pi_kernel_desc description{facts.symbol.c_str(),
-                                     "add_ids",
-                                     PI_KERNEL_RANGE,
-                                     2,
-                                     facts.argument_bytes,
-                                     8,
-                                     &pointer_offset,
-                                     1,
-                                     0,
-                                     0,
-                                     0,
-                                     each.entries.at(0).variants.c_str(),
-                                     nullptr};
-    pi_module module = nullptr;
-    pi_kernel kernel = nullptr;
-    OK(pi.module_create(context, device, &image, &module));
-    OK(pi.kernel_create(module, &description, &kernel));
+  for (const pi_kernel form : forms_of("add_ids")) {
     if (std::uint64_t groups = 0; pi.kernel_get_concurrent_groups) {
-      OK(pi.kernel_get_concurrent_groups(kernel, 1, 0, &groups));
+      OK(pi.kernel_get_concurrent_groups(form, 1, 0, &groups));
       EXPECT_GT(groups, 0U);
-      OK(pi.kernel_get_concurrent_groups(kernel, 1, info->local_memory_bytes + 1, &groups));
+      OK(pi.kernel_get_concurrent_groups(form, 1, info->local_memory_bytes + 1, &groups));
       EXPECT_EQ(groups, 0U);
     }
     void *arguments = memory;
-    const pi_launch launch{{{97, 13, 1}, {}, {}}, static_cast<void *>(&arguments), 0, 0};
-    OK(pi.queue_launch(queue, kernel, &launch));
+    const pi_launch call{{{97, 13, 1}, {}, {}}, static_cast<void *>(&arguments), 0, 0};
+    OK(pi.queue_launch(queue, form, &call));
     arguments = nullptr;
     OK(pi.queue_finish(queue));
-    OK(pi.kernel_release(kernel));
-    OK(pi.module_release(module));
     ++launches;
   }
   ASSERT_GT(launches, 0U);

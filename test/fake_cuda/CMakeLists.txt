@@ -4,7 +4,7 @@ endif()
 
 # A libcuda.so.1 that works in host memory and records launches. It tests the plugin's own logic,
 # and says nothing of whether kernels run on a GPU.
-add_library(fake_cuda SHARED EXCLUDE_FROM_ALL driver.cpp)
+add_library(fake_cuda SHARED EXCLUDE_FROM_ALL driver.cpp graphs.cpp)
 target_include_directories(fake_cuda PUBLIC "${PROJECT_SOURCE_DIR}/plugins")
 target_link_libraries(fake_cuda PUBLIC spoke_headers)
 set_target_properties(fake_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1 CXX_VISIBILITY_PRESET default
@@ -20,13 +20,28 @@ foreach(name IN ITEMS plugin fast_path)
   add_dependencies(spoke-tests fake_cuda_${name})
   add_test(NAME fake_cuda/${name} COMMAND "${CMAKE_CURRENT_BINARY_DIR}/${name}_test")
 endforeach()
+
+# These call the plugin themselves, on the oldest driver and on a recent one.
+spoke_add_test_program(fake_cuda_direct_test graph_test.cpp)
+target_link_libraries(fake_cuda_direct_test PRIVATE fake_cuda ${CMAKE_DL_LIBS})
+target_compile_definitions(fake_cuda_direct_test PRIVATE SPOKE_PLUGIN_FOLDER="${SPOKE_PLUGIN_FOLDER}")
+add_dependencies(fake_cuda_direct_test pi_cuda)
+add_test(NAME fake_cuda/direct COMMAND fake_cuda_direct_test)
+add_test(NAME fake_cuda/direct-13.0 COMMAND fake_cuda_direct_test)
+
 # No kernel runs here.
-add_test(NAME fake_cuda/contract COMMAND contract_test "--gtest_filter=-*a_kernel_runs*")
-set_tests_properties(fake_cuda/plugin fake_cuda/fast_path fake_cuda/contract PROPERTIES LABELS unit
+add_test(NAME fake_cuda/contract COMMAND contract_test "--gtest_filter=-*kernel*.*")
+set_tests_properties(fake_cuda/plugin fake_cuda/fast_path fake_cuda/direct fake_cuda/direct-13.0
+                     fake_cuda/contract PROPERTIES LABELS unit
                      ENVIRONMENT "SYCL_BE=PI_CUDA;LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}")
+set_property(TEST fake_cuda/direct-13.0 APPEND PROPERTY ENVIRONMENT FAKE_CUDA_VERSION=13000)
 
 find_path(SPOKE_CUDA_INCLUDE cuda.h HINTS ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES include)
 if(SPOKE_CUDA_INCLUDE)
+  # Headers before CUDA 12.3 lack some of what the plugin declares.
+  file(STRINGS "${SPOKE_CUDA_INCLUDE}/cuda.h" typed_edges REGEX "CUgraphEdgeData;")
+endif()
+if(typed_edges)
   spoke_add_test(cuda_declarations_test unit declarations_test.cpp)
   target_include_directories(cuda_declarations_test PRIVATE "${PROJECT_SOURCE_DIR}/plugins")
   target_include_directories(cuda_declarations_test SYSTEM PRIVATE "${SPOKE_CUDA_INCLUDE}")

@@ -28,6 +28,7 @@ TEST(cuda_declarations, have_the_toolkits_signatures_and_values) {
       << #symbol;
 #define SPOKE_CUDA_CONSTANT(name, value) EXPECT_EQ(int{name}, value);
 #include "cuda/driver.def"
+  EXPECT_EQ(ours::programmatic_port, CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC);
 }
 
 #define EXPECT_SAME_PLACE(type, own, theirs)                                                       \
@@ -47,6 +48,35 @@ TEST(cuda_declarations, have_the_toolkits_layouts) {
   EXPECT_SAME_PLACE(CUlaunchConfig, block, blockDimX);
   EXPECT_SAME_PLACE(CUlaunchConfig, stream, hStream);
   EXPECT_SAME_PLACE(CUlaunchConfig, attribute_count, numAttrs);
+}
+
+TEST(cuda_declarations, of_graphs_have_the_toolkits_layouts) {
+  EXPECT_EQ(sizeof(ours::CUDA_MEMCPY3D), sizeof(CUDA_MEMCPY3D));
+  EXPECT_SAME_PLACE(CUDA_MEMCPY3D, from.memory_type, srcMemoryType);
+  EXPECT_SAME_PLACE(CUDA_MEMCPY3D, from.host, srcHost);
+  EXPECT_SAME_PLACE(CUDA_MEMCPY3D, from.device, srcDevice);
+  EXPECT_SAME_PLACE(CUDA_MEMCPY3D, from.pitch, srcPitch);
+  EXPECT_SAME_PLACE(CUDA_MEMCPY3D, to.device, dstDevice);
+  EXPECT_SAME_PLACE(CUDA_MEMCPY3D, to.pitch, dstPitch);
+  EXPECT_SAME_PLACE(CUDA_MEMCPY3D, row_bytes, WidthInBytes);
+  EXPECT_SAME_PLACE(CUDA_MEMCPY3D, rows, Height);
+  EXPECT_SAME_PLACE(CUDA_MEMCPY3D, slices, Depth);
+  EXPECT_EQ(sizeof(ours::CUDA_KERNEL_NODE_PARAMS), sizeof(CUDA_KERNEL_NODE_PARAMS));
+  EXPECT_SAME_PLACE(CUDA_KERNEL_NODE_PARAMS, grid, gridDimX);
+  EXPECT_SAME_PLACE(CUDA_KERNEL_NODE_PARAMS, block, blockDimX);
+  EXPECT_SAME_PLACE(CUDA_KERNEL_NODE_PARAMS, shared_bytes, sharedMemBytes);
+  EXPECT_SAME_PLACE(CUDA_KERNEL_NODE_PARAMS, parameters, kernelParams);
+  EXPECT_EQ(sizeof(ours::CUDA_MEMSET_NODE_PARAMS), sizeof(CUDA_MEMSET_NODE_PARAMS));
+  EXPECT_SAME_PLACE(CUDA_MEMSET_NODE_PARAMS, pitch, pitch);
+  EXPECT_SAME_PLACE(CUDA_MEMSET_NODE_PARAMS, value, value);
+  EXPECT_SAME_PLACE(CUDA_MEMSET_NODE_PARAMS, word_bytes, elementSize);
+  EXPECT_SAME_PLACE(CUDA_MEMSET_NODE_PARAMS, words, width);
+  EXPECT_SAME_PLACE(CUDA_MEMSET_NODE_PARAMS, rows, height);
+  EXPECT_EQ(sizeof(ours::CUgraphEdgeData), sizeof(CUgraphEdgeData));
+  EXPECT_SAME_PLACE(CUgraphEdgeData, from_port, from_port);
+  EXPECT_SAME_PLACE(CUgraphEdgeData, type, type);
+  EXPECT_EQ(sizeof(ours::CUgraphExecUpdateResultInfo), sizeof(CUgraphExecUpdateResultInfo));
+  EXPECT_EQ(sizeof(ours::CUlaunchAttributeValue), sizeof(CUlaunchAttributeValue));
 }
 
 } // namespace

@@ -1,16 +1,11 @@
-#include "state.hpp"
+#include "work.hpp"
+
+#include "cuda/own_kernels.hpp"
 
 #include <chrono>
 #include <cstring>
 #include <list>
 #include <map>
-
-using namespace spoke::cuda;
-using namespace fake_cuda;
-
-#define SPOKE_CUDA_CONSTANT(name, value) [[maybe_unused]] constexpr int name = value;
-#define SPOKE_CUDA_FUNCTION(name, symbol, ...) extern "C" CUresult symbol(__VA_ARGS__);
-#include "cuda/driver.def"
 
 struct CUmod_st {
   std::string text;
@@ -19,8 +14,6 @@ struct CUmod_st {
 struct CUstream_st {
   CUcontext context;
 };
-struct CUgraph_st {};
-struct CUgraphExec_st {};
 struct CUevent_st {
   std::chrono::steady_clock::time_point time;
 };
@@ -42,9 +35,6 @@ int setting(const char *name, int usual) {
   return text ? std::stoi(text) : usual;
 }
 
-CUcontext current() { return context_stack().empty() ? nullptr : context_stack().back(); }
-char *at(CUdeviceptr address) { return reinterpret_cast<char *>(address); }
-
 template <typename Word> CUresult fill(CUdeviceptr to, Word value, std::size_t count) {
   if (to % sizeof(Word)) return CUDA_ERROR_INVALID_VALUE;
   std::fill_n(reinterpret_cast<Word *>(to), count, value);
@@ -53,10 +43,17 @@ template <typename Word> CUresult fill(CUdeviceptr to, Word value, std::size_t c
 
 } // namespace
 
-// Does the work, and succeeds. Like the real driver, the second form needs a current context.
-#define ANYWHERE(...) return (__VA_ARGS__), CUDA_SUCCESS
-#define IN_CONTEXT(...)                                                                            \
-  return current() ? (++seen().calls, (__VA_ARGS__), CUDA_SUCCESS) : CUDA_ERROR_INVALID_CONTEXT
+std::function<void()> fake_cuda::work_of(CUfunction function, void **parameters) {
+  const auto word = [&](int index) { return *static_cast<std::uint64_t *>(parameters[index]); };
+  if (name_of(function) == "fill")
+    return [to = word(0), count = word(1), value = word(2)] { fill(to, value, count); };
+  if (name_of(function) == "store")
+    return [to = word(0), count = word(1),
+            bytes = std::string(static_cast<char *>(parameters[2]), own_kernels::stored_bytes)] {
+      bytes.copy(at(to), count);
+    };
+  return nullptr;
+}
 
 CUresult cuInit(unsigned) { return setting("FAKE_CUDA_INIT", CUDA_SUCCESS); }
 CUresult cuDriverGetVersion(int *version) {
@@ -203,9 +200,8 @@ CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunction, in
 
 CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **parameters,
                           void **) {
-  const std::string &name = *reinterpret_cast<std::string *>(function);
-  const auto word = [&](int index) { return *static_cast<std::uint64_t *>(parameters[index]); };
-  if (name == "fill") return fill(word(0), word(1), word(2));
+  const std::string &name = name_of(function);
+  if (const std::function<void()> work = work_of(function, parameters)) IN_CONTEXT(work());
   if (config->grid[1] > 65535 || config->grid[2] > 65535 || config->block[2] > 64)
     return CUDA_ERROR_INVALID_VALUE;
   if (seen().next_launch_result) return seen().next_launch_result;
@@ -224,7 +220,7 @@ CUresult cuStreamGetCtx(CUstream stream, CUcontext *context) {
 }
 CUresult cuStreamSynchronize(CUstream) { IN_CONTEXT(void()); }
 CUresult cuStreamQuery(CUstream) { IN_CONTEXT(void()); }
-CUresult cuStreamWaitEvent(CUstream, CUevent, unsigned) { IN_CONTEXT(void()); }
+CUresult cuStreamWaitEvent(CUstream, CUevent, unsigned) { IN_CONTEXT(++seen().stream_waits); }
 CUresult cuEventCreate(CUevent *event, unsigned) { IN_CONTEXT(*event = new CUevent_st); }
 CUresult cuEventDestroy_v2(CUevent event) { ANYWHERE(delete event); }
 CUresult cuEventRecord(CUevent event, CUstream) {
@@ -236,15 +232,6 @@ CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end) {
   IN_CONTEXT(*milliseconds =
                  std::chrono::duration<float, std::milli>(end->time - start->time).count());
 }
-
-CUresult cuStreamBeginCapture_v2(CUstream, CUstreamCaptureMode) { IN_CONTEXT(void()); }
-CUresult cuStreamEndCapture(CUstream, CUgraph *graph) { IN_CONTEXT(*graph = new CUgraph_st); }
-CUresult cuGraphInstantiateWithFlags(CUgraphExec *made, CUgraph, unsigned long long) {
-  IN_CONTEXT(*made = new CUgraphExec_st);
-}
-CUresult cuGraphLaunch(CUgraphExec, CUstream) { IN_CONTEXT(++seen().graph_launches); }
-CUresult cuGraphDestroy(CUgraph graph) { ANYWHERE(delete graph); }
-CUresult cuGraphExecDestroy(CUgraphExec graph) { ANYWHERE(delete graph); }
 
 // The first GPU reaches the second, without atomics.
 CUresult cuDeviceCanAccessPeer(int *reaches, CUdevice device, CUdevice) {

@@ -197,14 +197,16 @@ TEST(peer_access, is_what_the_driver_offers_and_is_switched_once) {
       testing::ExitedWithCode(0), "");
 }
 
-TEST(a_graph, is_captured_once_and_launched_as_one) {
+TEST(a_graph, is_built_once_and_launched_as_one) {
   sycl::queue queue = queue_in_own_context(0);
   sycl::ext::oneapi::experimental::command_graph graph(queue);
   for (int i = 0; i < 5; ++i) graph.add([](sycl::handler &h) { h.single_task([] {}); });
   const auto executable = graph.finalize();
   seen().launches.clear();
   for (int i = 0; i < 3; ++i) queue.ext_oneapi_graph(executable);
-  EXPECT_EQ(seen().launches.size(), 5U);
+  EXPECT_TRUE(seen().launches.empty());
+  EXPECT_EQ(seen().last_graph.size(), 5U);
+  EXPECT_EQ(seen().graphs_instantiated, 1);
   EXPECT_EQ(seen().graph_launches, 3);
 }
 

@@ -5,6 +5,7 @@
 #include "cuda/driver_types.hpp"
 
 #include <atomic>
+#include <functional>
 #include <set>
 #include <string>
 #include <vector>
@@ -21,9 +22,19 @@ struct launch {
   bool is_cooperative;
 };
 
+struct node {
+  std::string kind;
+  std::function<void()> work = nullptr;
+  std::set<std::size_t> after = {};
+  bool overlaps = false, is_cooperative = false;
+};
+
 struct state {
   CUctx_st primary[2] = {{0}, {1}};
-  int own_contexts = 0, allocations_made = 0, graph_launches = 0;
+  int own_contexts = 0, allocations_made = 0, stream_waits = 0;
+  int graphs_instantiated = 0, graph_launches = 0;
+  std::vector<node> last_graph; ///< that was instantiated
+  bool refuses_typed_edges = false;
   std::set<std::pair<int, int>> peers;
   int next_load_result = 0, next_launch_result = 0;
   std::string last_module;

@@ -1,0 +1,70 @@
+// The plugin's own kernels, for what the driver cannot do, or cannot do without waiting.
+#pragma once
+
+#include <cstddef>
+
+namespace spoke::cuda::own_kernels {
+
+/// The size of the last parameter of `store`.
+inline constexpr std::size_t stored_bytes = 4032;
+
+/// Each kernel's threads stride over `count` elements, so any grid of one dimension will do.
+///
+/// fill(to, count, value)   sets 64-bit words
+/// store(to, count, bytes)  writes the first bytes of its last parameter
+inline constexpr char source[] = R"(
+.version 6.3
+.target sm_50
+.address_size 64
+
+.visible .entry fill(.param .u64 to, .param .u64 count, .param .u64 value) {
+  .reg .pred %done;
+  .reg .u32 %block, %threads, %thread, %blocks;
+  .reg .u64 %to, %value, %count, %index, %step, %at;
+  ld.param.u64 %to, [to];
+  ld.param.u64 %count, [count];
+  ld.param.u64 %value, [value];
+  mov.u32 %block, %ctaid.x;
+  mov.u32 %blocks, %nctaid.x;
+  mov.u32 %threads, %ntid.x;
+  mov.u32 %thread, %tid.x;
+  cvt.u64.u32 %index, %thread;
+  mad.wide.u32 %index, %block, %threads, %index;
+  mul.wide.u32 %step, %blocks, %threads;
+again:
+  setp.ge.u64 %done, %index, %count;
+  @%done ret;
+  mad.lo.u64 %at, %index, 8, %to;
+  st.global.u64 [%at], %value;
+  add.u64 %index, %index, %step;
+  bra again;
+}
+
+.visible .entry store(.param .u64 to, .param .u64 count, .param .align 8 .b8 bytes[4032]) {
+  .reg .pred %done;
+  .reg .u16 %value;
+  .reg .u32 %block, %threads, %thread, %blocks;
+  .reg .u64 %to, %from, %count, %index, %step, %at;
+  ld.param.u64 %to, [to];
+  ld.param.u64 %count, [count];
+  mov.b64 %from, bytes;
+  mov.u32 %block, %ctaid.x;
+  mov.u32 %blocks, %nctaid.x;
+  mov.u32 %threads, %ntid.x;
+  mov.u32 %thread, %tid.x;
+  cvt.u64.u32 %index, %thread;
+  mad.wide.u32 %index, %block, %threads, %index;
+  mul.wide.u32 %step, %blocks, %threads;
+again:
+  setp.ge.u64 %done, %index, %count;
+  @%done ret;
+  add.u64 %at, %from, %index;
+  ld.param.u8 %value, [%at];
+  add.u64 %at, %to, %index;
+  st.global.u8 [%at], %value;
+  add.u64 %index, %index, %step;
+  bra again;
+}
+)";
+
+} // namespace spoke::cuda::own_kernels
