@@ -7,42 +7,8 @@
 
 #include <bit>
 #include <cstdlib>
-#include <utility>
 
 namespace spoke::cuda {
-namespace {
-
-/// The least that the driver promises of an allocation's address.
-constexpr std::size_t natural_alignment = 256;
-
-/// compute-sanitizer must see every allocation's true size and end.
-bool keeps_blocks() {
-  static const bool keeps = !std::getenv("NV_SANITIZER_INJECTION_PORT_BASE");
-  return keeps;
-}
-
-/// Rounds up by at most a sixteenth, so that a block serves requests of nearly its size too.
-std::size_t size_class(std::size_t bytes) {
-  constexpr std::size_t largest_rounded = std::size_t{64} << 20;
-  if (!keeps_blocks() || bytes > largest_rounded) return bytes;
-  const std::size_t step = std::max(std::bit_floor(bytes) / 16, natural_alignment);
-  return (bytes + step - 1) / step * step;
-}
-
-CUresult try_allocate(pi_memory_kind kind, std::size_t bytes, void *&base) {
-  if (kind == PI_MEMORY_HOST)
-    return driver::allocate_host.unchecked(&base, bytes,
-                                           CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP);
-  CUdeviceptr address = 0;
-  const CUresult result =
-      kind == PI_MEMORY_SHARED
-          ? driver::allocate_managed.unchecked(&address, bytes, CU_MEM_ATTACH_GLOBAL)
-          : driver::allocate_device.unchecked(&address, bytes);
-  base = reinterpret_cast<void *>(address);
-  return result;
-}
-
-} // namespace
 
 clock_reading::clock_reading() {
   CUstream idle = nullptr;
@@ -91,7 +57,7 @@ device_context::~device_context() {
   if (!handle_) return;
   {
     const context_guard current(handle_);
-    free_cached_blocks();
+    memory.give_all_back();
     for (const CUevent event : spare_events_) driver::destroy_event.unchecked(event);
     clock_.reset();
     stager.reset();
@@ -99,69 +65,6 @@ device_context::~device_context() {
   }
   if (origin_ == origin::primary) driver::release_primary_context.unchecked(device->handle);
   if (origin_ == origin::own) driver::destroy_context.unchecked(handle_);
-}
-
-void *device_context::allocate(pi_memory_kind kind, std::size_t bytes, std::size_t alignment) {
-  const std::size_t padding = alignment > natural_alignment ? alignment : 0;
-  if (bytes > PTRDIFF_MAX - padding) throw error(PI_ERROR_OUT_OF_MEMORY, "no memory is that large");
-  block made{kind, size_class(bytes + padding), nullptr};
-  std::unique_lock lock(mutex_);
-  if (const auto reused = cached_.extract({kind, made.bytes})) {
-    made = reused.mapped();
-    cached_bytes_ -= made.bytes;
-  } else {
-    lock.unlock();
-    CUresult result = try_allocate(kind, made.bytes, made.base);
-    if (result == CUDA_ERROR_OUT_OF_MEMORY) {
-      free_cached_blocks();
-      result = try_allocate(kind, made.bytes, made.base);
-    }
-    if (result) fail(result, "allocating " + std::to_string(bytes) + " bytes on " + device->name);
-    lock.lock();
-  }
-  void *address = made.base;
-  std::size_t room = made.bytes;
-  if (padding) std::align(alignment, bytes, address, room);
-  live_[address] = made;
-  return address;
-}
-
-void device_context::free(void *address) {
-  // Other libraries in the process cannot have what we keep, so it is a small part of the whole.
-  const std::size_t most_cached =
-      std::min<std::size_t>(device->info.global_memory_bytes / 32, 1 << 30);
-  std::unique_lock lock(mutex_);
-  const auto node = live_.extract(address);
-  if (!node) throw error(PI_ERROR_INVALID, "the address is not that of an allocation");
-  const block unused = node.mapped();
-  // Managed memory remembers its advice.
-  if (unused.kind == PI_MEMORY_SHARED || unused.bytes > most_cached || !keeps_blocks()) {
-    lock.unlock();
-    return give_back(unused);
-  }
-  constexpr std::size_t most_blocks = 4096;
-  if (cached_bytes_ + unused.bytes > most_cached || cached_.size() == most_blocks) {
-    lock.unlock();
-    free_cached_blocks();
-    lock.lock();
-  }
-  cached_.emplace(std::pair(unused.kind, unused.bytes), unused);
-  cached_bytes_ += unused.bytes;
-}
-
-void device_context::give_back(const block &unused) noexcept {
-  if (unused.kind == PI_MEMORY_HOST)
-    driver::free_host.unchecked(unused.base);
-  else
-    driver::free_device.unchecked(to_device(unused.base));
-}
-
-void device_context::free_cached_blocks() {
-  std::unique_lock lock(mutex_);
-  const auto unused = std::exchange(cached_, {});
-  cached_bytes_ = 0;
-  lock.unlock();
-  for (const auto &[key, each] : unused) give_back(each);
 }
 
 CUevent device_context::take_untimed_event() {
@@ -185,10 +88,13 @@ void device_context::recycle_untimed_event(CUevent event) {
 
 std::shared_ptr<const clock_reading> device_context::recent_clock_reading() {
   constexpr std::uint64_t longest_use = 4'000'000'000;
+  if (const std::lock_guard lock(mutex_);
+      clock_ && plugin::host_nanoseconds() - clock_->host_nanoseconds <= longest_use)
+    return clock_;
+  // Reading the clock waits for the GPU, so it is done without the lock.
+  auto fresh = std::make_shared<const clock_reading>();
   const std::lock_guard lock(mutex_);
-  if (!clock_ || plugin::host_nanoseconds() - clock_->host_nanoseconds > longest_use)
-    clock_ = std::make_shared<clock_reading>();
-  return clock_;
+  return clock_ = fresh;
 }
 
 CUfunction device_context::own_kernel(const char *name) {
@@ -202,7 +108,8 @@ CUfunction device_context::own_kernel(const char *name) {
 CUdeviceptr argument_room::at_least(device_context &home, std::size_t bytes) {
   if (bytes_ < bytes) {
     blocks_.reserve(blocks_.size() + 1);
-    blocks_.push_back(home.allocate(PI_MEMORY_DEVICE, std::bit_ceil(bytes), natural_alignment));
+    blocks_.push_back(
+        home.memory.allocate(PI_MEMORY_DEVICE, std::bit_ceil(bytes), natural_alignment));
     bytes_ = std::bit_ceil(bytes);
   }
   return to_device(blocks_.back());

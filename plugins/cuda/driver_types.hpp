@@ -30,6 +30,7 @@ using CUfunction_attribute = int;
 using CUpointer_attribute = int;
 using CUmem_advise = int;
 using CUjit_option = int;
+using CUstreamCaptureMode = int;
 using CUlaunchAttributeID = int;
 using CUdevice_P2PAttribute = int;
 

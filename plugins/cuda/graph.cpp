@@ -10,7 +10,7 @@ struct pi_graph_t {
     if (handle) driver::destroy_executable_graph.unchecked(handle);
     last_stream.reset();
     for (const argument_room &room : arguments)
-      for (void *block : room.blocks()) home.free(block);
+      for (void *block : room.blocks()) home.memory.free(block);
   }
 
   /// The driver keeps a former executable graph until its launches have ended.

@@ -1,8 +1,8 @@
 // What the plugin's handles point to.
 #pragma once
 
+#include "cuda/allocator.hpp"
 #include "cuda/staging.hpp"
-#include "cuda/stream_end.hpp"
 
 #include <atomic>
 #include <deque>
@@ -11,7 +11,6 @@
 #include <mutex>
 #include <span>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 struct pi_device_t {
@@ -24,6 +23,7 @@ struct pi_device_t {
   bool has_concurrent_managed_access = false, has_cooperative_launch = false;
   std::string name, architecture, version, driver_text;
   pi_device_info info{};
+  spoke::cuda::reclaimer frees;
 };
 
 namespace spoke::cuda {
@@ -49,7 +49,7 @@ public:
   enum class origin { primary, own, users };
 
   device_context(pi_device of, origin source, CUcontext given = nullptr)
-      : device(of), origin_(source), handle_(given) {}
+      : device(of), memory(*of), origin_(source), handle_(given) {}
   ~device_context();
 
   /// The first call makes or retains the native context.
@@ -64,10 +64,6 @@ public:
 
   // The caller of the rest has made the context current.
 
-  void *allocate(pi_memory_kind kind, std::size_t bytes, std::size_t alignment);
-  void free(void *address);
-  void free_cached_blocks();
-
   CUevent take_untimed_event();
   void recycle_untimed_event(CUevent event);
   /// Times are floats, so one that is measured from a recent moment is more precise.
@@ -77,24 +73,15 @@ public:
   CUfunction own_kernel(const char *name);
 
   const pi_device device;
+  allocator memory;
   std::unique_ptr<staging> stager = std::make_unique<staging>();
 
 private:
-  struct block {
-    pi_memory_kind kind;
-    std::size_t bytes;
-    void *base;
-  };
-
   CUcontext activate();
-  static void give_back(const block &unused) noexcept;
 
   const origin origin_;
   std::atomic<CUcontext> handle_;
   std::mutex mutex_;
-  std::unordered_map<void *, block> live_;
-  std::multimap<std::pair<pi_memory_kind, std::size_t>, block> cached_;
-  std::size_t cached_bytes_ = 0;
   std::vector<CUevent> spare_events_;
   std::shared_ptr<const clock_reading> clock_;
 
@@ -204,7 +191,7 @@ void graph_release(pi_graph graph);
 void kernel_get_concurrent_groups(pi_kernel kernel, uint64_t group_size, uint64_t local_bytes,
                                   uint64_t *count);
 
-// transfer.cpp
+// allocator.cpp
 void memory_query(pi_context context, const void *address, pi_allocation_info *info);
 
 // stream.cpp

@@ -35,6 +35,22 @@ void add_store(step_sink &steps, CUdeviceptr to, const void *from, std::size_t b
   }
 }
 
+void add_move(step_sink &steps, const copy_step &copy) {
+  const std::uint64_t pitches = copy.rows > 1 ? copy.to.pitch | copy.from.pitch : 0;
+  const std::uint64_t starts = copy.to.address | copy.from.address | pitches;
+  const auto move_columns = [&](std::uint64_t first, std::uint64_t bytes, std::uint64_t word) {
+    CUdeviceptr to = copy.to.address + first, from = copy.from.address + first;
+    std::uint64_t row_words = bytes / word, count = row_words * copy.rows;
+    std::uint64_t to_pitch = copy.to.pitch, from_pitch = copy.from.pitch;
+    void *parameters[] = {&to, &count, &from, &word, &row_words, &to_pitch, &from_pitch};
+    if (count != 0) add_kernel(steps, "move", count, parameters);
+  };
+  const std::uint64_t word = starts % 16 == 0 ? 16 : starts % 4 == 0 ? 4 : 1;
+  const std::uint64_t rest = copy.row_bytes % word;
+  move_columns(0, copy.row_bytes - rest, word);
+  move_columns(copy.row_bytes - rest, rest, 1);
+}
+
 void add_long_word_fill(step_sink &steps, CUdeviceptr to, std::uint64_t value,
                         std::uint64_t count) {
   constexpr unsigned words_each = 8;

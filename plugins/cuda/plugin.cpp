@@ -20,7 +20,7 @@ void device_get_info(pi_device device, const pi_device_info **info) { *info = &d
 void device_get_free_memory(pi_context context, pi_device device, uint64_t *bytes) {
   device_context &home = context->on(device);
   const context_guard current(home.handle());
-  home.free_cached_blocks();
+  home.memory.make_room();
   std::size_t total = 0;
   driver::get_memory_info(bytes, &total);
 }
@@ -69,13 +69,13 @@ void memory_allocate(pi_context context, pi_device device, pi_memory_kind kind, 
                      size_t alignment, void **address) {
   device_context &home = context->on(device);
   const context_guard current(home.handle());
-  *address = home.allocate(kind, bytes, alignment);
+  *address = home.memory.allocate(kind, bytes, alignment);
 }
 
 void memory_free(pi_context context, pi_device device, pi_memory_kind, void *address) {
   device_context &home = context->on(device);
   const context_guard current(home.handle());
-  home.free(address);
+  home.memory.free(address);
 }
 
 // Queues
@@ -96,11 +96,9 @@ void queue_create(pi_context context, pi_device device, uint32_t flags, pi_queue
 void queue_release(pi_queue queue) {
   const context_guard current(queue->home.handle());
   const std::unique_ptr<pi_queue_t> ending(queue);
-  if (queue->end.use_count() > 1) queue->end->close();
-  for (void *block : queue->arguments.blocks()) {
-    driver::wait_for_stream.unchecked(queue->stream);
-    queue->home.free(block);
-  }
+  const std::span<void *const> blocks = queue->arguments.blocks();
+  if (queue->end.use_count() > 1 || !blocks.empty()) queue->end->close();
+  for (void *block : blocks) queue->home.memory.free(block, queue->end);
   if (queue->is_owned) driver::destroy_stream.unchecked(queue->stream);
 }
 

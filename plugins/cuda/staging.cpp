@@ -75,7 +75,8 @@ void staging::channel::download(job &work) const {
 }
 
 bool staging::copy(CUcontext context, job &work) {
-  const std::lock_guard lock(mutex_);
+  const std::unique_lock lock(mutex_, std::try_to_lock);
+  if (!lock) return false;
   const std::size_t threads = threads_for(work.bytes);
   while (channels_.size() < threads)
     if (!channels_.emplace_back().open()) {

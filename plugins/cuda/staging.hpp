@@ -24,7 +24,8 @@ public:
     std::atomic<std::size_t> taken = 0;
   };
 
-  /// Returns when the bytes have arrived. False, with nothing copied, if no memory can be pinned.
+  /// Returns when the bytes have arrived. False, with nothing copied, if no memory can be pinned or
+  /// another copy is under way.
   bool copy(CUcontext context, job &work);
 
 private:

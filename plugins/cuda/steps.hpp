@@ -63,6 +63,8 @@ void add_fill(step_sink &steps, const pi_fill &fill);
 // own_kernels.cpp
 /// The bytes travel in the steps, so the caller's may go at once.
 void add_store(step_sink &steps, CUdeviceptr to, const void *from, std::size_t bytes);
+/// Of memory that kernels reach.
+void add_move(step_sink &steps, const copy_step &copy);
 void add_long_word_fill(step_sink &steps, CUdeviceptr to, std::uint64_t value, std::uint64_t count);
 
 } // namespace spoke::cuda

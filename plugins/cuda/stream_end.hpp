@@ -31,6 +31,11 @@ public:
     is_open_ = false;
   }
 
+  /// After close.
+  void wait() const noexcept {
+    if (event_) driver::wait_for_event.unchecked(event_);
+  }
+
 private:
   CUresult mark() noexcept {
     const CUresult result =

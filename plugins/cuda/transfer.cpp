@@ -17,35 +17,30 @@ std::size_t period_of(const std::byte *pattern, std::size_t bytes) {
   return bytes;
 }
 
+/// The driver copies from the host to the host on the calling thread, once the stream has drained.
+/// Managed memory may lie on the host as well.
+void add_rows(step_sink &steps, const copy_step &copy) {
+  const auto may_be_host = [](pi_memory_kind kind) {
+    return kind == PI_MEMORY_HOST || kind == PI_MEMORY_SHARED;
+  };
+  const bool is_all_managed =
+      copy.to.kind == PI_MEMORY_SHARED && copy.from.kind == PI_MEMORY_SHARED;
+  if (may_be_host(copy.to.kind) && may_be_host(copy.from.kind) && !is_all_managed)
+    add_move(steps, copy);
+  else
+    steps.add(copy);
+}
+
 /// Writes the pattern once, and then doubles what is there.
 void fill_by_doubling(step_sink &steps, const pi_fill &fill, std::size_t period) {
   const CUdeviceptr to = to_device(fill.to);
   add_store(steps, to, fill.pattern, period);
   for (std::size_t done = period; done < fill.bytes; done *= 2)
-    steps.add(copy_step{
-        {to + done, fill.kind, 0}, {to, fill.kind, 0}, std::min(done, fill.bytes - done), 1});
+    add_rows(steps,
+             {{to + done, fill.kind, 0}, {to, fill.kind, 0}, std::min(done, fill.bytes - done), 1});
 }
 
 } // namespace
-
-void memory_query(pi_context, const void *address, pi_allocation_info *info) {
-  unsigned type = 0, is_managed = 0, ordinal = 0;
-  *info = {};
-  CUpointer_attribute asked[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
-                                 CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
-                                 CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
-                                 CU_POINTER_ATTRIBUTE_RANGE_SIZE};
-  void *answers[] = {&type, &is_managed, &ordinal, static_cast<void *>(&info->base), &info->bytes};
-  if (driver::get_pointer_attributes.unchecked(std::size(asked), asked, answers,
-                                               to_device(address)) ||
-      !type)
-    return;
-  info->kind = is_managed                   ? PI_MEMORY_SHARED
-               : type == CU_MEMORYTYPE_HOST ? PI_MEMORY_HOST
-                                            : PI_MEMORY_DEVICE;
-  if (info->kind != PI_MEMORY_HOST && ordinal < all_devices().size())
-    info->device = all_devices()[ordinal];
-}
 
 void add_copy(step_sink &steps, const pi_copy &copy) {
   if (copy.bytes == 0 || copy.rows == 0) return;
@@ -57,10 +52,10 @@ void add_copy(step_sink &steps, const pi_copy &copy) {
           to_device(copy.to) + slice * copy.to_slice_pitch + row * copy.to_row_pitch;
       const CUdeviceptr from =
           to_device(copy.from) + slice * copy.from_slice_pitch + row * copy.from_row_pitch;
-      steps.add(copy_step{{to, copy.to_kind, copy.to_row_pitch},
-                          {from, copy.from_kind, copy.from_row_pitch},
-                          copy.bytes,
-                          rows_at_once});
+      add_rows(steps, {{to, copy.to_kind, copy.to_row_pitch},
+                       {from, copy.from_kind, copy.from_row_pitch},
+                       copy.bytes,
+                       rows_at_once});
     }
 }
 

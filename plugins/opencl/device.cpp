@@ -30,7 +30,7 @@ usm_functions find_usm_functions(cl_platform_id platform) {
   find(usm.allocate_host, "clHostMemAllocINTEL");
   find(usm.allocate_device, "clDeviceMemAllocINTEL");
   find(usm.allocate_shared, "clSharedMemAllocINTEL");
-  find(usm.free, "clMemBlockingFreeINTEL");
+  find(usm.free, "clMemFreeINTEL");
   find(usm.copy, "clEnqueueMemcpyINTEL");
   find(usm.fill, "clEnqueueMemFillINTEL");
   find(usm.set_argument, "clSetKernelArgMemPointerINTEL");

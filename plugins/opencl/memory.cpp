@@ -59,8 +59,9 @@ void memory_allocate(pi_context context, pi_device device, pi_memory_kind kind, 
   if (!base)
     throw error(PI_ERROR_OUT_OF_MEMORY,
                 device->name + " cannot allocate " + std::to_string(bytes) + " bytes");
+  const auto entry = plugin::block_registry::instance().add(base, room);
   const std::lock_guard lock(context->mutex);
-  context->allocations.emplace(base, pi_context_t::allocation{device, room});
+  context->allocations.emplace(base, pi_context_t::allocation{device, room, entry});
   *address = base;
   std::align(alignment, bytes, *address, room);
 }
@@ -71,12 +72,19 @@ void memory_free(pi_context context, pi_device device, pi_memory_kind, void *add
   if (found == context->allocations.end())
     throw error(PI_ERROR_INVALID, "the address is not that of an allocation");
   void *const base = found->first;
-  context->allocations.erase(found);
+  auto ending = context->allocations.extract(found);
   lock.unlock();
+  ending.mapped().views.clear();
+  plugin::block_registry::instance().remove(ending.mapped().entry);
   if (device->usm)
     SPOKE_CL(device->usm->free, context->handle(), base);
   else
     clSVMFree(context->handle(), base);
+}
+
+void memory_query(pi_context, const void *address, pi_allocation_info *info) {
+  *info = {};
+  info->is_plugins_own = plugin::block_registry::instance().covers(address);
 }
 
 /// A buffer made over shared virtual memory has that memory as its storage.

@@ -1,6 +1,7 @@
 // What the plugin's handles point to, and the entry points that its files define.
 #pragma once
 
+#include "common/block_registry.hpp"
 #include "opencl/api.hpp"
 
 #include <atomic>
@@ -16,7 +17,7 @@ struct usm_functions {
   clHostMemAllocINTEL_fn allocate_host;
   clDeviceMemAllocINTEL_fn allocate_device;
   clSharedMemAllocINTEL_fn allocate_shared;
-  clMemBlockingFreeINTEL_fn free;
+  clMemFreeINTEL_fn free;
   clEnqueueMemcpyINTEL_fn copy;
   clEnqueueMemFillINTEL_fn fill;
   clSetKernelArgMemPointerINTEL_fn set_argument;
@@ -49,6 +50,7 @@ struct pi_context_t {
   struct allocation {
     pi_device device;
     std::size_t bytes;
+    spoke::plugin::block_registry::entry entry;
     std::map<std::pair<void *, std::size_t>, spoke::opencl::owned<cl_mem>> views = {};
   };
   using allocation_map = std::map<void *, allocation>;
@@ -121,6 +123,7 @@ namespace spoke::opencl {
 void memory_allocate(pi_context context, pi_device device, pi_memory_kind kind, size_t bytes,
                      size_t alignment, void **address);
 void memory_free(pi_context context, pi_device device, pi_memory_kind kind, void *address);
+void memory_query(pi_context context, const void *address, pi_allocation_info *info);
 void memory_get_native(pi_context context, pi_device device, void *address, size_t bytes,
                        pi_native *native);
 void queue_copy(pi_queue queue, const pi_copy *copy);

@@ -65,7 +65,6 @@ void context_create(const pi_device *devices, uint32_t count, uint32_t, pi_conte
 }
 void context_call(pi_context, pi_device, void (*function)(void *), void *data) { function(data); }
 
-void memory_query(pi_context, const void *, pi_allocation_info *info) { *info = {}; }
 void queue_prefetch(pi_queue, const void *, size_t) {}
 void queue_advise(pi_queue, const void *, size_t, int) {}
 

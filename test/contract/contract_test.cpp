@@ -62,6 +62,47 @@ TEST_F(contract, a_copy_follows_its_pitches) {
   EXPECT_EQ(read(queue), expected);
 }
 
+TEST_F(contract, a_copy_goes_between_any_kinds_of_memory_at_any_alignment) {
+  std::vector<unsigned char> values(size);
+  for (std::size_t i = 0; i < size; ++i) values[i] = i % 251 + 1;
+  const auto copy = [&](const pi_copy &region) { OK(pi.queue_copy(queue, &region)); };
+  for (const pi_memory_kind from_kind : usm_kinds())
+    for (const pi_memory_kind to_kind : usm_kinds()) {
+      unsigned char *from = allocate(from_kind, size), *to = allocate(to_kind, size);
+      copy(test::flat_copy(from, from_kind, values.data(), PI_MEMORY_PAGEABLE, size));
+      for (const std::size_t start : {0, 1, 4})
+        for (const std::size_t rows : {1, 3}) {
+          constexpr std::size_t bytes = 1003, to_pitch = 1600, from_pitch = 1024;
+          std::vector<unsigned char> expected(size);
+          for (std::size_t row = 0; row < rows; ++row)
+            std::copy_n(&values[row * from_pitch], bytes, &expected[start + row * to_pitch]);
+          OK(pi.queue_fill(queue, to, to_kind, "", 1, size));
+          copy({to + start, from, to_kind, from_kind, bytes, rows, 1, to_pitch, 0, from_pitch, 0});
+          copy(test::flat_copy(memory, PI_MEMORY_DEVICE, to, to_kind, size));
+          ASSERT_EQ(read(queue), expected) << from_kind << " to " << to_kind << " at " << start;
+        }
+    }
+}
+
+TEST_F(contract, a_plugin_does_not_pass_its_own_memory_off_as_native_codes) {
+  const auto seems_native = [&](const void *address) {
+    const pi_allocation_info answer = query(address);
+    return answer.kind != PI_MEMORY_PAGEABLE && !answer.is_plugins_own;
+  };
+  pi_context other = nullptr;
+  OK(pi.context_create(&device, 1, 0, &other));
+  for (const pi_memory_kind kind : usm_kinds()) {
+    void *address = nullptr;
+    OK(pi.memory_allocate(other, device, kind, 1000, 16, &address));
+    EXPECT_EQ(query(address).is_plugins_own != 0, pi.backend != PI_BACKEND_HOST);
+    EXPECT_FALSE(seems_native(static_cast<char *>(address) + 1000));
+    OK(pi.memory_free(other, device, kind, address));
+    EXPECT_FALSE(seems_native(address));
+  }
+  EXPECT_FALSE(query(&other).is_plugins_own);
+  OK(pi.context_release(other));
+}
+
 TEST_F(contract, an_event_orders_another_queue_and_may_be_released_while_pending) {
   pi_queue other = nullptr;
   pi_event filled = nullptr;

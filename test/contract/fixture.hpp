@@ -109,12 +109,34 @@ struct plugin_fixture : testing::Test {
     OK(pi.context_release(context));
   }
 
+  /// The test frees it.
+  unsigned char *take(pi_memory_kind kind, std::size_t bytes) {
+    void *address = nullptr;
+    OK(pi.memory_allocate(context, device, kind, bytes, 16, &address));
+    return static_cast<unsigned char *>(address);
+  }
+  void free(pi_memory_kind kind, void *address) {
+    OK(pi.memory_free(context, device, kind, address));
+  }
+
   /// It is freed after the test.
   template <typename T = unsigned char> T *allocate(pi_memory_kind kind, std::size_t count) {
-    void *address = nullptr;
-    OK(pi.memory_allocate(context, device, kind, count * sizeof(T), 16, &address));
+    void *address = take(kind, count * sizeof(T));
     releases.emplace_back([=, this] { return pi.memory_free(context, device, kind, address); });
     return static_cast<T *>(address);
+  }
+
+  std::vector<pi_memory_kind> usm_kinds() const {
+    std::vector kinds{PI_MEMORY_DEVICE};
+    if (info->features & PI_FEATURE_USM_HOST) kinds.push_back(PI_MEMORY_HOST);
+    if (info->features & PI_FEATURE_USM_SHARED) kinds.push_back(PI_MEMORY_SHARED);
+    return kinds;
+  }
+
+  pi_allocation_info query(const void *address) {
+    pi_allocation_info answer{};
+    OK(pi.memory_query(context, address, &answer));
+    return answer;
   }
 
   pi_queue another_queue() {

@@ -56,8 +56,7 @@ TEST_F(a_graph, may_have_no_nodes) {
 }
 
 TEST_F(a_graph, fills_any_kind_of_memory_with_any_pattern_at_any_address) {
-  for (const pi_memory_kind kind : {on_device, PI_MEMORY_HOST, PI_MEMORY_SHARED}) {
-    if (kind == PI_MEMORY_SHARED && !(info->features & PI_FEATURE_USM_SHARED)) continue;
+  for (const pi_memory_kind kind : usm_kinds()) {
     unsigned char *filled = allocate(kind, size);
     for (const std::size_t period : {1, 2, 3, 4, 8, 12, 200, 5000})
       for (const std::size_t start : {0, 1}) {

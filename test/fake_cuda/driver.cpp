@@ -35,6 +35,53 @@ int setting(const char *name, int usual) {
   return text ? std::stoi(text) : usual;
 }
 
+constexpr std::size_t all_bytes = 1 << 30;
+
+struct allocation {
+  CUdeviceptr base;
+  std::size_t bytes;
+  int type; ///< CU_MEMORYTYPE_UNIFIED stands for managed memory, and 0 for pageable
+  int device;
+};
+struct heap {
+  std::mutex mutex;
+  std::map<CUdeviceptr, allocation> blocks;
+} &memory = *new heap;
+
+allocation find(CUdeviceptr address) {
+  const std::lock_guard lock(memory.mutex);
+  const auto after = memory.blocks.upper_bound(address);
+  if (after == memory.blocks.begin()) return {};
+  const allocation &found = std::prev(after)->second;
+  return address < found.base + found.bytes ? found : allocation{};
+}
+
+/// Like the real driver, it rounds sizes up.
+CUresult allocate(CUdeviceptr *address, std::size_t bytes, int type) {
+  if (!current()) return CUDA_ERROR_INVALID_CONTEXT;
+  if (bytes > all_bytes - seen().allocated_bytes) return CUDA_ERROR_OUT_OF_MEMORY;
+  bytes = (bytes + 511) / 512 * 512;
+  *address = reinterpret_cast<CUdeviceptr>(std::aligned_alloc(256, bytes));
+  const std::lock_guard lock(memory.mutex);
+  memory.blocks[*address] = {*address, bytes, type, current()->device};
+  IN_CONTEXT(++seen().allocations_made, seen().allocated_bytes += bytes);
+}
+
+CUresult release(CUdeviceptr address) {
+  seen().busy.wait();
+  const std::lock_guard lock(memory.mutex);
+  IN_CONTEXT(seen().allocated_bytes -= memory.blocks.extract(address).mapped().bytes,
+             std::free(at(address)));
+}
+
+/// A copy is synchronous with pageable memory, and may be unless a side is sure to be the device's.
+void wait_as_a_copy_may(CUdeviceptr to, CUdeviceptr from) {
+  const std::set<int> types{find(to).type, find(from).type};
+  if (types.contains(0) ||
+      (types.contains(CU_MEMORYTYPE_HOST) && !types.contains(CU_MEMORYTYPE_DEVICE)))
+    seen().busy.wait();
+}
+
 template <typename Word> CUresult fill(CUdeviceptr to, Word value, std::size_t count) {
   if (to % sizeof(Word)) return CUDA_ERROR_INVALID_VALUE;
   std::fill_n(reinterpret_cast<Word *>(to), count, value);
@@ -51,6 +98,17 @@ std::function<void()> fake_cuda::work_of(CUfunction function, void **parameters)
     return [to = word(0), count = word(1),
             bytes = std::string(static_cast<char *>(parameters[2]), own_kernels::stored_bytes)] {
       bytes.copy(at(to), count);
+    };
+  if (name_of(function) == "move")
+    return [to = word(0), count = word(1), from = word(2), bytes = word(3), row_words = word(4),
+            to_pitch = word(5), from_pitch = word(6)] {
+      for (std::uint64_t index = 0; index < count; ++index) {
+        const std::uint64_t row = index / row_words, offset = index % row_words * bytes;
+        const CUdeviceptr target = to + row * to_pitch + offset;
+        const CUdeviceptr source = from + row * from_pitch + offset;
+        if ((target | source) % bytes) std::abort(); // a GPU faults
+        std::memcpy(at(target), at(source), bytes);
+      }
     };
   return nullptr;
 }
@@ -90,6 +148,8 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
                             {CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, 2500000},
                             {CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, 4096},
                             {CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH, device == 0},
+                            {CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY, 1},
+                            {CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS, device == 0},
                             {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, sm / 10},
                             {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, sm % 10}};
   ANYWHERE(*value = values[attribute]);
@@ -116,28 +176,45 @@ CUresult cuCtxGetStreamPriorityRange(int *lowest, int *highest) {
   IN_CONTEXT(*lowest = 0, *highest = -1);
 }
 
-CUresult cuMemGetInfo_v2(size_t *free, size_t *total) { IN_CONTEXT(*free = *total = 1 << 30); }
+CUresult cuMemGetInfo_v2(size_t *free, size_t *total) {
+  IN_CONTEXT(*free = (*total = all_bytes) - seen().allocated_bytes);
+}
 CUresult cuMemHostAlloc(void **address, size_t bytes, unsigned) {
-  if (bytes > 1 << 30) return CUDA_ERROR_OUT_OF_MEMORY;
-  IN_CONTEXT(++seen().allocations_made,
-             *address = std::aligned_alloc(256, bytes / 256 * 256 + 256));
+  CUdeviceptr made = 0;
+  const CUresult result = allocate(&made, bytes, CU_MEMORYTYPE_HOST);
+  *address = at(made);
+  return result;
 }
 CUresult cuMemAlloc_v2(CUdeviceptr *address, size_t bytes) {
-  return cuMemHostAlloc(reinterpret_cast<void **>(address), bytes, 0);
+  return allocate(address, bytes, CU_MEMORYTYPE_DEVICE);
 }
 CUresult cuMemAllocManaged(CUdeviceptr *address, size_t bytes, unsigned) {
-  return cuMemAlloc_v2(address, bytes);
+  return allocate(address, bytes, CU_MEMORYTYPE_UNIFIED);
 }
-CUresult cuMemFreeHost(void *address) { IN_CONTEXT(std::free(address)); }
-CUresult cuMemFree_v2(CUdeviceptr address) { return cuMemFreeHost(at(address)); }
-CUresult cuPointerGetAttributes(unsigned, CUpointer_attribute *, void **, CUdeviceptr) {
+CUresult cuMemFreeHost(void *address) { return release(reinterpret_cast<CUdeviceptr>(address)); }
+CUresult cuMemFree_v2(CUdeviceptr address) { return release(address); }
+CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute *asked, void **answers,
+                                CUdeviceptr address) {
+  const allocation found = find(address);
+  const bool is_managed = found.type == CU_MEMORYTYPE_UNIFIED;
+  for (unsigned i = 0; i < count; ++i) {
+    const auto answer = [&](CUpointer_attribute attribute, auto value) {
+      if (asked[i] == attribute) std::memcpy(answers[i], &value, sizeof value);
+    };
+    answer(CU_POINTER_ATTRIBUTE_MEMORY_TYPE, is_managed ? CU_MEMORYTYPE_DEVICE : found.type);
+    answer(CU_POINTER_ATTRIBUTE_IS_MANAGED, int{is_managed});
+    answer(CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, found.device);
+    answer(CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, found.base);
+    answer(CU_POINTER_ATTRIBUTE_RANGE_SIZE, found.bytes);
+  }
   return CUDA_SUCCESS;
 }
 
 CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream) {
-  IN_CONTEXT(std::memmove(at(to), at(from), bytes));
+  IN_CONTEXT(wait_as_a_copy_may(to, from), std::memmove(at(to), at(from), bytes));
 }
 CUresult cuMemcpy2DAsync_v2(const CUDA_MEMCPY2D *copy, CUstream) {
+  wait_as_a_copy_may(copy->to.device, copy->from.device);
   for (std::size_t row = 0; row < copy->rows; ++row)
     std::memmove(at(copy->to.device) + row * copy->to.pitch,
                  at(copy->from.device) + row * copy->from.pitch, copy->row_bytes);
@@ -218,7 +295,8 @@ CUresult cuStreamDestroy_v2(CUstream stream) { IN_CONTEXT(delete stream); }
 CUresult cuStreamGetCtx(CUstream stream, CUcontext *context) {
   ANYWHERE(*context = stream->context);
 }
-CUresult cuStreamSynchronize(CUstream) { IN_CONTEXT(void()); }
+CUresult cuStreamSynchronize(CUstream) { IN_CONTEXT(seen().busy.wait()); }
+CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *) { return CUDA_SUCCESS; }
 CUresult cuStreamQuery(CUstream) { IN_CONTEXT(void()); }
 CUresult cuStreamWaitEvent(CUstream, CUevent, unsigned) { IN_CONTEXT(++seen().stream_waits); }
 CUresult cuEventCreate(CUevent *event, unsigned) { IN_CONTEXT(*event = new CUevent_st); }
@@ -226,7 +304,7 @@ CUresult cuEventDestroy_v2(CUevent event) { ANYWHERE(delete event); }
 CUresult cuEventRecord(CUevent event, CUstream) {
   IN_CONTEXT(event->time = std::chrono::steady_clock::now());
 }
-CUresult cuEventSynchronize(CUevent) { IN_CONTEXT(void()); }
+CUresult cuEventSynchronize(CUevent) { IN_CONTEXT(seen().busy.wait()); }
 CUresult cuEventQuery(CUevent) { IN_CONTEXT(void()); }
 CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end) {
   IN_CONTEXT(*milliseconds =

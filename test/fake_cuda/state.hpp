@@ -5,7 +5,10 @@
 #include "cuda/driver_types.hpp"
 
 #include <atomic>
+#include <chrono>
+#include <condition_variable>
 #include <functional>
+#include <mutex>
 #include <set>
 #include <string>
 #include <vector>
@@ -29,7 +32,38 @@ struct node {
   bool overlaps = false, is_cooperative = false;
 };
 
+/// Stands for a kernel that runs for as long as a test says. The calls that would wait for it do.
+class long_kernel {
+public:
+  void start() { set(true); }
+  void end() { set(false); }
+  /// It gives up after a while, so that a test fails instead of hanging.
+  void wait() {
+    std::unique_lock lock(mutex_);
+    ++waiters;
+    if (!ended_.wait_for(lock, std::chrono::seconds(5), [&] { return !is_running_; }))
+      is_running_ = false;
+    --waiters;
+  }
+  bool is_running() const { return is_running_; }
+
+  std::atomic<int> waiters = 0;
+
+private:
+  void set(bool is_running) {
+    const std::lock_guard lock(mutex_);
+    is_running_ = is_running;
+    ended_.notify_all();
+  }
+
+  std::mutex mutex_;
+  std::condition_variable ended_;
+  std::atomic<bool> is_running_ = false;
+};
+
 struct state {
+  long_kernel busy;
+  std::atomic<std::size_t> allocated_bytes = 0; ///< of the 1 GiB that all kinds of memory share
   CUctx_st primary[2] = {{0}, {1}};
   int own_contexts = 0, allocations_made = 0, stream_waits = 0;
   int graphs_instantiated = 0, graph_launches = 0;

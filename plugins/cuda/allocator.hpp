@@ -1,0 +1,56 @@
+// One native context's memory. Freeing never waits: a block is kept for reuse, or goes to the GPU's
+// reclaimer.
+#pragma once
+
+#include "common/block_registry.hpp"
+#include "cuda/reclaimer.hpp"
+#include "cuda/stream_end.hpp"
+
+#include <map>
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+namespace spoke::cuda {
+
+/// The least that the driver promises of an allocation's address.
+inline constexpr std::size_t natural_alignment = 256;
+
+/// Its context is current whenever it is used.
+class allocator {
+public:
+  explicit allocator(pi_device_t &device) : device_(device) {}
+
+  void *allocate(pi_memory_kind kind, std::size_t bytes, std::size_t alignment);
+  /// With `last_use`, which has been closed, that stream's work may still be using the memory.
+  void free(void *address, std::shared_ptr<stream_end> last_use = nullptr);
+
+  /// Returns when the driver has back all that this context has freed.
+  void give_all_back();
+  /// The same, and what the GPU's other contexts are giving back.
+  void make_room();
+
+private:
+  struct block {
+    pi_memory_kind kind;
+    std::size_t bytes;
+    void *base = nullptr;
+    plugin::block_registry::entry entry = {};
+    std::shared_ptr<stream_end> last_use = nullptr;
+  };
+
+  static void give_back(const block &unused) noexcept;
+  // These are called under the lock.
+  void spend_cached_blocks();
+  void hand_over_spent_blocks();
+
+  pi_device_t &device_;
+  std::mutex mutex_;
+  std::unordered_map<void *, block> live_;
+  std::multimap<std::pair<pi_memory_kind, std::size_t>, block> cached_;
+  std::vector<block> spent_; ///< neither in use nor to be used again
+  std::size_t cached_bytes_ = 0, spent_bytes_ = 0;
+  reclaimer::ticket last_handed_over_ = 0;
+};
+
+} // namespace spoke::cuda
