@@ -1,5 +1,6 @@
 #include "cuda/allocator.hpp"
 
+#include "common/sizes.hpp"
 #include "cuda/objects.hpp"
 
 #include <bit>
@@ -39,9 +40,7 @@ CUresult try_allocate(pi_memory_kind kind, std::size_t bytes, void *&base) {
 } // namespace
 
 void *allocator::allocate(pi_memory_kind kind, std::size_t bytes, std::size_t alignment) {
-  const std::size_t padding = alignment > natural_alignment ? alignment : 0;
-  if (bytes > PTRDIFF_MAX - padding) throw error(PI_ERROR_OUT_OF_MEMORY, "no memory is that large");
-  block made{kind, size_class(bytes + padding)};
+  block made{kind, size_class(plugin::padded_size(bytes, alignment, natural_alignment))};
   std::unique_lock lock(mutex_);
   if (const auto reused = cached_.extract({kind, made.bytes})) {
     made = reused.mapped();
@@ -59,7 +58,7 @@ void *allocator::allocate(pi_memory_kind kind, std::size_t bytes, std::size_t al
   }
   void *address = made.base;
   std::size_t room = made.bytes;
-  if (padding) std::align(alignment, bytes, address, room);
+  if (alignment > natural_alignment) std::align(alignment, bytes, address, room);
   live_[address] = made;
   return address;
 }

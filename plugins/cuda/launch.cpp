@@ -1,4 +1,5 @@
 // Maps work-items to grids, as spoke/cuda_abi.hpp lays down.
+#include "common/sizes.hpp"
 #include "cuda/objects.hpp"
 #include "cuda/steps.hpp"
 
@@ -145,7 +146,7 @@ void kernel_get_concurrent_groups(pi_kernel kernel, uint64_t group_size, uint64_
                                   uint64_t *count) {
   const pi_device_t &device = *kernel->home->device;
   *count = 0;
-  if (local_bytes + kernel->static_shared_bytes > device.info.local_memory_bytes) return;
+  if (local_bytes > device.info.local_memory_bytes - kernel->static_shared_bytes) return;
   if (group_size > device.info.max_work_group_size) return;
   kernel = &form_for_group(*kernel, group_size);
   const context_guard current(kernel->home->handle());
@@ -163,6 +164,7 @@ void kernel_get_concurrent_groups(pi_kernel kernel, uint64_t group_size, uint64_
 }
 
 void add_launch(step_sink &steps, pi_kernel kernel, const pi_launch &launch) {
+  plugin::check_sizes(launch);
   const pi_device_t &device = *steps.home.device;
   if (kernel->kind == PI_KERNEL_ND_RANGE)
     kernel = &form_for_group(*kernel, threads_of(launch.geometry));

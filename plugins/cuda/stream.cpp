@@ -1,4 +1,5 @@
 // Launches, copies and fills on a stream.
+#include "common/sizes.hpp"
 #include "cuda/objects.hpp"
 #include "cuda/steps.hpp"
 
@@ -62,6 +63,7 @@ bool try_staging(pi_queue_t &queue, const pi_copy &copy) {
       (is_upload ? copy.from_kind : copy.to_kind) != PI_MEMORY_PAGEABLE ||
       (!is_upload && copy.from_kind != PI_MEMORY_DEVICE))
     return false;
+  plugin::check_sizes(copy);
   // A buffer's host memory comes as pageable, even when the user pinned it.
   void *host = is_upload ? const_cast<void *>(copy.from) : copy.to;
   pi_allocation_info known;
@@ -89,8 +91,9 @@ void queue_copy(pi_queue queue, const pi_copy *copy) {
 void queue_fill(pi_queue queue, void *to, pi_memory_kind kind, const void *pattern,
                 size_t pattern_bytes, size_t bytes) {
   stream_sink steps(*queue);
-  if (kind != PI_MEMORY_PAGEABLE) return add_fill(steps, {to, kind, pattern, pattern_bytes, bytes});
-  if (pattern_bytes == 0) throw error(PI_ERROR_INVALID, "a fill's pattern is empty");
+  const pi_fill fill{to, kind, pattern, pattern_bytes, bytes};
+  if (kind != PI_MEMORY_PAGEABLE) return add_fill(steps, fill);
+  plugin::check_sizes(fill);
   if (bytes != 0) driver::wait_for_stream(queue->stream);
   for (std::size_t done = 0; done < bytes; done += pattern_bytes)
     std::memcpy(static_cast<std::byte *>(to) + done, pattern, pattern_bytes);

@@ -1,4 +1,5 @@
 // The steps of copies and fills.
+#include "common/sizes.hpp"
 #include "cuda/objects.hpp"
 #include "cuda/steps.hpp"
 
@@ -43,6 +44,7 @@ void fill_by_doubling(step_sink &steps, const pi_fill &fill, std::size_t period)
 } // namespace
 
 void add_copy(step_sink &steps, const pi_copy &copy) {
+  plugin::check_sizes(copy);
   if (copy.bytes == 0 || copy.rows == 0) return;
   const bool takes_pitches = std::max(copy.to_row_pitch, copy.from_row_pitch) <= INT32_MAX;
   const std::size_t rows_at_once = takes_pitches ? copy.rows : 1;
@@ -60,7 +62,7 @@ void add_copy(step_sink &steps, const pi_copy &copy) {
 }
 
 void add_fill(step_sink &steps, const pi_fill &fill) {
-  if (fill.pattern_bytes == 0) throw error(PI_ERROR_INVALID, "a fill's pattern is empty");
+  plugin::check_sizes(fill);
   if (fill.bytes == 0) return;
   const std::size_t period =
       period_of(static_cast<const std::byte *>(fill.pattern), fill.pattern_bytes);

@@ -96,7 +96,7 @@ public:
       : plan_(plan), arguments_(arguments) {}
 
   void run(std::uint64_t begin, std::uint64_t end, workspace &memory) noexcept override {
-    if (failed_.load(std::memory_order_relaxed)) return;
+    if (has_stopped()) return;
     try {
       if (plan_.kernel->kind == PI_KERNEL_ND_RANGE && device::instance().checks_barriers())
         run_checked(begin, end, memory);
@@ -112,24 +112,26 @@ public:
   }
 
 private:
-  std::uint32_t call(std::uint64_t begin, std::uint64_t end, workspace &memory) const {
+  bool has_stopped() const {
+    return failed_.load(std::memory_order_relaxed) || trapped_.load(std::memory_order_relaxed);
+  }
+
+  std::uint32_t call(std::uint64_t begin, std::uint64_t end, workspace &memory) {
     const host_abi::launch &shape = plan_.shape;
     const bool exact = plan_.kernel->sanitized;
     const std::uint32_t outcome =
         plan_.variant->run(arguments_, &shape, memory.local_memory.get(shape.local_bytes, exact),
                            memory.group_scratch.get(shape.scratch_bytes, exact),
                            memory.private_memory.get(shape.private_bytes, exact), begin, end);
-    if (outcome & host_abi::trapped)
-      throw plugin::error(
-          PI_ERROR_KERNEL_FAULT,
-          describe(*plan_.kernel) +
-              " trapped on the host: an assertion failed, or a library function threw");
+    // The kernel has put the failure into its print buffer, where the runtime finds it.
+    if (outcome & host_abi::trapped) trapped_.store(true, std::memory_order_relaxed);
     return outcome;
   }
 
-  void run_checked(std::uint64_t begin, std::uint64_t end, workspace &memory) const {
-    for (std::uint64_t group = begin; group < end; ++group)
-      if (call(group, group + 1, memory) & host_abi::partial_barrier)
+  void run_checked(std::uint64_t begin, std::uint64_t end, workspace &memory) {
+    // An item that has trapped misses its barriers with good reason.
+    for (std::uint64_t group = begin; group < end && !has_stopped(); ++group)
+      if (call(group, group + 1, memory) == host_abi::partial_barrier)
         throw plugin::error(
             PI_ERROR_KERNEL_FAULT,
             "SPOKE_CHECK: in " + describe(*plan_.kernel) + ", only part of work-group " +
@@ -139,7 +141,7 @@ private:
 
   const launch_plan &plan_;
   const void *arguments_;
-  std::atomic<bool> failed_{false};
+  std::atomic<bool> failed_{false}, trapped_{false};
   std::exception_ptr failure_;
 };
 

@@ -22,7 +22,7 @@ struct launch_plan {
 /// Throws when the device cannot run this shape.
 launch_plan plan_launch(const host_abi::kernel &kernel, const pi_launch &launch);
 
-/// Throws when the kernel faults.
+/// Throws when memory runs out or SPOKE_CHECK finds a fault. A trap only skips what has not begun.
 void run_launch(const launch_plan &plan, const std::byte *arguments, workspace &memory);
 
 } // namespace spoke::host

@@ -1,6 +1,7 @@
 // The entry points of spoke/pi.h. Code lies in the program itself, so a module or kernel handle is
 // the address of its table there, and a context has no state.
 #include "common/entry.hpp"
+#include "common/sizes.hpp"
 #include "device.hpp"
 #include "launch.hpp"
 #include "memory.hpp"
@@ -119,15 +120,19 @@ void queue_create(pi_context, pi_device, uint32_t, pi_queue *handle) { *handle =
 void queue_release(pi_queue handle) { delete handle; }
 
 void queue_launch(pi_queue handle, pi_kernel kernel, const pi_launch *launch) {
+  plugin::check_sizes(*launch);
   handle->commands->enqueue(plan_launch(kernel_of(kernel), *launch),
                             bytes_at(launch->arguments, kernel_of(kernel).argument_bytes));
 }
 
-void queue_copy(pi_queue handle, const pi_copy *copy) { handle->commands->enqueue(*copy); }
+void queue_copy(pi_queue handle, const pi_copy *copy) {
+  plugin::check_sizes(*copy);
+  handle->commands->enqueue(*copy);
+}
 
-void queue_fill(pi_queue handle, void *to, pi_memory_kind, const void *pattern,
+void queue_fill(pi_queue handle, void *to, pi_memory_kind kind, const void *pattern,
                 size_t pattern_bytes, size_t bytes) {
-  if (pattern_bytes == 0) throw plugin::error(PI_ERROR_INVALID, "a fill's pattern is empty");
+  plugin::check_sizes(pi_fill{to, kind, pattern, pattern_bytes, bytes});
   handle->commands->enqueue(command::fill{{static_cast<std::byte *>(to), bytes}},
                             bytes_at(pattern, pattern_bytes));
 }

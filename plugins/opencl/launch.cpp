@@ -1,4 +1,5 @@
 // Launches, as spoke/opencl_abi.hpp lays down.
+#include "common/sizes.hpp"
 #include "opencl/objects.hpp"
 
 #include <spoke/opencl_abi.hpp>
@@ -30,6 +31,16 @@ grid cover_range(const pi_kernel_t &kernel, const pi_device_t &device,
     covered.global[axis] = (size + local - 1) / local * local;
   }
   return covered;
+}
+
+/// A driver may count work-groups in 32 bits, and one on a CPU all of a launch's together.
+void check_groups(const grid &shape, const pi_device_t &device) {
+  const auto groups = [&](int axis) { return shape.global[axis] / shape.local[axis]; };
+  for (const int axis : {0, 1, 2})
+    if (groups(axis) > device.info.max_work_groups[axis])
+      throw error(PI_ERROR_LAUNCH_SHAPE, "a dimension can have at most 2^31 - 1 work-groups");
+  if (device.info.type == PI_DEVICE_CPU && groups(0) * groups(1) * groups(2) > UINT32_MAX)
+    throw error(PI_ERROR_LAUNCH_SHAPE, "a kernel can have at most 2^32 - 1 work-groups");
 }
 
 /// The caller holds the context's lock.
@@ -79,12 +90,14 @@ void start(pi_queue_t &queue, const pi_kernel_t &kernel, cl_uint dimensions,
 } // namespace
 
 void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch) {
+  plugin::check_sizes(*launch);
   const pi_geometry &geometry = launch->geometry;
   grid shape = cover_range(*kernel, *queue->device, geometry);
   if (geometry.local[0] != 0) {
     std::ranges::copy(geometry.global, shape.global);
     std::ranges::copy(geometry.local, shape.local);
   }
+  check_groups(shape, *queue->device);
   using parameter = pi_kernel_t::parameter;
   const std::size_t items = shape.local[0] * shape.local[1] * shape.local[2];
   if (items > kernel->most_items_on_stack)
@@ -138,6 +151,7 @@ void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch) {
 void queue_launch_native(pi_queue queue, pi_kernel kernel, uint32_t dimensions,
                          const pi_geometry *geometry, const pi_argument *arguments,
                          uint32_t count) {
+  plugin::check_sizes(*geometry);
   const auto set_address =
       queue->device->usm ? queue->device->usm->set_argument : clSetKernelArgSVMPointer;
   const std::lock_guard lock(kernel->mutex);

@@ -1,4 +1,5 @@
 // Allocations, copies and fills, through Intel's USM or through SVM.
+#include "common/sizes.hpp"
 #include "opencl/objects.hpp"
 
 #include <bit>
@@ -52,8 +53,8 @@ void copy_bytes(pi_queue_t &queue, void *to, const void *from, std::size_t bytes
 
 void memory_allocate(pi_context context, pi_device device, pi_memory_kind kind, size_t bytes,
                      size_t alignment, void **address) {
-  std::size_t room = bytes + (alignment > natural_alignment ? alignment : 0);
-  void *const base = bytes <= device->info.global_memory_bytes
+  std::size_t room = plugin::padded_size(bytes, alignment, natural_alignment);
+  void *const base = room <= device->info.global_memory_bytes
                          ? allocate(context->handle(), *device, kind, room)
                          : nullptr;
   if (!base)
@@ -112,6 +113,8 @@ void memory_get_native(pi_context context, pi_device, void *address, size_t byte
 }
 
 void queue_copy(pi_queue queue, const pi_copy *copy) {
+  plugin::check_sizes(*copy);
+  if (copy->bytes == 0 || copy->rows == 0) return;
   for (std::size_t slice = 0; slice < copy->slices; ++slice)
     for (std::size_t row = 0; row < copy->rows; ++row)
       copy_bytes(*queue,
@@ -124,7 +127,7 @@ void queue_copy(pi_queue queue, const pi_copy *copy) {
 
 void queue_fill(pi_queue queue, void *to, pi_memory_kind kind, const void *pattern,
                 size_t pattern_bytes, size_t bytes) {
-  if (pattern_bytes == 0) throw error(PI_ERROR_INVALID, "a fill's pattern is empty");
+  plugin::check_sizes(pi_fill{to, kind, pattern, pattern_bytes, bytes});
   if (bytes == 0) return;
   if (kind != PI_MEMORY_PAGEABLE && std::has_single_bit(pattern_bytes) &&
       pattern_bytes <= natural_alignment &&

@@ -36,6 +36,44 @@ TEST_F(contract, allocations_are_aligned_and_an_impossible_one_is_out_of_memory)
   EXPECT_STRNE(error->message, "");
 }
 
+TEST_F(contract, sizes_that_would_wrap_are_refused) {
+  using test::status_of;
+  constexpr std::size_t half = std::size_t{1} << 63, root = std::size_t{1} << 32;
+  void *address = nullptr;
+  for (const pi_memory_kind kind : usm_kinds())
+    for (const auto &[bytes, alignment] : std::vector<std::pair<std::size_t, std::size_t>>{
+             {SIZE_MAX, 1}, {SIZE_MAX - 99, 4096}, {half, half}, {half + 64, half}, {1, half}})
+      EXPECT_EQ(status_of(pi.memory_allocate(context, device, kind, bytes, alignment, &address)),
+                PI_ERROR_OUT_OF_MEMORY)
+          << bytes << " aligned to " << alignment;
+
+  for (const pi_memory_kind kind : {PI_MEMORY_DEVICE, PI_MEMORY_PAGEABLE}) {
+    EXPECT_EQ(status_of(pi.queue_fill(queue, memory, kind, "a", 1, SIZE_MAX)), PI_ERROR_INVALID);
+    EXPECT_EQ(status_of(pi.queue_fill(queue, memory, kind, "abc", 3, 2)), PI_ERROR_INVALID);
+    const auto copy = [&](std::size_t bytes, std::size_t rows, std::size_t pitch) {
+      const pi_copy region{memory, memory + 8, PI_MEMORY_DEVICE, kind, bytes, rows, 1, pitch, 0,
+                           0,      0};
+      return status_of(pi.queue_copy(queue, &region));
+    };
+    EXPECT_EQ(copy(SIZE_MAX, 1, 0), PI_ERROR_INVALID);
+    EXPECT_EQ(copy(root, root, root), PI_ERROR_INVALID);
+    EXPECT_EQ(copy(1, 3, half), PI_ERROR_INVALID);
+    EXPECT_EQ(copy(0, SIZE_MAX, 0), 0);
+  }
+}
+
+TEST_F(a_kernel, of_a_size_that_would_wrap_is_refused) {
+  const pi_kernel adding = kernel("add_ids");
+  const auto status = [&](std::uint64_t x, std::uint64_t y, std::uint64_t local_bytes) {
+    const pi_launch call{{{x, y, 1}, {}, {}}, static_cast<void *>(&memory), local_bytes, 0};
+    return test::status_of(pi.queue_launch(queue, adding, &call));
+  };
+  EXPECT_EQ(status(UINT64_MAX, 1, 0), PI_ERROR_LAUNCH_SHAPE);
+  EXPECT_EQ(status(1ULL << 32, 1ULL << 32, 0), PI_ERROR_LAUNCH_SHAPE);
+  EXPECT_EQ(status(1, 1, UINT64_MAX), PI_ERROR_OUT_OF_MEMORY);
+  if (pi.backend == PI_BACKEND_OPENCL) EXPECT_EQ(status(1ULL << 50, 1, 0), PI_ERROR_LAUNCH_SHAPE);
+}
+
 TEST_F(contract, a_fill_takes_any_pattern_at_any_address) {
   for (const std::size_t period : {1, 2, 3, 4, 8, 12, 16, 200})
     for (const std::size_t start : {0, 1, 8}) {
