@@ -1,11 +1,14 @@
 // How a plugin's parts fail, and how that crosses the C interface.
 #pragma once
 
+#include "common/float_traps.hpp"
+
 #include <spoke/pi.h>
 
 #include <cstdio>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 namespace spoke::plugin {
 
@@ -39,6 +42,13 @@ template <auto Function, typename... Arguments> pi_result entry(Arguments... arg
   }
 }
 
+/// The same, for a function that runs none of the user's code.
+template <auto Function, typename... Arguments>
+pi_result entry_without_traps(Arguments... arguments) {
+  const float_traps_masked quiet;
+  return entry<Function>(arguments...);
+}
+
 /// The functions that every plugin has.
 // clang-format off
 #define SPOKE_REQUIRED_ENTRIES(X)                                                                  \
@@ -50,8 +60,12 @@ template <auto Function, typename... Arguments> pi_result entry(Arguments... arg
   X(event_get_time) X(event_release)
 // clang-format on
 
-/// Within a function that fills in `table`.
-#define SPOKE_SET_ENTRY(name) table.name = spoke::plugin::entry<name>;
+/// Within a function that fills in `table`. The user's function in context_call keeps its traps.
+#define SPOKE_SET_ENTRY(name)                                                                      \
+  if constexpr (std::string_view(#name) == "context_call")                                         \
+    table.name = spoke::plugin::entry<name>;                                                       \
+  else                                                                                             \
+    table.name = spoke::plugin::entry_without_traps<name>;
 
 constexpr pi_plugin empty_table(pi_backend backend) {
   pi_plugin table{};

@@ -1,6 +1,8 @@
 // Threads of a plugin's own, in a process that belongs to somebody else.
 #pragma once
 
+#include "common/process_cores.hpp"
+
 #include <pthread.h>
 
 #include <cerrno>
@@ -28,7 +30,8 @@ private:
   sigset_t before_;
 };
 
-/// Runs `body` on a detached thread. Returns 0, or the errno that says why there is no such thread.
+/// Runs `body` on a detached thread, which has all of the process's cores even if the caller is
+/// pinned to one. Returns 0, or the errno that says why there is no such thread.
 template <typename Body> int start_thread(Body body) noexcept {
   Body *const kept = new (std::nothrow) Body(std::move(body));
   if (!kept) return ENOMEM;
@@ -38,7 +41,13 @@ template <typename Body> int start_thread(Body body) noexcept {
   };
   const signals_blocked quiet;
   pthread_t thread;
-  const int failure = pthread_create(&thread, nullptr, run, kept);
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setaffinity_np(&attributes, sizeof(cpu_set_t), &process_cores());
+  int failure = pthread_create(&thread, &attributes, run, kept);
+  pthread_attr_destroy(&attributes);
+  // The cores may be unknown or gone, and a sandbox may forbid choosing any.
+  if (failure && failure != EAGAIN) failure = pthread_create(&thread, nullptr, run, kept);
   if (failure)
     delete kept;
   else

@@ -26,6 +26,8 @@ clock_reading::clock_reading() {
 clock_reading::~clock_reading() { driver::destroy_event.unchecked(event); }
 
 CUcontext device_context::activate() {
+  // context_call comes here with the user's traps, and the driver starts threads.
+  const plugin::float_traps_masked quiet;
   const std::lock_guard lock(mutex_);
   CUcontext made = handle_;
   if (made) return made;

@@ -1,10 +1,13 @@
 #include "cuda/staging.hpp"
 
+#include "common/process_cores.hpp"
+
 #include <algorithm>
 #include <cstring>
 #include <future>
 #include <optional>
 #include <sched.h>
+#include <thread>
 #include <vector>
 
 namespace spoke::cuda {
@@ -23,9 +26,7 @@ std::optional<piece> take(staging::job &work) {
 }
 
 std::size_t threads_for(std::size_t bytes) {
-  cpu_set_t allowed;
-  const std::size_t cores =
-      sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+  const std::size_t cores = std::max(CPU_COUNT(&plugin::process_cores()), 1);
   return std::min({most_threads, cores, bytes / (2 * chunk_bytes)});
 }
 
@@ -89,11 +90,16 @@ bool staging::copy(CUcontext context, job &work) {
     work.to_device ? own.upload(work) : own.download(work);
     driver::wait_for_stream(own.stream());
   };
+  const auto help = [&, caller = std::this_thread::get_id()](const channel &own) {
+    if (std::this_thread::get_id() != caller)
+      sched_setaffinity(0, sizeof(cpu_set_t), &plugin::process_cores());
+    run(own);
+  };
   // Where no thread can be started, a helper runs late and finds nothing left to do.
   std::vector<std::future<void>> helpers;
   for (std::size_t index = 1; index < threads; ++index)
     helpers.push_back(
-        std::async(std::launch::async | std::launch::deferred, run, std::cref(channels_[index])));
+        std::async(std::launch::async | std::launch::deferred, help, std::cref(channels_[index])));
   run(channels_.front());
   for (std::future<void> &helper : helpers) helper.get();
   return true;

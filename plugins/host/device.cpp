@@ -1,7 +1,9 @@
 #include "device.hpp"
 
+#include "cgroup.hpp"
 #include "common/entry.hpp"
 #include "common/hardware.hpp"
+#include "common/process_cores.hpp"
 #include "spin.hpp"
 
 #include <spoke/host_abi.hpp>
@@ -47,14 +49,9 @@ std::string setting(const char *name) {
 
 /// The cores that the process may use: its affinity, within a container's quota.
 unsigned available_cores() {
-  cpu_set_t allowed;
-  std::uint64_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
-                            ? CPU_COUNT(&allowed)
-                            : std::thread::hardware_concurrency();
-  std::uint64_t quota = 0, period = 0;
-  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && period != 0)
-    cores = std::min(cores, (quota + period - 1) / period);
-  return std::clamp<std::uint64_t>(cores, 1, max_threads);
+  std::uint64_t cores = CPU_COUNT(&plugin::process_cores());
+  if (cores == 0) cores = std::thread::hardware_concurrency();
+  return std::clamp<std::uint64_t>(std::min(cores, cgroup_limits().cores()), 1, max_threads);
 }
 
 unsigned chosen_threads() {
@@ -121,7 +118,8 @@ device &device::instance() {
 }
 
 std::uint64_t device::free_memory_bytes() {
-  return leading_number(proc_field("/proc/meminfo", "MemAvailable")) * 1024;
+  return std::min(leading_number(proc_field("/proc/meminfo", "MemAvailable")) * 1024,
+                  cgroup_limits().free_memory_bytes());
 }
 
 device::device()
@@ -131,7 +129,8 @@ device::device()
       checks_barriers_(checking_is_on()) {
   const bool avx512 = instruction_sets_ & host_abi::avx512;
   const bool avx2 = instruction_sets_ & host_abi::avx2;
-  const std::uint64_t memory = system_value(_SC_PHYS_PAGES) * system_value(_SC_PAGESIZE);
+  const std::uint64_t memory = std::min(system_value(_SC_PHYS_PAGES) * system_value(_SC_PAGESIZE),
+                                        cgroup_limits().memory_bytes());
   constexpr std::uint32_t all_five = 0b11111;
   // Denormals, infinities and NaNs, the three kinds of rounding, and fused multiply-add.
   constexpr std::uint32_t ieee_arithmetic = 0b111111, exact_divide_and_sqrt = 1U << 6;

@@ -115,7 +115,10 @@ void kernel_release(pi_kernel) {}
 
 // Queues
 
-void queue_create(pi_context, pi_device, uint32_t, pi_queue *handle) { *handle = new pi_queue_t; }
+void queue_create(pi_context, pi_device, uint32_t, pi_queue *handle) {
+  thread_pool::instance().require_a_worker();
+  *handle = new pi_queue_t;
+}
 
 void queue_release(pi_queue handle) { delete handle; }
 

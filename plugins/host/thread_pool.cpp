@@ -1,5 +1,7 @@
 #include "thread_pool.hpp"
 
+#include "common/entry.hpp"
+#include "common/threads.hpp"
 #include "device.hpp"
 #include "placement.hpp"
 
@@ -9,7 +11,6 @@
 
 #include <algorithm>
 #include <cfenv>
-#include <csignal>
 #include <optional>
 #include <system_error>
 
@@ -23,24 +24,6 @@ constexpr auto polling_time = 200us;
 
 /// Workers beyond the cores let a queue run while others are blocked or have every core.
 constexpr unsigned spare_workers = 32;
-
-/// Keeps the program's signals off the threads that are started meanwhile.
-class signals_blocked {
-public:
-  signals_blocked() {
-    sigset_t blocked;
-    sigfillset(&blocked);
-    for (const int own : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT, SIGSYS, SIGPROF})
-      sigdelset(&blocked, own);
-    pthread_sigmask(SIG_BLOCK, &blocked, &before_);
-  }
-  signals_blocked(const signals_blocked &) = delete;
-  signals_blocked &operator=(const signals_blocked &) = delete;
-  ~signals_blocked() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
-
-private:
-  sigset_t before_;
-};
 
 /// Spares the pollers a cache miss when nothing has changed.
 void publish(std::atomic<bool> &flag, bool value) {
@@ -186,17 +169,34 @@ void thread_pool::rouse(const recruits &workers) {
     }
     for (unsigned i = 0; i < workers.woken; ++i) work_arrived_.notify_one();
   }
-  for (unsigned i = 0; i < workers.started; ++i) {
-    try {
-      const signals_blocked quiet;
-      std::thread(&thread_pool::serve, this, workers.first_new + i).detach();
-    } catch (const std::system_error &) {
-      // The system has no thread to spare. The other workers, or whoever waits, do the work.
-      const std::lock_guard guard(lock_);
-      --workers_;
-      --searching_;
-    }
+  // Where the system has no thread to spare, the other workers do the work.
+  for (unsigned i = 0; i < workers.started; ++i) start_worker(workers.first_new + i);
+}
+
+/// The worker has been counted already. Returns 0 or an errno.
+int thread_pool::start_worker(unsigned worker) {
+  const int failure = plugin::start_thread([this, worker] { serve(worker); });
+  if (failure) {
+    const std::lock_guard guard(lock_);
+    --workers_;
+    --searching_;
   }
+  return failure;
+}
+
+void thread_pool::require_a_worker() {
+  const std::lock_guard first(first_worker_mutex_);
+  {
+    const std::lock_guard guard(lock_);
+    if (workers_ != 0) return;
+    workers_ = searching_ = 1;
+  }
+  if (const int failure = start_worker(0))
+    throw plugin::error(
+        PI_ERROR_DRIVER,
+        "the host device cannot start a thread: " + std::generic_category().message(failure) +
+            ". Check ulimit -u, -v and -s, and a container's limit of processes",
+        failure);
 }
 
 void thread_pool::serve(unsigned worker) {

@@ -38,6 +38,9 @@ public:
 
   static thread_pool &instance();
 
+  /// Throws unless there is at least one worker, without which posted work would never start.
+  void require_a_worker();
+
   void post(std::shared_ptr<task> work);
   /// Takes back a posted task, unless a worker has it already. The caller keeps it alive.
   bool retract(const task &work);
@@ -57,6 +60,7 @@ private:
 
   recruits recruit();
   void rouse(const recruits &workers);
+  int start_worker(unsigned worker);
   [[noreturn]] void serve(unsigned worker);
   bool run_a_task();
   void help_a_loop(unsigned worker, workspace &memory);
@@ -65,6 +69,7 @@ private:
   void wait_for_helpers(const shared_loop &work);
 
   const unsigned cores_;
+  std::mutex first_worker_mutex_; ///< held until it is known whether that one has started
 
   spin_lock lock_;
   std::vector<std::shared_ptr<task>> tasks_;

@@ -4,8 +4,10 @@
 #include <xxhash.h>
 
 #include <algorithm>
-#include <fstream>
-#include <sstream>
+#include <cstdio>
+#include <fcntl.h>
+#include <memory>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <vector>
 
@@ -33,6 +35,57 @@ fs::path cache_folder() {
   return {};
 }
 
+/// Makes it, and what is missing above it, for this user alone, as the XDG specification asks.
+void make_folder(const fs::path &folder) {
+  if (access(folder.c_str(), F_OK) == 0 || !folder.has_relative_path()) return;
+  make_folder(folder.parent_path());
+  mkdir(folder.c_str(), S_IRWXU);
+}
+
+/// Closes a folder to other users. False if it, or a link that stands for it, is somebody else's.
+bool make_private(const fs::path &folder) {
+  struct stat link{}, target{};
+  if (lstat(folder.c_str(), &link) != 0 || stat(folder.c_str(), &target) != 0 ||
+      !S_ISDIR(target.st_mode) || link.st_uid != geteuid() || target.st_uid != geteuid())
+    return false;
+  return !(target.st_mode & (S_IRWXG | S_IRWXO)) ||
+         chmod(folder.c_str(), target.st_mode & S_IRWXU) == 0;
+}
+
+/// Empty if there is none that can be trusted.
+fs::path private_cache_folder() {
+  const fs::path folder = cache_folder();
+  if (folder.empty()) return {};
+  make_folder(folder);
+  return make_private(folder.parent_path()) && make_private(folder) ? folder : fs::path();
+}
+
+struct closer {
+  void operator()(std::FILE *file) const { std::fclose(file); }
+};
+using open_file = std::unique_ptr<std::FILE, closer>;
+
+/// Null if `descriptor` is a failure's -1.
+open_file file_of(int descriptor, const char *mode) {
+  open_file file(descriptor < 0 ? nullptr : fdopen(descriptor, mode));
+  if (!file && descriptor >= 0) close(descriptor);
+  return file;
+}
+
+/// Empty unless it is an ordinary file that this user alone can have written.
+std::string own_contents(const fs::path &path) {
+  const open_file file =
+      file_of(open(path.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC), "rb");
+  struct stat facts{};
+  if (!file || fstat(fileno(file.get()), &facts) != 0 || !S_ISREG(facts.st_mode) ||
+      facts.st_uid != geteuid() || facts.st_mode & (S_IWGRP | S_IWOTH) ||
+      static_cast<std::uintmax_t>(facts.st_size) > most_bytes)
+    return {};
+  std::string contents(facts.st_size, 0);
+  contents.resize(std::fread(contents.data(), 1, contents.size(), file.get()));
+  return contents;
+}
+
 void trim(const fs::path &folder) {
   struct file {
     fs::file_time_type used;
@@ -57,17 +110,22 @@ void trim(const fs::path &folder) {
 
 } // namespace
 
-cache_entry::cache_entry(std::initializer_list<std::string_view> key) : path_(cache_folder()) {
-  std::string hashes;
+cache_entry::cache_entry(std::initializer_list<std::string_view> key)
+    : path_(private_cache_folder()) {
+  // Runtimes whose entries have no seal share the folder, under other names.
+  std::string hashes = "sealed";
   for (const std::string_view part : key) hashes += hash_of(part);
   if (is_enabled()) path_ /= hash_of(hashes);
 }
 
+std::string cache_entry::seal_of(std::string_view binary) const {
+  return hash_of(path_.filename().string() + hash_of(binary));
+}
+
 std::optional<std::string> cache_entry::read() const {
-  std::ostringstream contents;
-  contents << std::ifstream(path_, std::ios::binary).rdbuf();
-  const std::string_view whole = contents.view();
-  if (whole.size() <= hash_length || !whole.starts_with(hash_of(whole.substr(hash_length))))
+  const std::string contents = own_contents(path_);
+  const std::string_view whole = contents;
+  if (whole.size() <= hash_length || !whole.starts_with(seal_of(whole.substr(hash_length))))
     return std::nullopt;
   std::error_code ignored;
   fs::last_write_time(path_, fs::file_time_type::clock::now(), ignored);
@@ -76,13 +134,13 @@ std::optional<std::string> cache_entry::read() const {
 
 void cache_entry::write(std::string_view binary) const {
   std::error_code failed;
-  fs::create_directories(path_.parent_path(), failed);
   // One that a killed process leaves behind is trimmed like any other file.
   std::string temporary = path_.string() + ".XXXXXX";
-  const int descriptor = mkstemp(temporary.data());
-  if (descriptor < 0) return;
-  close(descriptor);
-  if ((std::ofstream(temporary, std::ios::binary) << hash_of(binary) << binary).flush())
+  open_file file = file_of(mkostemp(temporary.data(), O_CLOEXEC), "wb");
+  if (!file) return;
+  const std::string whole = seal_of(binary).append(binary);
+  if (std::fwrite(whole.data(), 1, whole.size(), file.get()) == whole.size() &&
+      std::fclose(file.release()) == 0)
     fs::rename(temporary, path_, failed);
   fs::remove(temporary, failed);
   trim(path_.parent_path());

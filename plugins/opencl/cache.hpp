@@ -1,8 +1,9 @@
 // The disk cache of built programs. It is only ever a shortcut: whatever goes wrong, the program is
 // built again.
 //
-// An entry is a file named by the XXH3-128 hash of its key. It holds the XXH3-128 hash of the
-// driver's binary, and then that binary. It appears whole, by a rename.
+// An entry is a file named by the XXH3-128 hash of its key. It holds a seal, which is the hash of
+// that name and of the driver's binary, and then that binary. It appears whole, by a rename. Since
+// the binary is code, it is read only from a file and folders that no other user can write.
 #pragma once
 
 #include <filesystem>
@@ -23,6 +24,8 @@ public:
   bool is_enabled() const { return !path_.empty(); }
 
 private:
+  std::string seal_of(std::string_view binary) const;
+
   std::filesystem::path path_;
 };
 

@@ -1,6 +1,7 @@
 // Devices, memory, queues and events.
 #include "contract/kernel_fixture.hpp"
 
+#include <cfenv>
 #include <numeric>
 
 namespace {
@@ -167,6 +168,24 @@ TEST_F(contract, work_starts_with_no_further_call_and_is_timed_on_the_hosts_cloc
   EXPECT_GT(time, before - second);
   EXPECT_LT(time, now() + second);
   OK(pi.event_release(done));
+}
+
+TEST_F(contract, the_callers_floating_point_traps_hold_in_its_own_code_and_after_each_call) {
+  const auto note_traps = [](void *to) { *static_cast<int *>(to) = fegetexcept(); };
+  int within = 0;
+  std::fenv_t before, after;
+  std::feclearexcept(FE_ALL_EXCEPT);
+  feenableexcept(FE_DIVBYZERO);
+  std::fegetenv(&before);
+  fill(1);
+  OK(pi.queue_finish(queue));
+  std::fegetenv(&after);
+  OK(pi.context_call(context, device, note_traps, &within));
+  EXPECT_EQ(fedisableexcept(FE_DIVBYZERO), FE_DIVBYZERO);
+  EXPECT_EQ(within, FE_DIVBYZERO);
+#ifdef __x86_64__
+  EXPECT_EQ(after.__mxcsr, before.__mxcsr); // which glibc's fegetexcept does not look at
+#endif
 }
 
 TEST_F(contract, an_image_of_another_backend_has_rank_zero) {
