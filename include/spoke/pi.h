@@ -306,7 +306,9 @@ typedef struct pi_plugin {
   uint32_t version_major, version_minor;
   pi_backend backend;
 
-  /* Starts the driver, but creates no context. The list and its devices live for ever. */
+  /* Starts the driver, but creates no context. The list and its devices live for ever.
+   * PI_ERROR_INVALID with no native code is a bad setting in the environment, which stops the
+   * program. After any other failure it goes on without this backend. */
   pi_result (*devices_get)(const pi_device **devices, uint32_t *count);
   pi_result (*device_get_info)(pi_device device, const pi_device_info **info);
 

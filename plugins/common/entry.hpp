@@ -4,6 +4,7 @@
 #include "common/float_traps.hpp"
 
 #include <spoke/pi.h>
+#include <spoke/settings.hpp>
 
 #include <cstdio>
 #include <stdexcept>
@@ -35,6 +36,8 @@ template <auto Function, typename... Arguments> pi_result entry(Arguments... arg
     return nullptr;
   } catch (const error &failure) {
     return report(failure.status, failure.native_code, failure.what());
+  } catch (const settings::invalid &failure) {
+    return report(PI_ERROR_INVALID, 0, failure.what());
   } catch (const std::bad_alloc &) {
     return report(PI_ERROR_OUT_OF_MEMORY, 0, "the host is out of memory");
   } catch (const std::exception &failure) {

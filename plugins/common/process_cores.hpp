@@ -2,13 +2,14 @@
 // each thread, and OpenMP's binding narrows that: libgomp's as soon as the library is loaded.
 #pragma once
 
+#include <spoke/settings.hpp>
+
 #include <dlfcn.h>
 #include <link.h>
 #include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -21,9 +22,9 @@ inline void add_cores_of(pid_t thread, cpu_set_t &cores) {
 }
 
 inline bool openmp_may_bind() {
-  const auto is_set = [](const char *name) { return std::getenv(name) != nullptr; };
-  return is_set("OMP_PROC_BIND") || is_set("OMP_PLACES") || is_set("GOMP_CPU_AFFINITY") ||
-         is_set("KMP_AFFINITY");
+  return std::ranges::any_of(settings::openmp_bindings, [](const settings::variable &each) {
+    return !settings::text(each).empty();
+  });
 }
 
 /// OpenMP's places are those of the mask that it found when it started.

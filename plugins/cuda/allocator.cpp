@@ -4,7 +4,6 @@
 #include "cuda/objects.hpp"
 
 #include <bit>
-#include <cstdlib>
 #include <utility>
 
 namespace spoke::cuda {
@@ -12,7 +11,7 @@ namespace {
 
 /// compute-sanitizer must see every allocation's true size and end.
 bool keeps_blocks() {
-  static const bool keeps = !std::getenv("NV_SANITIZER_INJECTION_PORT_BASE");
+  static const bool keeps = settings::text(settings::compute_sanitizer).empty();
   return keeps;
 }
 

@@ -3,10 +3,7 @@
 #include "cuda/objects.hpp"
 #include "cuda/own_kernels.hpp"
 
-#include <spoke/switch.hpp>
-
 #include <bit>
-#include <cstdlib>
 
 namespace spoke::cuda {
 
@@ -41,15 +38,10 @@ CUcontext device_context::activate() {
 }
 
 void device_context::bind_thread_if_asked() {
-  const char *value = std::getenv("SPOKE_CUDA_BIND_CONTEXT");
-  if (!value) return;
-  const std::optional<bool> is_asked = parse_switch(value);
-  if (!is_asked)
-    throw error(PI_ERROR_INVALID,
-                "SPOKE_CUDA_BIND_CONTEXT is '" + std::string(value) + "'; it must be 1 or 0");
+  if (!settings::is_on(settings::cuda_bind_context).value_or(false)) return;
   CUcontext current = nullptr;
   driver::get_current_context(&current);
-  if (!*is_asked || current || origin_ != origin::primary) return;
+  if (current || origin_ != origin::primary) return;
   // This reference is never released, since the thread may outlive every SYCL object.
   driver::retain_primary_context(&current, device->handle);
   driver::push_context(current);

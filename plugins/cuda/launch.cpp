@@ -5,11 +5,9 @@
 
 #include <spoke/cuda_abi.hpp>
 #include <spoke/divide_up.hpp>
-#include <spoke/switch.hpp>
 
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 #include <cstring>
 
 namespace spoke::cuda {
@@ -24,18 +22,6 @@ struct mapping {
   unsigned block[3];
   std::uint64_t blocks[3];
 };
-
-/// SPOKE_CUDA_COARSEN, which lets tests reach either form of a kernel with a launch of any size.
-std::optional<bool> forced_coarsening() {
-  static const std::optional<bool> choice = []() -> std::optional<bool> {
-    const char *value = std::getenv("SPOKE_CUDA_COARSEN");
-    if (!value || !*value) return std::nullopt;
-    if (const std::optional<bool> is_on = parse_switch(value)) return is_on;
-    throw error(PI_ERROR_INVALID,
-                "SPOKE_CUDA_COARSEN is '" + std::string(value) + "'; it must be 1 or 0");
-  }();
-  return choice;
-}
 
 mapping map_range(const pi_kernel_t &kernel, const pi_device_t &device,
                   const std::uint64_t (&size)[3]) {
@@ -53,7 +39,7 @@ mapping map_range(const pi_kernel_t &kernel, const pi_device_t &device,
   constexpr std::uint64_t items = cuda_abi::coarse_items;
   const bool pays = size[0] * size[1] * size[2] >= items * device.resident_threads &&
                     (map.blocks[0] % items == 0 || map.blocks[0] >= 8 * items);
-  if (kernel.coarse && forced_coarsening().value_or(pays)) {
+  if (kernel.coarse && device.forced_coarsening.value_or(pays)) {
     map.function = kernel.coarse;
     map.blocks[0] = divide_up(map.blocks[0], items);
   }

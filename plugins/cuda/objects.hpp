@@ -21,6 +21,9 @@ struct pi_device_t {
   unsigned sm = 0;
   std::uint64_t resident_threads = 0;
   bool has_concurrent_managed_access = false, has_cooperative_launch = false;
+  /// SPOKE_CUDA_COARSEN, which lets tests reach either form of a kernel with a launch of any size.
+  const std::optional<bool> forced_coarsening =
+      spoke::settings::is_on(spoke::settings::cuda_coarsen);
   std::string name, architecture, version, driver_text;
   pi_device_info info{};
   spoke::cuda::reclaimer frees;

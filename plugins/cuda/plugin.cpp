@@ -13,6 +13,8 @@ using origin = device_context::origin;
 void devices_get(const pi_device **devices, uint32_t *count) {
   *devices = all_devices().data();
   *count = all_devices().size();
+  // It is read for each queue, but a mistake should show at the start.
+  settings::is_on(settings::cuda_bind_context);
 }
 
 void device_get_info(pi_device device, const pi_device_info **info) { *info = &device->info; }

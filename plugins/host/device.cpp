@@ -7,17 +7,13 @@
 #include "spin.hpp"
 
 #include <spoke/host_abi.hpp>
-#include <spoke/switch.hpp>
 
-#include <boost/algorithm/string/case_conv.hpp>
-#include <boost/algorithm/string/erase.hpp>
 #include <boost/algorithm/string/trim.hpp>
 
 #include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cstdlib>
 #include <fstream>
 #include <string_view>
@@ -42,11 +38,6 @@ std::uint64_t leading_number(const std::string &text) {
   return std::strtoull(text.c_str(), nullptr, 10);
 }
 
-std::string setting(const char *name) {
-  const char *value = std::getenv(name);
-  return boost::to_lower_copy(boost::trim_copy(std::string(value ? value : "")));
-}
-
 /// The cores that the process may use: its affinity, within a container's quota.
 unsigned available_cores() {
   std::uint64_t cores = CPU_COUNT(&plugin::process_cores());
@@ -55,15 +46,8 @@ unsigned available_cores() {
 }
 
 unsigned chosen_threads() {
-  const std::string text = setting("SPOKE_HOST_THREADS");
-  if (text.empty()) return available_cores();
-  unsigned count = 0;
-  const char *end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, count).ptr != end || count == 0 || count > max_threads)
-    throw plugin::error(PI_ERROR_INVALID, "SPOKE_HOST_THREADS is '" + text +
-                                              "'; it must be a number from 1 to " +
-                                              std::to_string(max_threads));
-  return count;
+  const auto asked = settings::number(settings::host_threads, 1, max_threads);
+  return asked ? *asked : available_cores();
 }
 
 std::uint32_t detected_instruction_sets() {
@@ -85,16 +69,11 @@ std::uint32_t detected_instruction_sets() {
 
 /// The instruction sets that SPOKE_HOST_ISA permits.
 std::uint32_t permitted_instruction_sets() {
-  const std::string text = setting("SPOKE_HOST_ISA");
-  const std::string name = boost::erase_all_copy(text, "-");
-  if (name.empty() || name == "avx512") return host_abi::avx2 | host_abi::avx512;
-  if (name == "avx2") return host_abi::avx2;
-  if (name == "baseline") return 0;
-  throw plugin::error(PI_ERROR_INVALID,
-                      "SPOKE_HOST_ISA is '" + text + "'; it must be avx512, avx2 or baseline");
+  constexpr std::uint32_t all = host_abi::avx2 | host_abi::avx512;
+  return settings::choice<std::uint32_t>(
+             settings::host_isa, {{"avx512", all}, {"avx2", host_abi::avx2}, {"baseline", 0}})
+      .value_or(all);
 }
-
-bool checking_is_on() { return spoke::parse_switch(setting("SPOKE_CHECK")).value_or(false); }
 
 std::uint64_t system_value(int name) { return std::max(0L, sysconf(name)); }
 
@@ -126,7 +105,7 @@ device::device()
     : name_(proc_field("/proc/cpuinfo", "model name")),
       vendor_(proc_field("/proc/cpuinfo", "vendor_id")),
       instruction_sets_(detected_instruction_sets() & permitted_instruction_sets()),
-      checks_barriers_(checking_is_on()) {
+      checks_barriers_(settings::is_on(settings::check).value_or(false)) {
   const bool avx512 = instruction_sets_ & host_abi::avx512;
   const bool avx2 = instruction_sets_ & host_abi::avx2;
   const std::uint64_t memory = std::min(system_value(_SC_PHYS_PAGES) * system_value(_SC_PAGESIZE),

@@ -1,5 +1,7 @@
 #include "opencl/cache.hpp"
 
+#include <spoke/settings.hpp>
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -29,9 +31,9 @@ std::string hash_of(std::string_view bytes) {
 /// The XDG specification has a relative path ignored.
 fs::path cache_folder() {
   for (const auto &[variable, below] :
-       {std::pair("XDG_CACHE_HOME", ""), std::pair("HOME", ".cache")})
-    if (const char *value = std::getenv(variable); value && *value == '/')
-      return fs::path(value) / below / "spoke/opencl-1";
+       {std::pair(settings::cache_home, ""), std::pair(settings::home, ".cache")})
+    if (const fs::path value = settings::text(variable); value.is_absolute())
+      return value / below / "spoke/opencl-1";
   return {};
 }
 

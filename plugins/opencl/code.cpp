@@ -9,18 +9,6 @@
 namespace spoke::opencl {
 namespace {
 
-/// The format that SPOKE_OPENCL_IMAGE asks for, or nothing.
-std::string_view forced_format() {
-  const char *value = std::getenv("SPOKE_OPENCL_IMAGE");
-  std::string word;
-  for (const char letter : std::string_view(value ? value : ""))
-    if (std::isalnum(static_cast<unsigned char>(letter))) word += std::tolower(letter);
-  if (word.empty() || word == "spirv") return word.empty() ? "" : "spirv";
-  if (word == "source") return "opencl-c";
-  throw error(PI_ERROR_INVALID,
-              "SPOKE_OPENCL_IMAGE is '" + std::string(value) + "'; it must be spirv or source");
-}
-
 std::string options_for(const pi_device_t &device, bool is_source) {
   return (is_source ? "-w" + device.atomics_options : "") +
          (device.divides_exactly ? " -cl-fp32-correctly-rounded-divide-sqrt" : "") +
@@ -93,6 +81,12 @@ void read_variants(const char *variants, const pi_module_t &module, pi_kernel_t 
 }
 
 } // namespace
+
+std::string_view forced_format() {
+  return settings::choice<std::string_view>(settings::opencl_image,
+                                            {{"spirv", "spirv"}, {"source", "opencl-c"}})
+      .value_or("");
+}
 
 void image_rank(pi_device device, const pi_image *image, uint32_t *rank) {
   const std::string_view format = image->format, target = image->target;

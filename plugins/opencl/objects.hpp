@@ -131,6 +131,8 @@ void queue_fill(pi_queue queue, void *to, pi_memory_kind kind, const void *patte
                 size_t pattern_bytes, size_t bytes);
 
 // code.cpp
+/// The format that SPOKE_OPENCL_IMAGE asks for, or nothing.
+std::string_view forced_format();
 void image_rank(pi_device device, const pi_image *image, uint32_t *rank);
 void module_create(pi_context context, pi_device device, const pi_image *image, pi_module *module);
 void kernel_create(pi_module module, const pi_kernel_desc *desc, pi_kernel *kernel);

@@ -56,6 +56,8 @@ namespace {
 void devices_get(const pi_device **devices, uint32_t *count) {
   *devices = all_devices().data();
   *count = all_devices().size();
+  // In image_rank, a mistake would only make the selector pass these devices over.
+  if (*count != 0) forced_format();
 }
 void device_get_info(pi_device device, const pi_device_info **info) { *info = &device->info; }
 

@@ -25,11 +25,21 @@ struct discovery_state {
   std::map<backend, discovered_backend> backends;
 };
 
+/// A plugin has refused one of its own settings. Going on without that plugin would move the
+/// program to another device.
+struct bad_setting {
+  std::string message;
+};
+
 void list_devices(discovered_backend &found, const environment &settings) {
   const plugin &owner = *found.loaded;
   const pi_device *handles = nullptr;
   std::uint32_t count = 0;
-  owner.call<&pi_plugin::devices_get>(&handles, &count);
+  if (const pi_result error = owner.try_call<&pi_plugin::devices_get>(&handles, &count)) {
+    if (error->status == PI_ERROR_INVALID && error->native_code == 0)
+      throw bad_setting{error->message};
+    std::rethrow_exception(make_error(*error));
+  }
 
   std::map<std::uint32_t, platform_impl *> platforms;
   unsigned usable = 0;
@@ -93,7 +103,12 @@ discovered_backend &discover(backend which) {
 
   const auto [place, is_new] = state.backends.try_emplace(which);
   if (is_new) {
-    start_backend(which, place->second, *state.settings);
+    try {
+      start_backend(which, place->second, *state.settings);
+    } catch (const bad_setting &refusal) {
+      state.backends.erase(place);
+      throw_error(errc::runtime, refusal.message);
+    }
     trace_discovery(describe(which, place->second));
   }
   return place->second;

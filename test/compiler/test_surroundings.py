@@ -1,11 +1,11 @@
-"""Plugins in a process that others have set up: OpenMP's binding, traps, limits, a shared home."""
+"""Plugins in a process that others have set up: OpenMP's binding, limits, settings, a cache."""
 
 import os
 import shutil
 import stat
 import unittest
 
-from workspace import COMPILER, HEADERS, HOST, RUN, Workspace, needs_plugin
+from workspace import BUILD, COMPILER, HEADERS, HOST, RUN, Workspace, needs_plugin
 
 CORES = sorted(os.sched_getaffinity(0))
 
@@ -102,6 +102,42 @@ class HostThreads(Workspace):
         self.compile(HOST, "main.cpp", "-rdynamic", "-omain")
         self.assertEqual(self.succeed("./main", 1, SPOKE_HOST_THREADS="8"), "100000")
         self.assertIn("cannot start a thread", self.succeed("./main", 0))
+
+
+class Settings(Workspace):
+    def setUp(self):
+        super().setUp()
+        self.write("main.cpp", HEADERS + """#include <cstdio>
+int main() {
+  for (int attempt = 0; attempt < 2; ++attempt) try {
+    sycl::queue().single_task([] {}).wait();
+  } catch (const sycl::exception &error) {
+    std::puts(error.what());
+  }
+}""")
+        self.compile("main.cpp", "-omain")
+
+    def check_refused(self, name, value, **others):
+        """Each attempt is refused, although other backends may have devices."""
+        output = self.succeed("./main", SYCL_BE="", **others, **{name: value})
+        self.assertRegex(output, f"^({name} is '{value}'; it must be .*\n){{2}}$")
+
+    def test_a_bad_one_of_the_host_moves_no_program(self):
+        for name, value in (("SPOKE_HOST_THREADS", "0"), ("SPOKE_HOST_THREADS", "two"),
+                            ("SPOKE_HOST_ISA", "sse"), ("SPOKE_CHECK", "2")):
+            self.check_refused(name, value, ONEAPI_DEVICE_SELECTOR="!cuda:*")
+        self.assertEqual(self.succeed("./main", SPOKE_HOST_THREADS=" 2\r", SPOKE_HOST_ISA=""), "")
+
+    @needs_plugin("opencl")
+    def test_a_bad_one_of_opencl_moves_no_program(self):
+        if "has no device" in self.succeed("./main", SYCL_BE="opencl"):
+            self.skipTest("there is no OpenCL device")
+        self.check_refused("SPOKE_OPENCL_IMAGE", "binary", ONEAPI_DEVICE_SELECTOR="!cuda:*")
+
+    @needs_plugin("cuda")
+    def test_a_bad_one_of_cuda_moves_no_program(self):
+        for name in "SPOKE_CUDA_COARSEN", "SPOKE_CUDA_BIND_CONTEXT":
+            self.check_refused(name, "perhaps", LD_LIBRARY_PATH=str(BUILD / "test/fake_cuda"))
 
 
 @needs_plugin("opencl")

@@ -1,0 +1,1 @@
+spoke_add_test(settings_test unit settings_test.cpp)
