@@ -92,6 +92,11 @@ void allocator::free(void *address, std::shared_ptr<stream_end> last_use) {
     hand_over_spent_blocks();
 }
 
+bool allocator::owns(void *address) {
+  const std::lock_guard lock(mutex_);
+  return live_.contains(address);
+}
+
 void allocator::give_all_back() {
   std::unique_lock lock(mutex_);
   spend_cached_blocks();

@@ -24,6 +24,7 @@ public:
   void *allocate(pi_memory_kind kind, std::size_t bytes, std::size_t alignment);
   /// With `last_use`, which has been closed, that stream's work may still be using the memory.
   void free(void *address, std::shared_ptr<stream_end> last_use = nullptr);
+  bool owns(void *address);
 
   /// Returns when the driver has back all that this context has freed.
   void give_all_back();

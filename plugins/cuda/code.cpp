@@ -8,10 +8,17 @@
 namespace spoke::cuda {
 namespace {
 
-/// The latest PTX that a driver loads, both times ten. Only 12.6 and 12.7 are behind the pattern.
+/// The latest PTX, times ten, that each driver loads. No formula gives it.
+constexpr std::pair<int, unsigned> ptx_of_drivers[] = {
+    {12000, 80}, {12010, 81}, {12020, 82}, {12030, 83}, {12040, 84},
+    {12050, 85}, {12060, 85}, {12070, 86}, {12080, 87}, {12090, 88},
+    {13000, 90}, {13010, 91}, {13020, 92}, {13030, 93}, {13040, 94}};
+
+/// A driver that is later than the table judges for itself.
 unsigned latest_ptx(int driver_version) {
-  const unsigned major = driver_version / 1000, minor = driver_version % 1000 / 10;
-  return (major - 4) * 10 + minor - (major == 12 && (minor == 6 || minor == 7));
+  for (const auto &[version, ptx] : ptx_of_drivers)
+    if (version >= driver_version) return ptx;
+  return UINT32_MAX;
 }
 
 unsigned ptx_version_of(const pi_image &image) {

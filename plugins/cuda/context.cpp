@@ -37,6 +37,14 @@ CUcontext device_context::activate() {
   return handle_ = made;
 }
 
+bool device_context::is_open_elsewhere() const {
+  unsigned flags = 0;
+  int is_open = 0;
+  if (origin_ == origin::primary)
+    driver::get_primary_context_state.unchecked(device->handle, &flags, &is_open);
+  return is_open != 0;
+}
+
 void device_context::bind_thread_if_asked() {
   if (!settings::is_on(settings::cuda_bind_context).value_or(false)) return;
   CUcontext current = nullptr;
@@ -115,4 +123,15 @@ spoke::cuda::device_context &pi_context_t::on(pi_device device) {
   for (spoke::cuda::device_context &member : members)
     if (member.device == device) return member;
   throw spoke::cuda::error(PI_ERROR_INVALID, "the device is not in the context");
+}
+
+spoke::cuda::device_context &pi_context_t::on_any(pi_device preferred) {
+  using spoke::cuda::device_context;
+  device_context &first_choice = on(preferred);
+  for (const auto is_in_use : {&device_context::is_active, &device_context::is_open_elsewhere}) {
+    if ((first_choice.*is_in_use)()) return first_choice;
+    for (device_context &member : members)
+      if ((member.*is_in_use)()) return member;
+  }
+  return first_choice;
 }

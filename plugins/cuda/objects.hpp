@@ -16,6 +16,12 @@
 struct pi_device_t {
   pi_device_t(int ordinal, int version_of_driver);
 
+  /// Without concurrent access, the host may touch no managed memory while any kernel runs, which
+  /// SYCL allows. Shared USM is then pinned host memory.
+  pi_memory_kind actual_kind(pi_memory_kind asked) const {
+    return asked == PI_MEMORY_SHARED && !has_concurrent_managed_access ? PI_MEMORY_HOST : asked;
+  }
+
   spoke::cuda::CUdevice handle = 0;
   int driver_version;
   unsigned sm = 0;
@@ -60,6 +66,10 @@ public:
     const CUcontext known = handle_.load(std::memory_order_acquire);
     return known ? known : activate();
   }
+
+  bool is_active() const { return handle_.load(std::memory_order_acquire) != nullptr; }
+  /// Whether it is a primary context that other code in the process keeps open.
+  bool is_open_elsewhere() const;
 
   /// With SPOKE_CUDA_BIND_CONTEXT, a thread that has no current context gets this one for good, if
   /// it is the primary one.
@@ -131,6 +141,9 @@ struct pi_context_t {
   std::vector<pi_device> devices;
 
   spoke::cuda::device_context &on(pi_device device);
+  /// For work that any member can do: one that opens no context on a GPU that is not in use, if
+  /// there is one.
+  spoke::cuda::device_context &on_any(pi_device preferred);
 };
 
 struct pi_module_t {

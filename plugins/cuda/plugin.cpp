@@ -69,13 +69,22 @@ void context_call(pi_context context, pi_device device, void (*function)(void *)
 
 void memory_allocate(pi_context context, pi_device device, pi_memory_kind kind, size_t bytes,
                      size_t alignment, void **address) {
-  device_context &home = context->on(device);
+  // Host memory is pinned for all GPUs, whichever context does it.
+  device_context &home = kind == PI_MEMORY_HOST ? context->on_any(device) : context->on(device);
   const context_guard current(home.handle());
-  *address = home.memory.allocate(kind, bytes, alignment);
+  *address = home.memory.allocate(device->actual_kind(kind), bytes, alignment);
 }
 
-void memory_free(pi_context context, pi_device device, pi_memory_kind, void *address) {
-  device_context &home = context->on(device);
+device_context &owner_of(pi_context_t &context, pi_device device, pi_memory_kind kind,
+                         void *address) {
+  if (kind == PI_MEMORY_HOST && context.members.size() > 1)
+    for (device_context &member : context.members)
+      if (member.memory.owns(address)) return member;
+  return context.on(device);
+}
+
+void memory_free(pi_context context, pi_device device, pi_memory_kind kind, void *address) {
+  device_context &home = owner_of(*context, device, kind, address);
   const context_guard current(home.handle());
   home.memory.free(address);
 }
@@ -234,7 +243,7 @@ void queue_from_native(pi_context context, pi_native native, pi_queue *queue, pi
                        uint32_t *flags) {
   const auto stream = reinterpret_cast<CUstream>(native);
   CUcontext owner = nullptr;
-  CUdevice handle = context->devices.front()->handle;
+  CUdevice handle = context->on_any(context->devices.front()).device->handle;
   // The default streams are those of whichever context is current, which may be none.
   if (driver::get_stream_context.unchecked(stream, &owner) == CUDA_SUCCESS && owner) {
     const context_guard current(owner);
@@ -252,7 +261,8 @@ void queue_from_native(pi_context context, pi_native native, pi_queue *queue, pi
 
 void event_from_native(pi_context context, pi_native native, pi_event *event) {
   if (!native) throw error(PI_ERROR_INVALID, "the CUevent is null");
-  *event = new pi_event_t{context->members.front(), reinterpret_cast<CUevent>(native), false};
+  *event = new pi_event_t{context->on_any(context->devices.front()),
+                          reinterpret_cast<CUevent>(native), false};
 }
 
 void memory_get_native(pi_context, pi_device, void *address, size_t, pi_native *native) {

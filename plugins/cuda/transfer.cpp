@@ -20,7 +20,9 @@ std::size_t period_of(const std::byte *pattern, std::size_t bytes) {
 
 /// The driver copies from the host to the host on the calling thread, once the stream has drained.
 /// Managed memory may lie on the host as well.
-void add_rows(step_sink &steps, const copy_step &copy) {
+void add_rows(step_sink &steps, copy_step copy) {
+  for (pi_memory_kind *kind : {&copy.to.kind, &copy.from.kind})
+    *kind = steps.home.device->actual_kind(*kind);
   const auto may_be_host = [](pi_memory_kind kind) {
     return kind == PI_MEMORY_HOST || kind == PI_MEMORY_SHARED;
   };

@@ -183,6 +183,7 @@ pi_device_t::pi_device_t(cl_platform_id its_platform, std::uint32_t platform_ind
                                                   : PI_DEVICE_CUSTOM;
 
   if (lists(extensions, "cl_intel_unified_shared_memory")) usm = find_usm_functions(platform);
+  has_svm = size(CL_DEVICE_SVM_CAPABILITIES) & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER;
   char languages[512] = {};
   clGetDeviceInfo(device, CL_DEVICE_IL_VERSION, sizeof languages - 1, languages, nullptr);
   takes_spirv = lists(languages, "SPIR-V_1.2");

@@ -59,15 +59,17 @@ void declare_allocations(pi_context_t &context, pi_kernel_t &kernel, const std::
   std::vector<void *> reached;
   const std::lock_guard lock(context.mutex);
   if (kernel.reaches_other_memory) {
-    for (const auto &[base, allocation] : context.allocations) reached.push_back(base);
+    for (const auto &[base, allocation] : context.allocations)
+      if (allocation.is_svm) reached.push_back(base);
   } else {
     for (const std::uint32_t offset : kernel.pointer_offsets) {
       const char *address = nullptr;
       std::memcpy(static_cast<void *>(&address), arguments + offset, sizeof address);
       // A pointer may be the end of its array.
       for (const char *near : {address, address - (address != nullptr)})
-        if (const auto found = context.find(near);
-            found != context.allocations.end() && !std::ranges::count(reached, found->first))
+        if (const auto found = context.find(near); found != context.allocations.end() &&
+                                                   found->second.is_svm &&
+                                                   !std::ranges::count(reached, found->first))
           reached.push_back(found->first);
     }
   }
@@ -144,7 +146,7 @@ void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch) {
     SPOKE_CL(clSetKernelArg, kernel->handle.get(), index, local_bytes ? local_bytes : sizeof word,
              local_bytes ? nullptr : &word);
   }
-  if (!queue->device->usm) declare_allocations(*queue->context, *kernel, arguments);
+  if (queue->device->has_svm) declare_allocations(*queue->context, *kernel, arguments);
   start(*queue, *kernel, kernel->dimensions, nullptr, shape.global, shape.local);
 }
 
@@ -152,13 +154,17 @@ void queue_launch_native(pi_queue queue, pi_kernel kernel, uint32_t dimensions,
                          const pi_geometry *geometry, const pi_argument *arguments,
                          uint32_t count) {
   plugin::check_sizes(*geometry);
-  const auto set_address =
-      queue->device->usm ? queue->device->usm->set_argument : clSetKernelArgSVMPointer;
+  const auto set_address = [&](cl_uint index, const void *address) {
+    const auto function = queue->context->takes_svm_calls(*queue->device, address)
+                              ? clSetKernelArgSVMPointer
+                              : queue->device->usm->set_argument;
+    check(function(kernel->handle.get(), index, address), "setting a pointer argument");
+  };
   const std::lock_guard lock(kernel->mutex);
   for (cl_uint index = 0; index < count; ++index) {
     const pi_argument &each = arguments[index];
     if (each.kind == PI_ARGUMENT_MEMORY)
-      check(set_address(kernel->handle.get(), index, each.value), "setting a pointer argument");
+      set_address(index, each.value);
     else
       SPOKE_CL(clSetKernelArg, kernel->handle.get(), index, each.bytes,
                each.kind == PI_ARGUMENT_VALUE ? each.value : nullptr);

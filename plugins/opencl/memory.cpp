@@ -2,6 +2,7 @@
 #include "common/sizes.hpp"
 #include "opencl/objects.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 
@@ -14,26 +15,56 @@ pi_context_t::allocation_map::iterator pi_context_t::find(const void *address) {
   return distance < found->second.bytes ? found : allocations.end();
 }
 
+bool pi_context_t::takes_svm_calls(const pi_device_t &device, const void *address) {
+  if (!device.usm) return true;
+  const std::lock_guard lock(mutex);
+  const auto found = find(address);
+  return found != allocations.end() && found->second.is_svm;
+}
+
 namespace spoke::opencl {
 namespace {
 
 /// Drivers refuse to align to more than their largest type.
 constexpr std::size_t natural_alignment = 128;
 
-void *allocate(cl_context context, const pi_device_t &device, pi_memory_kind kind,
+/// SVM belongs to all devices of its context, so the one that allows the least is the limit.
+const pi_device_t &smallest_of(const pi_context_t &context) {
+  return **std::ranges::min_element(context.devices, {},
+                                    [](pi_device each) { return each->info.max_allocation_bytes; });
+}
+
+/// A cl_mem may lie over SVM but not over Intel's USM, so device memory, which buffers have, is SVM
+/// wherever it can be.
+bool needs_svm(const pi_context_t &context, const pi_device_t &device, pi_memory_kind kind,
                std::size_t bytes) {
-  if (!device.usm) {
-    cl_svm_mem_flags flags = CL_MEM_READ_WRITE;
-    if (kind != PI_MEMORY_DEVICE) flags |= CL_MEM_SVM_FINE_GRAIN_BUFFER;
-    if (kind != PI_MEMORY_DEVICE && device.info.features & PI_FEATURE_USM_ATOMIC_SHARED)
-      flags |= CL_MEM_SVM_ATOMICS;
-    // NVIDIA's driver now and then refuses an allocation that it grants when asked again.
-    void *address = nullptr;
-    for (int attempt = 0; attempt < 4 && !address; ++attempt) {
-      address = clSVMAlloc(context, flags, bytes, natural_alignment);
-    }
-    return address;
-  }
+  return !device.usm ||
+         (kind == PI_MEMORY_DEVICE && std::ranges::all_of(context.devices, &pi_device_t::has_svm) &&
+          bytes <= smallest_of(context).info.max_allocation_bytes);
+}
+
+void *allocate_svm(pi_context_t &context, const pi_device_t &device, pi_memory_kind kind,
+                   std::size_t bytes) {
+  if (const pi_device_t &smallest = smallest_of(context);
+      bytes > smallest.info.max_allocation_bytes && bytes <= device.info.max_allocation_bytes)
+    throw error(PI_ERROR_OUT_OF_MEMORY, device.name + " cannot allocate " + std::to_string(bytes) +
+                                            " bytes in a context with " + smallest.name +
+                                            ", which allows " +
+                                            std::to_string(smallest.info.max_allocation_bytes) +
+                                            ". Give it a context of its own");
+  cl_svm_mem_flags flags = CL_MEM_READ_WRITE;
+  if (kind != PI_MEMORY_DEVICE) flags |= CL_MEM_SVM_FINE_GRAIN_BUFFER;
+  if (kind != PI_MEMORY_DEVICE && device.info.features & PI_FEATURE_USM_ATOMIC_SHARED)
+    flags |= CL_MEM_SVM_ATOMICS;
+  // NVIDIA's driver now and then refuses an allocation that it grants when asked again.
+  void *address = nullptr;
+  for (int attempt = 0; attempt < 4 && !address; ++attempt)
+    address = clSVMAlloc(context.handle(), flags, bytes, natural_alignment);
+  return address;
+}
+
+void *allocate_usm(cl_context context, const pi_device_t &device, pi_memory_kind kind,
+                   std::size_t bytes) {
   if (kind == PI_MEMORY_HOST)
     return device.usm->allocate_host(context, nullptr, bytes, natural_alignment, nullptr);
   const auto function =
@@ -42,7 +73,10 @@ void *allocate(cl_context context, const pi_device_t &device, pi_memory_kind kin
 }
 
 void copy_bytes(pi_queue_t &queue, void *to, const void *from, std::size_t bytes) {
-  const auto function = queue.device->usm ? queue.device->usm->copy : clEnqueueSVMMemcpy;
+  // To SVM's calls, host and shared USM are ordinary host memory.
+  const bool is_svm = queue.context->takes_svm_calls(*queue.device, to) ||
+                      queue.context->takes_svm_calls(*queue.device, from);
+  const auto function = is_svm ? clEnqueueSVMMemcpy : queue.device->usm->copy;
   if (to != from && bytes > 0)
     queue.enqueue([&](cl_event *event) {
       check(function(queue.handle.get(), CL_FALSE, to, from, bytes, 0, nullptr, event), "a copy");
@@ -54,15 +88,17 @@ void copy_bytes(pi_queue_t &queue, void *to, const void *from, std::size_t bytes
 void memory_allocate(pi_context context, pi_device device, pi_memory_kind kind, size_t bytes,
                      size_t alignment, void **address) {
   std::size_t room = plugin::padded_size(bytes, alignment, natural_alignment);
-  void *const base = room <= device->info.global_memory_bytes
-                         ? allocate(context->handle(), *device, kind, room)
-                         : nullptr;
+  const bool is_svm = needs_svm(*context, *device, kind, room);
+  void *base = nullptr;
+  if (room <= device->info.global_memory_bytes)
+    base = is_svm ? allocate_svm(*context, *device, kind, room)
+                  : allocate_usm(context->handle(), *device, kind, room);
   if (!base)
     throw error(PI_ERROR_OUT_OF_MEMORY,
                 device->name + " cannot allocate " + std::to_string(bytes) + " bytes");
   const auto entry = plugin::block_registry::instance().add(base, room);
   const std::lock_guard lock(context->mutex);
-  context->allocations.emplace(base, pi_context_t::allocation{device, room, entry});
+  context->allocations.emplace(base, pi_context_t::allocation{device, room, is_svm, entry});
   *address = base;
   std::align(alignment, bytes, *address, room);
 }
@@ -77,10 +113,10 @@ void memory_free(pi_context context, pi_device device, pi_memory_kind, void *add
   lock.unlock();
   ending.mapped().views.clear();
   plugin::block_registry::instance().remove(ending.mapped().entry);
-  if (device->usm)
-    SPOKE_CL(device->usm->free, context->handle(), base);
-  else
+  if (ending.mapped().is_svm)
     clSVMFree(context->handle(), base);
+  else
+    SPOKE_CL(device->usm->free, context->handle(), base);
 }
 
 void memory_query(pi_context, const void *address, pi_allocation_info *info) {
@@ -96,6 +132,10 @@ void memory_get_native(pi_context context, pi_device, void *address, size_t byte
   const auto found = context->find(address);
   if (found == context->allocations.end())
     throw error(PI_ERROR_INVALID, "the address is not that of an allocation");
+  if (!found->second.is_svm)
+    throw error(PI_ERROR_UNSUPPORTED,
+                "this memory is Intel's USM, over which no cl_mem may lie: a device of its context "
+                "has no shared virtual memory, or none of that size");
   owned<cl_mem> &view = found->second.views[{address, bytes}];
   if (!view && address == found->first)
     view = SPOKE_CL_MAKE(clCreateBuffer, handle, CL_MEM_USE_HOST_PTR, bytes, address);
@@ -132,7 +172,9 @@ void queue_fill(pi_queue queue, void *to, pi_memory_kind kind, const void *patte
   if (kind != PI_MEMORY_PAGEABLE && std::has_single_bit(pattern_bytes) &&
       pattern_bytes <= natural_alignment &&
       reinterpret_cast<std::uintptr_t>(to) % pattern_bytes == 0) {
-    const auto function = queue->device->usm ? queue->device->usm->fill : clEnqueueSVMMemFill;
+    const auto function = queue->context->takes_svm_calls(*queue->device, to)
+                              ? clEnqueueSVMMemFill
+                              : queue->device->usm->fill;
     return queue->enqueue([&](cl_event *event) {
       check(function(queue->handle.get(), to, pattern, pattern_bytes, bytes, 0, nullptr, event),
             "a fill");

@@ -33,8 +33,8 @@ struct pi_device_t {
 
   cl_platform_id platform;
   cl_device_id handle;
-  std::optional<spoke::opencl::usm_functions> usm; ///< without it, memory is SVM
-  bool takes_spirv = false, divides_exactly = false;
+  std::optional<spoke::opencl::usm_functions> usm; ///< without it, all memory is SVM
+  bool has_svm = false, takes_spirv = false, divides_exactly = false;
   std::string atomics_options; ///< for building the source
   /// The room for the private memory of a whole work-group, or 0 where the driver checks that.
   std::size_t group_stack_bytes = 0;
@@ -50,12 +50,15 @@ struct pi_context_t {
   struct allocation {
     pi_device device;
     std::size_t bytes;
+    bool is_svm;
     spoke::plugin::block_registry::entry entry;
     std::map<std::pair<void *, std::size_t>, spoke::opencl::owned<cl_mem>> views = {};
   };
   using allocation_map = std::map<void *, allocation>;
   /// The caller holds the lock.
   allocation_map::iterator find(const void *address);
+  /// Whether the device's calls for that address are those of SVM, and not of Intel's USM.
+  bool takes_svm_calls(const pi_device_t &device, const void *address);
 
   std::vector<pi_device> devices;
   std::mutex mutex;

@@ -37,7 +37,7 @@ std::vector<device> of_type(std::vector<device_impl *> devices, info::device_typ
 void set_peer_access(const device &dev, const device &peer, bool enabled) {
   const device_impl &self = *impl_of(dev);
   if (!dev.ext_oneapi_can_access_peer(peer))
-    throw_error(errc::invalid,
+    throw_error(enabled ? errc::feature_not_supported : errc::invalid,
                 self.description() + " cannot reach the memory of " + impl_of(peer)->description());
   if (dev == peer || !self.get_plugin().has<&pi_plugin::context_set_peer_access>()) return;
   self.get_plugin().call<&pi_plugin::context_set_peer_access>(

@@ -148,7 +148,6 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
                             {CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, 2500000},
                             {CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, 4096},
                             {CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH, device == 0},
-                            {CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY, 1},
                             {CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS, device == 0},
                             {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, sm / 10},
                             {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, sm % 10}};
@@ -160,6 +159,9 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
 }
 CUresult cuDevicePrimaryCtxRelease_v2(CUdevice device) {
   ANYWHERE(--seen().primary[device].references);
+}
+CUresult cuDevicePrimaryCtxGetState(CUdevice device, unsigned *flags, int *is_active) {
+  ANYWHERE(*flags = 0, *is_active = seen().primary[device].references > 0);
 }
 CUresult cuCtxCreate_v2(CUcontext *context, unsigned, CUdevice device) {
   ANYWHERE(++seen().own_contexts, context_stack().push_back(*context = new CUctx_st{device}));

@@ -182,6 +182,8 @@ TEST(peer_access, is_what_the_driver_offers_and_is_switched_once) {
   EXPECT_FALSE(
       first.ext_oneapi_can_access_peer(second, sycl::ext::oneapi::peer_access::atomics_supported));
   EXPECT_EQ(test::error_of([&] { second.ext_oneapi_enable_peer_access(first); }),
+            sycl::errc::feature_not_supported);
+  EXPECT_EQ(test::error_of([&] { second.ext_oneapi_disable_peer_access(first); }),
             sycl::errc::invalid);
   // The default context, which this needs, would keep the GPUs' contexts for the other tests.
   GTEST_FLAG_SET(death_test_style, "threadsafe");

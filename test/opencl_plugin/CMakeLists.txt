@@ -1,0 +1,12 @@
+if(NOT SPOKE_HAS_OPENCL_PLUGIN)
+  return()
+endif()
+
+# It exports wrappers of OpenCL's calls, which the plugin then finds before the loader's.
+spoke_add_test_program(opencl_memory_test memory_test.cpp)
+target_link_libraries(opencl_memory_test PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+target_compile_definitions(opencl_memory_test PRIVATE SPOKE_PLUGIN_FOLDER="${SPOKE_PLUGIN_FOLDER}")
+set_target_properties(opencl_memory_test PROPERTIES ENABLE_EXPORTS ON CXX_VISIBILITY_PRESET default)
+add_dependencies(opencl_memory_test pi_opencl)
+add_test(NAME opencl/memory_rules COMMAND opencl_memory_test)
+set_tests_properties(opencl/memory_rules PROPERTIES LABELS opencl ENVIRONMENT SYCL_BE=PI_OPENCL)
