@@ -63,12 +63,18 @@ pi_result entry_without_traps(Arguments... arguments) {
   X(event_get_time) X(event_release)
 // clang-format on
 
-/// Within a function that fills in `table`. The user's function in context_call keeps its traps.
+/// The user's function in context_call keeps its traps. The host has no driver, and launches so
+/// quickly that a look at them in every call would show, so it masks them around kernels instead.
+constexpr bool masks_traps(pi_backend backend, std::string_view function) {
+  return backend == PI_BACKEND_HOST ? function == "devices_get" : function != "context_call";
+}
+
+/// Within a function that fills in `table`.
 #define SPOKE_SET_ENTRY(name)                                                                      \
-  if constexpr (std::string_view(#name) == "context_call")                                         \
-    table.name = spoke::plugin::entry<name>;                                                       \
+  if (spoke::plugin::masks_traps(table.backend, #name))                                            \
+    table.name = spoke::plugin::entry_without_traps<name>;                                         \
   else                                                                                             \
-    table.name = spoke::plugin::entry_without_traps<name>;
+    table.name = spoke::plugin::entry<name>;
 
 constexpr pi_plugin empty_table(pi_backend backend) {
   pi_plugin table{};

@@ -11,51 +11,71 @@
 
 namespace spoke::plugin {
 
-/// Turns the traps off on this thread while it lives, and on threads that are started meanwhile for
-/// good. What was raised meanwhile does not trap afterwards either.
-class float_traps_masked {
-public:
-  float_traps_masked(const float_traps_masked &) = delete;
+// These turn the traps off on this thread while they live, and for good on threads that are started
+// meanwhile. What was raised meanwhile does not trap afterwards either.
 
 #ifdef __x86_64__
-  // feholdexcept and fesetenv move all of the x87's state, which is too slow for every launch.
-  float_traps_masked() : sse_(_mm_getcsr()) {
-    asm volatile("fnstcw %0" : "=m"(x87_));
-    if (!has_traps()) [[likely]]
-      return;
-    _mm_setcsr(sse_ | _MM_MASK_MASK);
-    set_x87(x87_ | x87_masks);
+
+/// Those of `long double`, which glibc also uses to raise flags.
+class x87_traps_masked {
+public:
+  x87_traps_masked() {
+    asm volatile("fnstcw %0" : "=m"(before_));
+    if (~before_ & masks) [[unlikely]]
+      set(before_ | masks);
   }
-  ~float_traps_masked() {
-    if (!has_traps()) [[likely]]
+  x87_traps_masked(const x87_traps_masked &) = delete;
+  ~x87_traps_masked() {
+    if (!(~before_ & masks)) [[likely]]
       return;
-    // On the x87, a raised flag traps as soon as it is unmasked.
+    // A raised flag traps as soon as it is unmasked.
     std::uint16_t raised = 0;
     asm volatile("fnstsw %0" : "=m"(raised));
-    if (raised & ~x87_ & x87_masks) asm volatile("fnclex");
-    set_x87(x87_);
-    _mm_setcsr(sse_);
+    if (raised & ~before_ & masks) asm volatile("fnclex");
+    set(before_);
   }
 
 private:
-  static constexpr std::uint16_t x87_masks = 0x3f;
-  static void set_x87(std::uint16_t control) { asm volatile("fldcw %0" : : "m"(control)); }
-  bool has_traps() const { return (~sse_ & _MM_MASK_MASK) || (~x87_ & x87_masks); }
+  static constexpr std::uint16_t masks = 0x3f;
+  static void set(std::uint16_t control) { asm volatile("fldcw %0" : : "m"(control)); }
 
-  const unsigned sse_;
-  std::uint16_t x87_ = 0;
+  std::uint16_t before_ = 0;
+};
+
+/// feholdexcept and fesetenv move all of the x87's state, which is too slow for every launch.
+class float_traps_masked {
+public:
+  float_traps_masked() {
+    if (~before_ & _MM_MASK_MASK) [[unlikely]]
+      _mm_setcsr(before_ | _MM_MASK_MASK);
+  }
+  ~float_traps_masked() {
+    if (~before_ & _MM_MASK_MASK) [[unlikely]]
+      _mm_setcsr(before_);
+  }
+
+private:
+  const x87_traps_masked x87_;
+  const unsigned before_ = _mm_getcsr();
+};
+
 #else
-  float_traps_masked() : has_traps_(fegetexcept() > 0) {
+
+class float_traps_masked {
+public:
+  float_traps_masked() {
     if (has_traps_) std::feholdexcept(&before_);
   }
+  float_traps_masked(const float_traps_masked &) = delete;
   ~float_traps_masked() {
     if (has_traps_) std::fesetenv(&before_);
   }
 
 private:
-  const bool has_traps_;
+  const bool has_traps_ = fegetexcept() > 0;
   std::fenv_t before_;
-#endif
 };
+
+#endif
 
 } // namespace spoke::plugin

@@ -70,7 +70,8 @@ bool suits(const host_abi::variant &variant, const host_abi::launch &shape, cons
          (rows_of(block, variant)[0] >= fewest_useful_lanes && !processor.checks_barriers());
 }
 
-/// A thread that waits may run kernels, and its own rounding and denormal modes must not leak in.
+/// A thread that waits may run kernels, and its own traps, rounding and denormal modes must not
+/// leak in.
 class default_arithmetic {
 #ifdef __x86_64__
 public:
@@ -87,6 +88,9 @@ private:
   static constexpr unsigned standard = _MM_MASK_MASK;
   bool differs() const { return (before_ & ~_MM_EXCEPT_MASK) != standard; }
   const unsigned before_ = _mm_getcsr();
+  const plugin::x87_traps_masked x87_;
+#else
+  const plugin::float_traps_masked traps_;
 #endif
 };
 

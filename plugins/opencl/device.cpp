@@ -183,7 +183,12 @@ pi_device_t::pi_device_t(cl_platform_id its_platform, std::uint32_t platform_ind
                                                   : PI_DEVICE_CUSTOM;
 
   if (lists(extensions, "cl_intel_unified_shared_memory")) usm = find_usm_functions(platform);
-  has_svm = size(CL_DEVICE_SVM_CAPABILITIES) & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER;
+  const cl_device_svm_capabilities svm = size(CL_DEVICE_SVM_CAPABILITIES);
+  has_svm = svm & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER;
+  // A CPU that reaches all of the process's memory reaches its SVM. PoCL would take milliseconds
+  // for each launch to be told of 2,000 allocations.
+  needs_svm_declared =
+      has_svm && !(info.type == PI_DEVICE_CPU && svm & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM);
   char languages[512] = {};
   clGetDeviceInfo(device, CL_DEVICE_IL_VERSION, sizeof languages - 1, languages, nullptr);
   takes_spirv = lists(languages, "SPIR-V_1.2");

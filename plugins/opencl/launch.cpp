@@ -146,7 +146,7 @@ void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch) {
     SPOKE_CL(clSetKernelArg, kernel->handle.get(), index, local_bytes ? local_bytes : sizeof word,
              local_bytes ? nullptr : &word);
   }
-  if (queue->device->has_svm) declare_allocations(*queue->context, *kernel, arguments);
+  if (queue->device->needs_svm_declared) declare_allocations(*queue->context, *kernel, arguments);
   start(*queue, *kernel, kernel->dimensions, nullptr, shape.global, shape.local);
 }
 

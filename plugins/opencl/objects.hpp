@@ -34,7 +34,9 @@ struct pi_device_t {
   cl_platform_id platform;
   cl_device_id handle;
   std::optional<spoke::opencl::usm_functions> usm; ///< without it, all memory is SVM
-  bool has_svm = false, takes_spirv = false, divides_exactly = false;
+  bool has_svm = false;
+  bool needs_svm_declared = false; ///< to each kernel that may reach it
+  bool takes_spirv = false, divides_exactly = false;
   std::string atomics_options; ///< for building the source
   /// The room for the private memory of a whole work-group, or 0 where the driver checks that.
   std::size_t group_stack_bytes = 0;
