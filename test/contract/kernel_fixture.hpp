@@ -48,7 +48,7 @@ struct kernel_fixture : plugin_fixture {
   }
 
   /// Enough for `meet` to run for several seconds.
-  unsigned patience() const { return info->type == PI_DEVICE_CPU ? UINT32_MAX : 20'000'000; }
+  unsigned patience() const { return info->type == PI_DEVICE_CPU ? UINT32_MAX : 5'000'000; }
 
   /// Runs `action` while a kernel on `busy` waits for it to return. False if the kernel gave up
   /// first, as it does when `action` waits for the kernel. The device needs host USM.
