@@ -180,6 +180,24 @@ private:
 
 } // namespace
 
+std::vector<image::member> members_of(const ASTContext &context, const CXXRecordDecl &record) {
+  std::vector<image::member> members;
+  const auto add = [&](CharUnits offset, QualType type) {
+    members.push_back({static_cast<std::uint32_t>(offset.getQuantity()),
+                       static_cast<std::uint32_t>(context.getTypeSizeInChars(type).getQuantity())});
+  };
+  const ASTRecordLayout &layout = context.getASTRecordLayout(&record);
+  for (const CXXBaseSpecifier &base : record.bases())
+    if (!base.isVirtual())
+      add(layout.getBaseClassOffset(base.getType()->getAsCXXRecordDecl()), base.getType());
+  for (const FieldDecl *field : record.fields()) {
+    add(context.toCharUnitsFromBits(layout.getFieldOffset(field->getFieldIndex())),
+        field->getType());
+    if (field->isBitField()) members.back().bytes = 0; // no value's bytes can replace it
+  }
+  return members;
+}
+
 void scan_captures(CompilerInstance &clang, QualType body, SourceLocation where,
                    found_kernel &kernel) {
   capture_scanner(clang, kernel).visit({body, "", 0, where});

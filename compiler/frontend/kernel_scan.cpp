@@ -111,6 +111,8 @@ private:
         place.isValid())
       kernel.place = {place.getFilename(), place.getLine(), place.getColumn()};
     scan_captures(clang_, body, where, kernel);
+    // Every body begins with the function object.
+    if (function_object) facts.members = members_of(context_, *function_object);
     read_attributes(clang_, entry, facts);
 
     put_in_section(entry, entry_section, found_.kernels.size());

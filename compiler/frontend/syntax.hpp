@@ -38,4 +38,7 @@ device_parse parse_for_device(clang::CompilerInstance &host, const device_macros
 void report_error(clang::CompilerInstance &clang, clang::SourceLocation where,
                   const llvm::Twine &message);
 
+std::vector<image::member> members_of(const clang::ASTContext &context,
+                                      const clang::CXXRecordDecl &record);
+
 } // namespace spoke::compiler

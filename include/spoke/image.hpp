@@ -36,6 +36,11 @@ struct field {
   std::uint32_t item_bytes = 0;
 };
 
+/// A capture of the user's lambda, or a base or member of their class.
+struct member {
+  std::uint32_t offset = 0, bytes = 0;
+};
+
 /// A value that the runtime appends to the function object in the argument block.
 struct hidden_field {
   enum class kind : std::uint8_t {
@@ -77,6 +82,8 @@ struct kernel_facts : kernel_names {
   std::uint32_t object_bytes = 0, argument_bytes = 0, argument_alignment = 1;
   std::vector<field> fields;
   std::vector<hidden_field> hidden_fields;
+  /// In the order by which a graph's dynamic parameters name them.
+  std::vector<member> members;
   /// Whether it follows addresses other than those in `fields`, as one that walks a list does.
   bool reaches_other_memory = true;
   /// Whether it can write records of printf or of a stream. An assertion's record is neither.
