@@ -46,6 +46,7 @@ void *allocator::allocate(pi_memory_kind kind, std::size_t bytes, std::size_t al
     cached_bytes_ -= made.bytes;
   } else {
     lock.unlock();
+    const context_guard current(home_.handle());
     CUresult result = try_allocate(kind, made.bytes, made.base);
     if (result == CUDA_ERROR_OUT_OF_MEMORY) {
       make_room();
@@ -74,6 +75,7 @@ void allocator::free(void *address, std::shared_ptr<stream_end> last_use) {
   unused.last_use = std::move(last_use);
   if (!keeps_blocks()) {
     lock.unlock();
+    const context_guard current(home_.handle());
     return give_back(unused);
   }
 
@@ -87,9 +89,11 @@ void allocator::free(void *address, std::shared_ptr<stream_end> last_use) {
     cached_.emplace(std::pair(unused.kind, unused.bytes), unused);
     cached_bytes_ += unused.bytes;
   }
-  // A driver may hold up other threads' calls while it frees, so small blocks go in batches.
-  if (spent_bytes_ > most_cached / 16 || spent_.size() >= most_spent_blocks)
-    hand_over_spent_blocks();
+  // Each batch takes a thread, so small blocks wait for others.
+  if (spent_bytes_ <= most_cached / 16 && spent_.size() < most_spent_blocks) return;
+  hand_over_spent_blocks();
+  lock.unlock();
+  device_.frees.run_if_idle();
 }
 
 bool allocator::owns(void *address) {
@@ -128,13 +132,16 @@ void allocator::spend_cached_blocks() {
 
 void allocator::hand_over_spent_blocks() {
   if (spent_.empty()) return;
-  CUcontext context = nullptr;
-  driver::get_current_context.unchecked(&context);
-  spent_bytes_ = 0;
-  last_handed_over_ = device_.frees.post([context, blocks = std::exchange(spent_, {})]() mutable {
-    const context_guard current(context);
-    for (const block &each : std::exchange(blocks, {})) give_back(each);
-  });
+  // Managed and pinned memory never make an allocation fail, and so must not pile up for ever.
+  const std::size_t urgent_bytes =
+      std::max<std::size_t>(device_.info.global_memory_bytes / 4, 1UL << 31);
+  const std::size_t bytes = std::exchange(spent_bytes_, 0);
+  last_handed_over_ = device_.frees.post(
+      [context = home_.handle(), blocks = std::exchange(spent_, {})]() mutable {
+        const context_guard current(context);
+        for (const block &each : std::exchange(blocks, {})) give_back(each);
+      },
+      bytes, urgent_bytes);
 }
 
 void memory_query(pi_context, const void *address, pi_allocation_info *info) {

@@ -16,10 +16,12 @@ namespace spoke::cuda {
 /// The least that the driver promises of an allocation's address.
 inline constexpr std::size_t natural_alignment = 256;
 
-/// Its context is current whenever it is used.
+class device_context;
+
+/// A block that it has kept costs no call of the driver.
 class allocator {
 public:
-  explicit allocator(pi_device_t &device) : device_(device) {}
+  allocator(device_context &home, pi_device_t &device) : home_(home), device_(device) {}
 
   void *allocate(pi_memory_kind kind, std::size_t bytes, std::size_t alignment);
   /// With `last_use`, which has been closed, that stream's work may still be using the memory.
@@ -45,6 +47,7 @@ private:
   void spend_cached_blocks();
   void hand_over_spent_blocks();
 
+  device_context &home_;
   pi_device_t &device_;
   std::mutex mutex_;
   std::unordered_map<void *, block> live_;

@@ -83,6 +83,7 @@ void queue_launch_graph(pi_queue queue, pi_graph graph) {
   // The driver orders the launches of one handle only.
   if (!graph->has_been_launched && graph->last_stream && changes_stream)
     graph->last_stream->hold_up(queue->stream);
+  queue->load->add();
   driver::launch_graph(graph->handle, queue->stream);
   graph->has_been_launched = true;
   if (changes_stream) graph->last_stream = queue->end;

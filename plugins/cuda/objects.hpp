@@ -58,7 +58,7 @@ public:
   enum class origin { primary, own, users };
 
   device_context(pi_device of, origin source, CUcontext given = nullptr)
-      : device(of), memory(*of), origin_(source), handle_(given) {}
+      : device(of), memory(*this, *of), origin_(source), handle_(given) {}
   ~device_context();
 
   /// The first call makes or retains the native context.
@@ -174,6 +174,7 @@ struct pi_queue_t {
   bool is_owned;
   spoke::cuda::argument_room arguments = {};
   std::shared_ptr<spoke::cuda::stream_end> end = std::make_shared<spoke::cuda::stream_end>(stream);
+  std::shared_ptr<spoke::cuda::stream_load> load = home.device->frees.add_stream();
 };
 
 struct pi_event_t {
@@ -181,6 +182,9 @@ struct pi_event_t {
   spoke::cuda::CUevent handle;
   bool is_owned;
   std::shared_ptr<const spoke::cuda::clock_reading> base = nullptr; ///< of a timed event
+  /// Of the stream that it was recorded on, and what that had been given by then.
+  std::weak_ptr<spoke::cuda::stream_load> load = {};
+  std::uint64_t load_given = 0;
 };
 
 namespace spoke::cuda {

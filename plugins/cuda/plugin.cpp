@@ -71,7 +71,6 @@ void memory_allocate(pi_context context, pi_device device, pi_memory_kind kind, 
                      size_t alignment, void **address) {
   // Host memory is pinned for all GPUs, whichever context does it.
   device_context &home = kind == PI_MEMORY_HOST ? context->on_any(device) : context->on(device);
-  const context_guard current(home.handle());
   *address = home.memory.allocate(device->actual_kind(kind), bytes, alignment);
 }
 
@@ -84,9 +83,7 @@ device_context &owner_of(pi_context_t &context, pi_device device, pi_memory_kind
 }
 
 void memory_free(pi_context context, pi_device device, pi_memory_kind kind, void *address) {
-  device_context &home = owner_of(*context, device, kind, address);
-  const context_guard current(home.handle());
-  home.memory.free(address);
+  owner_of(*context, device, kind, address).memory.free(address);
 }
 
 // Queues
@@ -130,6 +127,7 @@ void queue_advise(pi_queue queue, const void *address, size_t bytes, int advice)
 
 void queue_wait_event(pi_queue queue, pi_event event) {
   const context_guard current(queue->home.handle());
+  queue->load->add();
   driver::make_stream_wait(queue->stream, event->handle, 0);
 }
 
@@ -140,14 +138,19 @@ void check_wait(CUresult result) {
 
 void queue_finish(pi_queue queue) {
   const context_guard current(queue->home.handle());
+  const std::uint64_t given = queue->load->given;
   check_wait(driver::wait_for_stream.unchecked(queue->stream));
+  queue->home.device->frees.note_done(*queue->load, given);
 }
 
 void queue_query(pi_queue queue, uint32_t *idle) {
   const context_guard current(queue->home.handle());
+  const std::uint64_t given = queue->load->given;
   const CUresult result = driver::query_stream.unchecked(queue->stream);
   *idle = result != CUDA_ERROR_NOT_READY;
-  if (*idle) check_wait(result);
+  if (!*idle) return;
+  check_wait(result);
+  queue->home.device->frees.note_done(*queue->load, given);
 }
 
 // Events
@@ -164,7 +167,7 @@ void event_release(pi_event event) {
 void event_record(pi_queue queue, uint32_t flags, pi_event *event) {
   device_context &home = queue->home;
   const context_guard current(home.handle());
-  pi_event_t made{home, nullptr, true};
+  pi_event_t made{home, nullptr, true, nullptr, queue->load, queue->load->given};
   if (flags & PI_EVENT_TIMED) {
     made.base = home.recent_clock_reading();
     driver::create_event(&made.handle, 0);
@@ -180,6 +183,8 @@ void event_record(pi_queue queue, uint32_t flags, pi_event *event) {
 void event_wait(pi_event event) {
   const context_guard current(event->home.handle());
   check_wait(driver::wait_for_event.unchecked(event->handle));
+  if (const auto load = event->load.lock())
+    event->home.device->frees.note_done(*load, event->load_given);
 }
 
 void event_query(pi_event event, uint32_t *complete) {
@@ -207,7 +212,10 @@ void native_get(pi_object_kind kind, void *handle, pi_device device, pi_native *
   case PI_OBJECT_CONTEXT:
     *native = of(static_cast<pi_context>(handle)->on(device).handle());
     return;
-  case PI_OBJECT_QUEUE: *native = of(static_cast<pi_queue>(handle)->stream); return;
+  case PI_OBJECT_QUEUE:
+    static_cast<pi_queue>(handle)->load->add(); // what the user is about to enqueue
+    *native = of(static_cast<pi_queue>(handle)->stream);
+    return;
   case PI_OBJECT_EVENT: *native = of(static_cast<pi_event>(handle)->handle); return;
   default: throw error(PI_ERROR_UNSUPPORTED, "CUDA has no native handle for this kind of object");
   }

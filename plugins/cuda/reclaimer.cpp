@@ -5,25 +5,65 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 namespace spoke::cuda {
 
-reclaimer::ticket reclaimer::post(std::function<void()> job) {
+std::shared_ptr<stream_load> reclaimer::add_stream() {
+  auto made = std::make_shared<stream_load>();
   const std::lock_guard lock(mutex_);
-  jobs_.push_back(std::move(job));
-  start_if_needed();
+  if (streams_.size() == streams_.capacity())
+    std::erase_if(streams_, [](const auto &each) { return each.expired(); });
+  streams_.push_back(made);
+  return made;
+}
+
+void reclaimer::note_done(stream_load &load, std::uint64_t done) {
+  for (std::uint64_t known = load.done;
+       known < done && !load.done.compare_exchange_weak(known, done);) {
+  }
+  run_if_idle();
+}
+
+reclaimer::ticket reclaimer::post(std::function<void()> job, std::size_t bytes,
+                                  std::size_t urgent_bytes) {
+  const std::lock_guard lock(mutex_);
+  jobs_.push_back({std::move(job), bytes});
+  has_jobs_ = true;
+  bytes_ += bytes;
+  urgent_bytes_ = urgent_bytes;
   return ++posted_;
+}
+
+/// Under the lock.
+bool reclaimer::is_due() const {
+  if (has_stopped_ || jobs_.empty()) return false;
+  return bytes_ >= urgent_bytes_ || std::ranges::all_of(streams_, [](const auto &each) {
+           const std::shared_ptr<stream_load> load = each.lock();
+           return !load || load->done >= load->given;
+         });
+}
+
+void reclaimer::run_if_idle() {
+  if (!has_jobs_.load(std::memory_order_relaxed)) return;
+  std::unique_lock lock(mutex_);
+  if (is_served_ || !is_due()) return;
+  stop_all_at_exit();
+  is_served_ = plugin::start_thread([this] { serve(); }) == 0;
+  progressed_.wait_for(lock, std::chrono::milliseconds(20), [&] { return !is_served_; });
 }
 
 void reclaimer::wait_for(ticket last) {
   std::unique_lock lock(mutex_);
   for (;;) {
     progressed_.wait(lock, [&] { return done_ >= last || !is_served_; });
-    if (done_ >= last) return start_if_needed();
+    if (done_ >= last) return;
     is_served_ = true;
     run_next(lock);
     is_served_ = false;
+    progressed_.notify_all();
   }
 }
 
@@ -34,30 +74,24 @@ void reclaimer::wait_for_all() {
   wait_for(last);
 }
 
-/// Under the lock.
-void reclaimer::start_if_needed() {
-  if (is_served_ || has_stopped_ || jobs_.empty()) return;
-  stop_all_at_exit();
-  is_served_ = plugin::start_thread([this] { serve(); }) == 0;
-}
-
 void reclaimer::serve() {
   pthread_setname_np(pthread_self(), "spoke-cuda-free");
   // In the default mode, a free would spoil a stream capture that the user has under way.
   CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
   driver::exchange_capture_mode.unchecked(&mode);
   std::unique_lock lock(mutex_);
-  while (!has_stopped_ && !jobs_.empty()) run_next(lock);
+  while (is_due()) run_next(lock);
   is_served_ = false;
   progressed_.notify_all();
 }
 
 void reclaimer::run_next(std::unique_lock<std::mutex> &lock) {
-  std::function<void()> job = std::move(jobs_.front());
+  job next = std::move(jobs_.front());
   jobs_.pop_front();
+  has_jobs_ = !jobs_.empty();
+  bytes_ -= next.bytes;
   lock.unlock();
-  job();
-  job = nullptr;
+  std::exchange(next.run, nullptr)();
   lock.lock();
   ++done_;
   progressed_.notify_all();

@@ -17,7 +17,9 @@ CUDA_MEMCPY2D::side side_of(const copy_step::side &side) {
 class stream_sink final : public step_sink {
 public:
   explicit stream_sink(pi_queue_t &queue)
-      : step_sink(queue.home), current_(queue.home.handle()), queue_(queue) {}
+      : step_sink(queue.home), current_(queue.home.handle()), queue_(queue) {
+    queue.load->add();
+  }
 
   void add(const grid_step &step) override {
     CUlaunchAttribute attribute{step.start == grid_step::manner::cooperative

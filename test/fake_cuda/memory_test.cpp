@@ -56,6 +56,16 @@ TEST_F(on_a_busy_gpu, no_free_waits_and_what_is_pending_is_still_the_plugins_own
   EXPECT_TRUE(seen().busy.is_running());
 }
 
+TEST_F(on_a_busy_gpu, a_free_reaches_the_driver_only_when_the_plugins_streams_are_idle) {
+  OK(pi.queue_fill(queue, allocate(PI_MEMORY_DEVICE, 1), PI_MEMORY_DEVICE, "x", 1, 1));
+  free(PI_MEMORY_DEVICE, take(PI_MEMORY_DEVICE, too_large_to_keep));
+  std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  EXPECT_EQ(seen().busy.waiters, 0);
+  seen().busy.end();
+  OK(pi.queue_finish(queue));
+  while (seen().allocated_bytes >= too_large_to_keep) std::this_thread::yield();
+}
+
 TEST_F(on_a_busy_gpu, native_codes_memory_is_not_the_plugins_own) {
   const auto allocate_natively = [](void *address) {
     reinterpret_cast<int (*)(void *, std::size_t)>(dlsym(RTLD_DEFAULT, "cuMemAlloc_v2"))(address,
