@@ -16,6 +16,9 @@ target_link_libraries(spoke_objects
 set_property(SOURCE plugin/loader.cpp PROPERTY
              COMPILE_DEFINITIONS SPOKE_PLUGIN_FOLDER="${SPOKE_PLUGIN_FOLDER}")
 spoke_sanitize(spoke_objects)
+target_precompile_headers(spoke_objects PRIVATE
+  <algorithm> <condition_variable> <deque> <fstream> <functional> <map> <memory> <ranges> <set>
+  <thread> <unordered_map> <variant> <boost/container/small_vector.hpp> <boost/intrusive/list.hpp>)
 
 # A static library has to hold the image decoder too.
 add_library(spoke $<TARGET_OBJECTS:spoke_objects> $<TARGET_OBJECTS:spoke_image>)
@@ -34,6 +37,11 @@ if(BUILD_SHARED_LIBS)
   set_target_properties(spoke PROPERTIES SOVERSION ${SPOKE_SOVERSION} LINK_DEPENDS "${exports}")
   # Its threads and exit handlers outlive a dlopened library that brought it in.
   target_link_options(spoke PRIVATE "LINKER:--version-script=${exports}" "LINKER:-z,nodelete")
+  # A submission crosses all layers, and calls between their files would be a fifth of its time.
+  target_link_options(spoke PRIVATE "LINKER:-Bsymbolic-functions")
+  if(NOT SPOKE_SANITIZE)
+    set_target_properties(spoke_objects spoke PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
+  endif()
 endif()
 
 # DPC++'s name for it, which build systems look for and users link.

@@ -99,7 +99,9 @@ enum pi_feature {
   /* A kernel may run in larger work-groups than kernel_get_info says, so only a launch can tell. */
   PI_FEATURE_UNDERSTATED_WORK_GROUPS = 1 << 20,
   /* A sub-group that waits in a loop does not hold up the others of its work-group. */
-  PI_FEATURE_CONCURRENT_SUB_GROUPS = 1 << 21
+  PI_FEATURE_CONCURRENT_SUB_GROUPS = 1 << 21,
+  /* The driver may crash if the process exits while a queue still has work. */
+  PI_FEATURE_MUST_DRAIN_AT_EXIT = 1 << 22
 };
 
 /* What only some drivers tell. A member that is unknown is all 0. */

@@ -13,8 +13,8 @@
 #include <type_traits>
 
 #define SYCL_EXT_ONEAPI_ENQUEUE_BARRIER 1
-#define SYCL_EXT_ONEAPI_ENQUEUE_NATIVE_COMMAND 1
-#define SYCL_EXT_CODEPLAY_ENQUEUE_NATIVE_COMMAND 1
+#define SYCL_EXT_ONEAPI_ENQUEUE_NATIVE_COMMAND 2
+#define SYCL_EXT_CODEPLAY_ENQUEUE_NATIVE_COMMAND 2
 #define SYCL_EXT_ONEAPI_MEMCPY2D 1
 
 namespace sycl {
@@ -25,12 +25,19 @@ enum class graph_state { modifiable, executable };
 enum class queue_state { executing, recording };
 template <graph_state State = graph_state::modifiable> class command_graph;
 template <typename T, typename Properties> class device_global;
+template <typename ValueT> class dynamic_parameter;
 
 } // namespace ext::oneapi::experimental
 
 namespace detail {
 
 class command_group;
+class parameter;
+
+template <typename T> inline constexpr bool is_dynamic_parameter = false;
+template <typename T>
+inline constexpr bool is_dynamic_parameter<ext::oneapi::experimental::dynamic_parameter<T>> = true;
+
 using modifiable_graph = ext::oneapi::experimental::command_graph<>;
 using executable_graph =
     ext::oneapi::experimental::command_graph<ext::oneapi::experimental::graph_state::executable>;
@@ -66,6 +73,11 @@ public:
   template <SPOKE_ACCESSOR_PARAMETERS(Data)> void require(SPOKE_ACCESSOR(Data) acc) {
     if constexpr (DataTarget != target::local)
       if (detail::accessor_impl *impl = detail::slot_of(acc).impl) detail::require(*this, *impl);
+  }
+  template <typename Accessor>
+  void require(const ext::oneapi::experimental::dynamic_parameter<Accessor> &dynamicParamAcc) {
+    static_assert(decltype(has_slot<Accessor>(0))::value, "only an accessor can be required");
+    require_parameter(impl_of(dynamicParamAcc));
   }
   SPOKE_API void depends_on(detail::event_span depEvents);
 
@@ -161,7 +173,9 @@ public:
 
   template <typename T> void set_arg(int argIndex, T &&arg) {
     using type = std::decay_t<T>;
-    if constexpr (std::is_pointer_v<type> || std::is_null_pointer_v<type>)
+    if constexpr (detail::is_dynamic_parameter<type>)
+      set_parameter_argument(argIndex, impl_of(arg));
+    else if constexpr (std::is_pointer_v<type> || std::is_null_pointer_v<type>)
       set_pointer_argument(argIndex, arg);
     else if constexpr (decltype(has_slot<type>(0))::value)
       set_accessor_argument(argIndex, detail::slot_of(arg), arg.byte_size());
@@ -333,6 +347,8 @@ private:
                                        std::size_t bytes);
   SPOKE_API void set_accessor_argument(int index, const detail::local_slot &slot,
                                        std::size_t bytes);
+  SPOKE_API void set_parameter_argument(int index, const std::shared_ptr<detail::parameter> &given);
+  SPOKE_API void require_parameter(const std::shared_ptr<detail::parameter> &given);
 
   SPOKE_API void set_constant(const void *variable, const void *value, std::size_t bytes);
   SPOKE_API const void *get_constant(const void *variable) const;

@@ -48,6 +48,11 @@ template <backend Backend, typename SyclType> struct lent {
 };
 template <backend Backend, typename SyclType> using lent_t = typename lent<Backend, SyclType>::type;
 
+/// A backend that has graphs specialises it.
+template <backend Backend> struct native_graph {
+  using type = void *;
+};
+
 template <backend Backend, typename SyclType>
 SPOKE_RETURNS_CONTAINER lent_t<Backend, SyclType> lend(native_handle handle) {
   return native_converter<lent_t<Backend, SyclType>>::from_handles({&handle, 1});
@@ -81,6 +86,12 @@ public:
     return detail::lend<Backend, context>(native_context(Backend));
   }
 
+  /// True in a graph's native command, when the backend has a graph for it to add its work to.
+  SPOKE_API bool ext_codeplay_has_graph() const noexcept;
+  template <backend Backend> auto ext_codeplay_get_native_graph() const {
+    return reinterpret_cast<typename detail::native_graph<Backend>::type>(native_graph(Backend));
+  }
+
 private:
   friend struct detail::object_access;
   explicit interop_handle(detail::interop_scope *scope) noexcept : scope_(scope) {}
@@ -90,6 +101,7 @@ private:
   SPOKE_API detail::native_handle native_queue(backend which) const;
   SPOKE_API detail::native_handle native_device(backend which) const;
   SPOKE_API detail::native_handle native_context(backend which) const;
+  SPOKE_API detail::native_handle native_graph(backend which) const;
 
   detail::interop_scope *scope_;
 };

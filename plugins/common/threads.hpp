@@ -1,7 +1,7 @@
 // Threads of a plugin's own, in a process that belongs to somebody else.
 #pragma once
 
-#include "common/process_cores.hpp"
+#include <spoke/process_cores.hpp>
 
 #include <pthread.h>
 

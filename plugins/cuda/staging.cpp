@@ -1,6 +1,6 @@
 #include "cuda/staging.hpp"
 
-#include "common/process_cores.hpp"
+#include <spoke/process_cores.hpp>
 
 #include <algorithm>
 #include <cstring>
@@ -26,7 +26,7 @@ std::optional<piece> take(staging::job &work) {
 }
 
 std::size_t threads_for(std::size_t bytes) {
-  const std::size_t cores = std::max(CPU_COUNT(&plugin::process_cores()), 1);
+  const std::size_t cores = std::max(CPU_COUNT(&process_cores()), 1);
   return std::min({most_threads, cores, bytes / (2 * chunk_bytes)});
 }
 
@@ -92,7 +92,7 @@ bool staging::copy(CUcontext context, job &work) {
   };
   const auto help = [&, caller = std::this_thread::get_id()](const channel &own) {
     if (std::this_thread::get_id() != caller)
-      sched_setaffinity(0, sizeof(cpu_set_t), &plugin::process_cores());
+      sched_setaffinity(0, sizeof(cpu_set_t), &process_cores());
     run(own);
   };
   // Where no thread can be started, a helper runs late and finds nothing left to do.

@@ -3,8 +3,8 @@
 #include "cgroup.hpp"
 #include "common/entry.hpp"
 #include "common/hardware.hpp"
-#include "common/process_cores.hpp"
 #include "spin.hpp"
+#include <spoke/process_cores.hpp>
 
 #include <spoke/host_abi.hpp>
 
@@ -40,7 +40,7 @@ std::uint64_t leading_number(const std::string &text) {
 
 /// The cores that the process may use: its affinity, within a container's quota.
 unsigned available_cores() {
-  std::uint64_t cores = CPU_COUNT(&plugin::process_cores());
+  std::uint64_t cores = CPU_COUNT(&process_cores());
   if (cores == 0) cores = std::thread::hardware_concurrency();
   return std::clamp<std::uint64_t>(std::min(cores, cgroup_limits().cores()), 1, max_threads);
 }

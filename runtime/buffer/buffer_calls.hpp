@@ -1,6 +1,8 @@
 // What a buffer_window asks of the buffer behind it, in bytes.
 #pragma once
 
+#include <runtime/memory/layout.hpp>
+
 #include <sycl/detail/buffer_core.hpp>
 
 #include <cstddef>
@@ -18,17 +20,9 @@ void set_final_data(buffer_impl &buffer, void *destination);
 void set_final_data(buffer_impl &buffer, final_data_writer writer);
 void set_write_back(buffer_impl &buffer, bool enabled);
 
-/// The part of a buffer that an accessor covers: `slices` of `rows` of `row_bytes`.
-struct access_region {
-  std::size_t base = 0;   ///< of the sub-buffer within the buffer
-  std::size_t extent = 0; ///< the bytes of the whole sub-buffer
-  std::size_t first = 0;  ///< of the first byte covered, from `base`: accessor_slot::data
-  std::size_t row_bytes = 0, rows = 1, slices = 1;
-  std::size_t row_pitch = 0, slice_pitch = 0;
-};
-
 struct access_setup {
-  access_region region;
+  byte_region region; ///< what it covers; its first byte is accessor_slot::data
+  interval whole;     ///< the bytes of its buffer or sub-buffer
   bool writes = false;
   bool discards = false;      ///< no_init: the old contents of the region are not needed
   bool for_host_task = false; ///< target::host_task

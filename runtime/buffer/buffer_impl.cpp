@@ -1,8 +1,10 @@
 #include <runtime/buffer/buffer_impl.hpp>
 
-#include <runtime/execution/workers.hpp>
-#include <runtime/observe/observer.hpp>
-#include <runtime/queue/queue_impl.hpp>
+#include <runtime/execute/executor.hpp>
+#include <runtime/execute/observer.hpp>
+#include <runtime/execute/waiting.hpp>
+#include <runtime/execute/work_queue.hpp>
+#include <runtime/support/workers.hpp>
 
 #include <sycl/buffer_properties.hpp>
 #include <sycl/detail/interop_core.hpp>
@@ -12,23 +14,24 @@
 namespace sycl::detail {
 namespace {
 
-std::vector<command_ref> all_users(buffer_storage &storage) {
-  const std::lock_guard lock(history_mutex());
+command_list all_users(buffer_storage &storage) {
+  const std::lock_guard lock(storage.mutex);
   return storage.users();
 }
 
 /// False if a command that was to write part of the buffer failed. That part is then not copied.
 bool bring_whole(buffer_storage &storage, memory_id target) {
-  const byte_range whole{0, storage.setup().bytes};
-  std::vector<command_ref> transfers, producers;
+  command_list transfers, producers;
   {
-    const std::lock_guard lock(history_mutex());
-    storage.fetch({&whole, 1}, target, transfers);
-    storage.history.producers(whole, target,
-                              [&](const command_ref &other) { producers.push_back(other); });
+    const postponing ends;
+    const std::lock_guard lock(storage.mutex);
+    const footprint whole = storage.whole();
+    storage.fetch(whole, target, transfers);
+    storage.values.producers(whole, target,
+                             [&](const command_ref &other) { producers.push_back(other); });
   }
-  for (const command_ref &transfer : transfers) transfer->start_when_ready();
-  for (const command_ref &producer : producers) producer->wait();
+  for (const command_ref &transfer : transfers) start_when_ready(transfer);
+  for (const command_ref &producer : producers) wait(*producer);
   return std::ranges::none_of(producers, &command::has_failed);
 }
 
@@ -47,7 +50,7 @@ void write_back(buffer_storage &storage, const final_data &destination) {
 /// Waits for the commands that use the buffer.
 void end_buffer(buffer_storage &storage, const final_data &destination) noexcept {
   try {
-    for (const command_ref &user : all_users(storage)) user->wait();
+    for (const command_ref &user : all_users(storage)) wait(*user);
     notify(&observer::awaited_buffer, observation::buffer_use{storage.id, true});
     if (destination.is_enabled && storage.has_been_written &&
         (destination.address || destination.writer))
@@ -75,20 +78,42 @@ buffer_impl::~buffer_impl() {
   const bool must_wait = storage->users_mutex() || has_destination ||
                          (setup.host_data && setup.host_data_owner.use_count() != 1);
   if (must_wait) {
-    if (command::is_ending_host_task())
-      run_on_worker([bytes = storage, destination = final_] { end_buffer(*bytes, destination); });
-    else
+    storage->has_lost_its_memory = true;
+    if (!is_ending_host_task() || !run_as_waiter([bytes = storage, destination = final_] {
+          end_buffer(*bytes, destination);
+        }))
       end_buffer(*storage, final_);
     return;
   }
 
   // The memory is the runtime's own, and goes when the last command that uses it has.
-  const std::vector<command_ref> users = all_users(*storage);
-  if (storage.use_count() == 1 && storage->leave_memory_to_lane(users)) return;
+  const command_list users = all_users(*storage);
+  if (std::ranges::all_of(users, &command::is_known_complete)) return;
+  if (storage.use_count() == 1 && storage->leave_memory_to_stream(users)) return;
   const command_ref last = command::create(nullptr, operation::host_step());
   last->kept_alive.push_back(storage);
-  for (const command_ref &user : users) last->depend_on(user, edge_kind::order);
-  last->start();
+  for (const command_ref &user : users) last->follow(*user, edge_kind::order);
+  start(last);
+}
+
+void buffer_impl::set_destination(void *address, final_data_writer writer) {
+  std::unique_lock lock(lock_);
+  final_.address = address;
+  std::swap(final_.writer, writer); // the old one ends after the lock
+  choose_host_memory(lock);
+}
+
+void buffer_impl::set_write_back(bool is_enabled) {
+  std::unique_lock lock(lock_);
+  final_.is_enabled = is_enabled;
+  choose_host_memory(lock);
+}
+
+/// Memory that is not to get the results keeps its contents, where it is not too late for that.
+void buffer_impl::choose_host_memory(std::unique_lock<spin_lock> &lock) {
+  const bool gets_results = final_.is_enabled && final_.address == storage->setup().host_data;
+  lock.unlock();
+  storage->allow_users_memory(storage->setup().host_data_owner || gets_results);
 }
 
 std::shared_ptr<buffer_impl> make_buffer_impl(buffer_setup setup, const property_list &properties) {
@@ -104,18 +129,14 @@ void raise_alignment(buffer_impl &buffer, std::size_t alignment) {
 }
 
 void set_final_data(buffer_impl &buffer, void *destination) {
-  buffer.change_final_data(
-      [&](final_data &data) { data = {destination, nullptr, data.is_enabled}; });
+  buffer.set_destination(destination, nullptr);
 }
 
 void set_final_data(buffer_impl &buffer, final_data_writer writer) {
-  buffer.change_final_data(
-      [&](final_data &data) { data = {nullptr, std::move(writer), data.is_enabled}; });
+  buffer.set_destination(nullptr, std::move(writer));
 }
 
-void set_write_back(buffer_impl &buffer, bool enabled) {
-  buffer.change_final_data([&](final_data &data) { data.is_enabled = enabled; });
-}
+void set_write_back(buffer_impl &buffer, bool enabled) { buffer.set_write_back(enabled); }
 
 native_handles natives_of(backend which, const std::shared_ptr<buffer_impl> &object) {
   std::vector<native_handle> natives;
@@ -147,7 +168,7 @@ native_buffer buffer_from_native(backend which, native_handle native, const cont
   const auto buffer = make_buffer_impl(std::move(setup), {});
   const buffer_place_ref host = buffer->storage->on_host();
   owner.call<&pi_plugin::native_memory_read>(home->handle(), native, host.data);
-  buffer->storage->history.record_write({0, bytes}, host.id, nullptr);
+  buffer->storage->values.record_write(buffer->storage->whole(), host.id, nullptr);
   owner.try_call<&pi_plugin::native_retain>(PI_OBJECT_MEMORY, native);
   buffer->native = std::make_shared<native_reference>(owner, PI_OBJECT_MEMORY, native);
   set_final_data(*buffer, [home, kept = buffer->native](const void *contents) {

@@ -19,21 +19,17 @@ public:
   buffer_impl(const buffer_impl &) = delete;
   ~buffer_impl();
 
-  template <typename Change> void change_final_data(Change change) {
-    const std::lock_guard lock(mutex_);
-    change(final_);
-    // Memory that is not to get the results keeps its contents, where it is not too late for that.
-    storage->allow_users_memory(
-        storage->setup().host_data_owner ||
-        (final_.is_enabled && final_.address == storage->setup().host_data));
-  }
+  void set_destination(void *address, final_data_writer writer);
+  void set_write_back(bool is_enabled);
 
   const std::shared_ptr<buffer_storage> storage;
   /// Of a buffer from make_buffer.
   std::shared_ptr<native_reference> native;
 
 private:
-  std::mutex mutex_;
+  void choose_host_memory(std::unique_lock<spin_lock> &lock);
+
+  spin_lock lock_;
   final_data final_;
 };
 

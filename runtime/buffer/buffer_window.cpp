@@ -1,6 +1,6 @@
 // Checks the shapes that buffers and accessors are given, and turns them into bytes.
 #include <runtime/buffer/buffer_calls.hpp>
-#include <runtime/plugin/boundary.hpp>
+#include <runtime/support/boundary.hpp>
 #include <sycl/accessor_tags.hpp>
 #include <sycl/buffer_properties.hpp>
 #include <sycl/detail/buffer_window.hpp>
@@ -34,8 +34,8 @@ bool is_contiguous(const element_box &box) {
   return true;
 }
 
-access_region region_of(const element_box &box) {
-  access_region region;
+byte_region region_of(const element_box &box) {
+  byte_region region;
   region.row_pitch = box.whole.of[2] * box.element_bytes;
   region.slice_pitch = box.whole.of[1] * region.row_pitch;
   region.first = box.offset.of[0] * region.slice_pitch + box.offset.of[1] * region.row_pitch +
@@ -52,8 +52,9 @@ std::size_t checked_bytes(std::size_t element_bytes, const triple &extent) {
   if (!extent.of[0] || !extent.of[1] || !extent.of[2]) return 0;
   std::size_t bytes = element_bytes;
   for (const std::size_t count : extent.of)
-    if (__builtin_mul_overflow(bytes, count, &bytes))
-      throw exception(errc::invalid, "the size of the range in bytes does not fit size_t");
+    if (__builtin_mul_overflow(bytes, count, &bytes) || bytes > largest_size)
+      throw exception(errc::invalid,
+                      "the range has more bytes than any memory; was a size negative?");
   return bytes;
 }
 
@@ -112,8 +113,8 @@ accessor_impl *buffer_window::access(const element_box &box, access_mode mode, t
   require_inside(box, "an accessor");
   access_setup setup;
   setup.region = region_of(box);
-  setup.region.base = base_;
-  setup.region.extent = bytes_;
+  setup.region.first += base_;
+  setup.whole = {base_, base_ + bytes_};
   setup.writes = mode != access_mode::read;
   setup.discards = mode != without_discard(mode) || properties.has_property<property::no_init>();
   setup.for_host_task = place == target::host_task;

@@ -1,5 +1,5 @@
-#include <runtime/plugin/boundary.hpp>
-#include <runtime/plugin/errors.hpp>
+#include <runtime/support/boundary.hpp>
+#include <runtime/support/errors.hpp>
 
 #include <sycl/detail/buffer_window.hpp>
 #include <sycl/detail/texels.hpp>

@@ -4,13 +4,14 @@
 // there. The command thus sees what the user last wrote, and the user sees what it wrote.
 #pragma once
 
-#include <runtime/buffer/accessor_impl.hpp>
+#include <runtime/buffer/planning.hpp>
 
 namespace sycl::detail {
 
 bool needs_users_mutex(std::span<const requirement> requirements) noexcept;
 
-/// Does the work of plan_accesses, and starts the transfers.
-void plan_under_users_mutex(const command_ref &next, std::span<const requirement> requirements);
+/// Does the work of locked_buffers::plan. The caller starts `steps` in order, before `next`.
+void plan_under_users_mutex(const command_ref &next, std::span<const requirement> requirements,
+                            command_list &steps);
 
 } // namespace sycl::detail

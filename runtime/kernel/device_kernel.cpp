@@ -1,10 +1,11 @@
-#include <runtime/execution/device_memory.hpp>
 #include <runtime/kernel/registry.hpp>
+#include <runtime/plugin/flat_copy.hpp>
 #include <sycl/ext/oneapi/experimental/device_architecture.hpp>
 
 #include <algorithm>
 #include <cstring>
 #include <map>
+#include <optional>
 
 namespace sycl::detail {
 namespace {
@@ -24,9 +25,8 @@ public:
 
   void *variable(device_impl &device, const void *host_address, std::size_t bytes,
                  std::size_t alignment) {
-    const std::lock_guard lock(mutex_);
     const std::pair key(&device, host_address);
-    if (const auto found = variables_.find(key); found != variables_.end()) return found->second;
+    if (const std::lock_guard lock(mutex_); variables_.contains(key)) return variables_[key];
 
     const plugin &owner = context_.get_plugin();
     void *address = owner.get<void *, &pi_plugin::memory_allocate>(
@@ -39,11 +39,22 @@ public:
           flat_copy(address, PI_MEMORY_DEVICE, host_address, PI_MEMORY_PAGEABLE, bytes);
       owner.call<&pi_plugin::queue_copy>(queue.get(), &copy);
       owner.call<&pi_plugin::queue_finish>(queue.get());
-      return variables_[key] = address;
     } catch (...) {
       free(device, address);
       throw;
     }
+    std::unique_lock lock(mutex_);
+    void *const first = variables_.try_emplace(key, address).first->second;
+    lock.unlock();
+    if (first != address) free(device, address); // another thread was quicker
+    return first;
+  }
+
+  /// Held while the object's code is loaded there, which holds up no other code or device.
+  ranked_mutex<lock_rank::loading> &loading_mutex(const registered_object &object,
+                                                  const device_impl &device) {
+    const std::lock_guard lock(mutex_);
+    return loading_.try_emplace({&object, &device}).first->second;
   }
 
 private:
@@ -53,7 +64,10 @@ private:
   }
 
   context_impl &context_;
-  std::mutex mutex_;
+  leaf_mutex mutex_;
+  std::map<std::pair<const registered_object *, const device_impl *>,
+           ranked_mutex<lock_rank::loading>>
+      loading_;
   std::map<std::pair<device_impl *, const void *>, void *> variables_;
 };
 
@@ -66,12 +80,14 @@ std::vector<std::uint32_t> pointer_offsets(const spoke::image::kernel_facts &fac
   return offsets;
 }
 
-/// The caller holds the object's lock.
+/// The caller holds the lock for loading.
 pi_module module_for(registered_object &object, const spoke::image::device_image &image,
                      const context_impl &context, const device_impl &device) {
+  std::unique_lock lock(object.mutex);
   for (const auto &each : object.modules)
     if (each.context == &context && each.device == &device && each.image == &image)
       return each.handle.get();
+  lock.unlock();
 
   const plugin &owner = device.get_plugin();
   const pi_image description = describe_image(image, object.source.host_code);
@@ -80,6 +96,7 @@ pi_module module_for(registered_object &object, const spoke::image::device_image
           context.handle(), device.handle(), &description, &raw))
     throw_error(*error, "cannot load the " + image.format + " code of " + object.contents.source +
                             " on " + device.description());
+  lock.lock();
   object.modules.push_back({&context, &device, &image, owned<pi_module>(owner, raw)});
   return raw;
 }
@@ -142,8 +159,9 @@ std::unique_ptr<device_kernel> kernel_record::create(const image_candidate &form
   const spoke::image::kernel_facts &facts = form.entry->facts;
   const pi_module module = module_for(object, *form.image, context, device);
   const std::vector<std::uint32_t> pointers = pointer_offsets(facts);
-  const pi_image other = describe_image(*(next ? next : &form)->image, object.source.host_code);
-  const bool is_same_code = next && next->image->target == form.image->target;
+  std::optional<pi_image> other;
+  if (next && next->image->target == form.image->target)
+    other = describe_image(*next->image, object.source.host_code);
   const pi_kernel_desc description{.symbol = facts.symbol.c_str(),
                                    .display_name = facts.display_name.c_str(),
                                    .kind = static_cast<pi_kernel_kind>(facts.kind),
@@ -156,7 +174,7 @@ std::unique_ptr<device_kernel> kernel_record::create(const image_candidate &form
                                    .scratch_slot_bytes = facts.scratch_slot_bytes,
                                    .required_sub_group_size = facts.required_sub_group_size,
                                    .variants = form.entry->variants.c_str(),
-                                   .other_form = is_same_code ? &other : nullptr};
+                                   .other_form = other ? &*other : nullptr};
   pi_kernel raw = nullptr;
   if (const pi_result error = owner.try_call<&pi_plugin::kernel_create>(module, &description, &raw))
     throw_error(*error, "cannot load " + facts.display_name + " on " + device.description());
@@ -169,9 +187,12 @@ std::unique_ptr<device_kernel> kernel_record::create(const image_candidate &form
       kernel->architecture = static_cast<std::uint64_t>(
           device.object().get_info<ext::oneapi::experimental::info::device::architecture>());
     }
-  kernel->needs_concurrent_groups =
-      facts.kind == spoke::image::kernel_kind::nd_range &&
+  const bool has_root_state =
       std::ranges::count(facts.hidden_fields, hidden_field::kind::root_state, &hidden_field::what);
+  kernel->needs_concurrent_groups =
+      facts.kind == spoke::image::kernel_kind::nd_range && has_root_state;
+  kernel->needs_scratch =
+      has_root_state || std::ranges::count(facts.fields, field::kind::scratch, &field::what);
   owner.call<&pi_plugin::kernel_get_info>(raw, device.handle(), &kernel->info);
   return kernel;
 }
@@ -179,13 +200,15 @@ std::unique_ptr<device_kernel> kernel_record::create(const image_candidate &form
 const device_kernel &kernel_record::load(context_impl &context, device_impl &device) {
   refuse_if_forked();
   auto &code = context.part<context_code>();
-  const std::lock_guard lock(object.mutex);
+  const std::lock_guard loading(code.loading_mutex(object, device));
+  std::unique_lock lock(object.mutex);
   if (const device_kernel *loaded = find(context, device)) return *loaded;
   if (object.unloaded)
     throw_error(errc::invalid, "the library that held " + names.display_name + " was unloaded");
 
   const image_choice choice = choose_images(names, images_, object.source.host_code, device);
   if (choice.candidates.empty()) throw_error(errc::kernel_not_supported, choice.refusal);
+  lock.unlock();
 
   std::unique_ptr<device_kernel> kernel;
   std::exception_ptr first_failure;
@@ -212,6 +235,7 @@ const device_kernel &kernel_record::load(context_impl &context, device_impl &dev
          on_device ? code.variable(device, host_address, each.bytes, each.alignment) : nullptr});
   }
 
+  lock.lock();
   auto place = std::ranges::find_if(storage_, [](const slot &each) { return !each.kernel; });
   if (place == storage_.end()) {
     storage_.emplace_front().next = slots_;

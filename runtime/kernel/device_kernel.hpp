@@ -55,6 +55,7 @@ struct device_kernel {
   const spoke::image::hidden_field *architecture_field = nullptr; ///< if the kernel asks for it
   std::uint64_t architecture = 0;
   bool needs_concurrent_groups = false; ///< since they may wait for each other
+  bool needs_scratch = false;           ///< for a reduction or the root group
 
   /// Fills in the hidden fields that are variables, and the architecture.
   void write_variables(std::byte *arguments, const specialization_values &constants) const noexcept;

@@ -1,5 +1,5 @@
 #include <runtime/kernel/image_choice.hpp>
-#include <runtime/plugin/text.hpp>
+#include <runtime/support/text.hpp>
 
 #include <algorithm>
 

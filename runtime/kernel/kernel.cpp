@@ -1,7 +1,7 @@
 // sycl::kernel_id and sycl::kernel, with the kernel's information queries.
 #include <runtime/kernel/kernel_impl.hpp>
 #include <runtime/kernel/registry.hpp>
-#include <runtime/plugin/boundary.hpp>
+#include <runtime/support/boundary.hpp>
 
 #include <algorithm>
 

@@ -6,7 +6,6 @@
 
 #include <map>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <vector>
 
@@ -60,7 +59,7 @@ struct kernel_bundle_impl {
   specialization_values constants;
 
   /// One for each kernel that get_kernel has given out, so that its results compare equal.
-  std::mutex kernels_mutex;
+  leaf_mutex kernels_mutex;
   std::map<const kernel_id_impl *, std::weak_ptr<kernel_impl>> kernels;
 
   bool contains(const kernel_id_impl &wanted) const noexcept;

@@ -11,7 +11,7 @@ using spoke::image::kernel_names;
 using id_table = std::unordered_map<std::string_view, kernel_id_impl *>;
 
 struct registry {
-  std::mutex mutex;
+  ranked_mutex<lock_rank::registry> mutex;
   std::deque<registered_object> all;
   std::vector<registered_object *> live;
 

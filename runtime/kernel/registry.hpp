@@ -12,7 +12,6 @@
 #include <forward_list>
 #include <list>
 #include <memory>
-#include <mutex>
 
 namespace sycl::detail {
 
@@ -88,7 +87,7 @@ struct registered_object {
     const spoke::image::device_image *image;
     owned<pi_module> handle;
   };
-  std::mutex mutex; ///< for the modules, the records' slots and unloading
+  ranked_mutex<lock_rank::object> mutex; ///< for the modules, the records' slots and unloading
   std::list<module> modules;
 };
 

@@ -2,10 +2,11 @@
 //
 // An "error" is certain. Whatever depends on the indices that a kernel computes is a "warning", and
 // says "may". Neither depends on how the commands happened to be timed.
+#include <runtime/execute/work_queue.hpp>
+#include <runtime/observe/choice.hpp>
+#include <runtime/observe/description.hpp>
 #include <runtime/observe/happens_before.hpp>
 #include <runtime/observe/memory_uses.hpp>
-#include <runtime/observe/observer.hpp>
-#include <runtime/queue/queue_impl.hpp>
 
 #include <deque>
 #include <set>
@@ -54,15 +55,16 @@ bool covers(const memory_use &outer, const memory_use &inner) {
 class checker final : public observer {
 public:
   void starting(const command_ref &next) override {
-    const queue_impl &queue = *next->queue();
+    const work_queue &queue = *next->queue();
+    const bool is_users = next->from != command::origin::runtime;
     const std::vector<memory_use> uses =
-        next->is_submitted ? memory_uses_of(next->work) : std::vector<memory_use>();
+        is_users ? memory_uses_of(next->work) : std::vector<memory_use>();
     const auto by = std::make_shared<const actor>(actor{
         next->id(),
         std::string("the ") + describe(next->work).kind + " submitted at " + next->observed->place,
-        queue.first_lane().is_shared()});
+        queue.first_stream().is_shared()});
     const std::lock_guard lock(mutex_);
-    order_.add(next->id(), next->is_submitted ? queue.id() : 0, *next->observed);
+    order_.add(next->id(), is_users ? queue.id() : 0, *next->observed);
     for (const memory_use &use : uses) {
       allocation *target = find(use.address);
       // A pointer to an array's end is its own.
@@ -145,7 +147,7 @@ private:
   }
 
   /// False if the use is wrong whatever its order.
-  bool check_reach(const queue_impl &queue, const actor &by, const memory_use &use,
+  bool check_reach(const work_queue &queue, const actor &by, const memory_use &use,
                    const allocation *target) {
     const auto complain = [&](bool is_certain, const std::string &what) {
       is_certain &= use.is_certain;
@@ -220,7 +222,7 @@ private:
     std::size_t bytes = 0, count = 0;
   };
 
-  std::mutex mutex_;
+  ranked_mutex<lock_rank::observer> mutex_;
   happens_before order_;
   std::map<const void *, allocation> allocations_;
   std::deque<const void *> quarantine_;

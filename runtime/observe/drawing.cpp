@@ -1,7 +1,8 @@
 // SPOKE_GRAPH: the commands and their dependencies, in the DOT language.
-#include <runtime/observe/observer.hpp>
+#include <runtime/observe/choice.hpp>
 
-#include <runtime/queue/queue_impl.hpp>
+#include <runtime/execute/work_queue.hpp>
+#include <runtime/observe/description.hpp>
 
 #include <filesystem>
 #include <unordered_set>
@@ -11,7 +12,7 @@ namespace {
 
 class drawing final : public observer {
 public:
-  explicit drawing(const std::string &path) : file_(open_for_writing(path)) {
+  explicit drawing(const std::string &path) : file_(path) {
     file_ << "digraph commands {\n  node [shape=box, style=filled, fontname=\"sans-serif\"];\n";
   }
 
@@ -40,12 +41,12 @@ public:
   void finish() override {
     const std::lock_guard lock(mutex_);
     file_ << "}\n";
-    file_.close();
+    file_.close_or_complain();
   }
 
 private:
-  std::mutex mutex_;
-  std::ofstream file_;
+  ranked_mutex<lock_rank::observer> mutex_;
+  output_file file_;
   std::unordered_set<std::uint64_t> drawn_;
 };
 

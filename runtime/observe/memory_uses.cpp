@@ -1,6 +1,6 @@
 #include <runtime/observe/memory_uses.hpp>
 
-#include <runtime/replay/segment.hpp>
+#include <runtime/execute/segment.hpp>
 
 #include <cstring>
 
@@ -42,9 +42,8 @@ std::vector<memory_use> memory_uses_of(const operation::any &work) {
                             uses.push_back({part.data(), part.size(), true, false, true});
                         },
                         [&](const operation::replayed &graph) {
-                          const std::lock_guard lock(graph.part->mutex);
-                          for (const operation::any &each : graph.part->operations)
-                            std::ranges::copy(memory_uses_of(each), std::back_inserter(uses));
+                          for (const segment::member &each : graph.part->members())
+                            std::ranges::copy(memory_uses_of(each.work), std::back_inserter(uses));
                         },
                         [](const auto &) {}},
              work);

@@ -1,7 +1,7 @@
 // The memory that an operation reads and writes through pointers, as far as that can be known.
 #pragma once
 
-#include <runtime/graph/operation.hpp>
+#include <runtime/execute/operation.hpp>
 
 namespace sycl::detail {
 

@@ -3,9 +3,11 @@
 // A queue is a process there, and has a thread for each command that it ran at once. Events are
 // written as commands end, and readers accept a file that a crash has left without its last
 // bracket.
-#include <runtime/observe/observer.hpp>
+#include <runtime/observe/choice.hpp>
 
-#include <runtime/queue/queue_impl.hpp>
+#include <runtime/execute/waiting.hpp>
+#include <runtime/execute/work_queue.hpp>
+#include <runtime/observe/description.hpp>
 
 #include <nlohmann/json.hpp>
 
@@ -18,20 +20,20 @@ using nlohmann::json;
 
 class timeline final : public observer {
 public:
-  explicit timeline(const std::string &path) : file_(open_for_writing(path)) { file_ << '['; }
+  explicit timeline(const std::string &path) : file_(path) { file_ << '['; }
 
   void starting(const command_ref &next) override {
-    collect(&command::is_known_complete, /*stops_at_running=*/true);
     const std::lock_guard lock(mutex_);
     pending_.push_back({next, describe(next->work)});
   }
+  void submitted() override { collect(&command::is_known_complete, /*stops_at_running=*/true); }
   void awaited_queue(std::uint64_t) override { collect(&command::is_known_complete, false); }
   void drained() override { collect(&command::has_left_the_graph, false); }
 
   void finish() override {
     const std::lock_guard lock(mutex_);
     file_ << "\n]\n";
-    file_.close();
+    file_.close_or_complain();
   }
 
 private:
@@ -45,7 +47,7 @@ private:
     std::uint64_t queue, row, start, end;
   };
 
-  void collect(bool (command::*has_ended)() const noexcept, bool stops_at_running) {
+  void collect(bool (schedule::node::*has_ended)() const noexcept, bool stops_at_running) {
     std::list<entry> ended;
     std::unique_lock lock(mutex_);
     for (auto next = pending_.begin(); next != pending_.end();) {
@@ -66,13 +68,13 @@ private:
 
   static void read_times(entry &ended) {
     command &source = *ended.source;
-    ended.start = ended.end = source.time_of(command::moment::submit);
-    source.wait();
+    ended.start = ended.end = source.done.time_of(completion::moment::submit);
+    wait(source);
     ended.has_failed = source.has_failed();
     if (ended.has_failed || (source.issued_to() && !source.queue()->is_timed())) return;
     try {
-      ended.start = source.time_of(command::moment::start);
-      ended.end = source.time_of(command::moment::end);
+      ended.start = source.done.time_of(completion::moment::start);
+      ended.end = source.done.time_of(completion::moment::end);
     } catch (const exception &) {
       ended.has_failed = true; // a later fault took the driver's clock with it
     }
@@ -81,7 +83,7 @@ private:
 
   /// Slices of one thread must not overlap.
   std::uint64_t row_for(const entry &ended) {
-    const queue_impl &queue = *ended.source->queue();
+    const work_queue &queue = *ended.source->queue();
     std::vector<std::uint64_t> &ends = row_ends_[queue.id()];
     if (ends.empty())
       write({{"ph", "M"},
@@ -137,8 +139,8 @@ private:
           << event.dump(-1, ' ', false, json::error_handler_t::replace);
   }
 
-  std::mutex mutex_;
-  std::ofstream file_;
+  ranked_mutex<lock_rank::observer> mutex_;
+  output_file file_;
   const char *separator_ = "\n";
   std::list<entry> pending_;
   std::unordered_map<std::uint64_t, slice> slices_;                        ///< by command

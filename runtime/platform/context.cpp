@@ -12,6 +12,7 @@ context_impl::context_impl(owned<pi_context> handle, std::vector<device_impl *> 
       properties_(std::move(properties)) {}
 
 context_impl::~context_impl() {
+  assert(holds_no_lock());
   // A later part may use an earlier one to its end.
   for (; !parts_in_order_.empty(); parts_in_order_.pop_back()) {
     context_part *last = parts_in_order_.back().release();

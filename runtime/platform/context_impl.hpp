@@ -7,7 +7,6 @@
 #include <array>
 #include <atomic>
 #include <memory>
-#include <mutex>
 #include <vector>
 
 namespace sycl::detail {
@@ -39,6 +38,12 @@ public:
 
   bool contains(const device_impl &wanted) const noexcept;
 
+  /// For what needs any device of the context, so that no driver opens one that is not in use.
+  device_impl &device_in_use() const noexcept { return *in_use_.load(std::memory_order_relaxed); }
+  void note_use_of(device_impl &member) noexcept {
+    in_use_.store(&member, std::memory_order_relaxed);
+  }
+
   /// The member with this handle, or null.
   device_impl *find(pi_device wanted) const noexcept;
 
@@ -60,11 +65,12 @@ private:
 
   owned<pi_context> handle_;
   std::vector<device_impl *> devices_;
+  std::atomic<device_impl *> in_use_ = devices_.front();
   async_handler handler_;
   property_list properties_;
 
   std::array<std::atomic<context_part *>, max_parts> parts_{};
-  std::recursive_mutex parts_mutex_; // one part's constructor may ask for another
+  leaf_mutex parts_mutex_;
   std::vector<std::unique_ptr<context_part>> parts_in_order_;
 };
 

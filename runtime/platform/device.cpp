@@ -1,7 +1,7 @@
 // sycl::device and sycl::platform.
 #include <runtime/platform/context_impl.hpp>
 #include <runtime/platform/discovery.hpp>
-#include <runtime/plugin/text.hpp>
+#include <runtime/support/text.hpp>
 
 #include <algorithm>
 
@@ -93,6 +93,7 @@ bool device_impl::has(aspect which) const noexcept {
   case aspect::ext_oneapi_tangle:
   case aspect::ext_oneapi_bfloat16_math_functions:
   case aspect::ext_oneapi_limited_graph:
+  case aspect::ext_oneapi_graph:
   case aspect::online_compiler:
   case aspect::online_linker: return true;
   default: return false;

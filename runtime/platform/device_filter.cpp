@@ -1,6 +1,6 @@
 #include <runtime/platform/device_filter.hpp>
 #include <runtime/plugin/plugin.hpp>
-#include <runtime/plugin/text.hpp>
+#include <runtime/support/text.hpp>
 
 #include <algorithm>
 #include <charconv>

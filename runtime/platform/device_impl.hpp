@@ -6,7 +6,6 @@
 #include <sycl/platform.hpp>
 
 #include <memory>
-#include <mutex>
 #include <string>
 #include <vector>
 
@@ -63,7 +62,7 @@ private:
   const plugin &plugin_;
   std::vector<device_impl *> devices_;
   platform object_;
-  std::mutex default_context_mutex_;
+  ranked_mutex<lock_rank::loading> default_context_mutex_;
   std::shared_ptr<context_impl> default_context_;
 };
 

@@ -1,8 +1,10 @@
 #include <runtime/platform/device_filter.hpp>
 #include <runtime/platform/discovery.hpp>
 #include <runtime/plugin/loader.hpp>
-#include <runtime/plugin/text.hpp>
+#include <runtime/support/text.hpp>
+#include <spoke/settings.hpp>
 
+#include <filesystem>
 #include <map>
 #include <span>
 
@@ -10,8 +12,14 @@ namespace sycl::detail {
 namespace {
 
 struct environment {
-  std::string backend_text = setting("SYCL_BE");
-  std::string filter_text = setting("ONEAPI_DEVICE_SELECTOR");
+  environment() {
+    const std::string folder = spoke::settings::text(spoke::settings::plugin_path);
+    if (std::error_code ignored; !folder.empty() && !std::filesystem::is_directory(folder, ignored))
+      throw_error(errc::runtime, spoke::settings::invalid(spoke::settings::plugin_path).what());
+  }
+
+  std::string backend_text = spoke::settings::text(spoke::settings::backend);
+  std::string filter_text = spoke::settings::text(spoke::settings::device_selector);
   std::optional<backend> only = parse_backend_choice(backend_text);
   device_filter filter{filter_text};
   trace_level trace = requested_trace_level();
@@ -20,7 +28,7 @@ struct environment {
 };
 
 struct discovery_state {
-  std::mutex mutex;
+  ranked_mutex<lock_rank::discovery> mutex;
   std::optional<environment> settings;
   std::map<backend, discovered_backend> backends;
 };

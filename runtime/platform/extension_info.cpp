@@ -1,6 +1,6 @@
 // The answers to the device queries of extensions.
 #include <runtime/platform/context_impl.hpp>
-#include <runtime/plugin/boundary.hpp>
+#include <runtime/support/boundary.hpp>
 #include <sycl/ext/codeplay/experimental/max_registers_query.hpp>
 #include <sycl/ext/intel/device_info.hpp>
 #include <sycl/ext/oneapi/experimental/device_architecture.hpp>

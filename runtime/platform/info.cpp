@@ -1,8 +1,8 @@
 // The answers to get_info for platforms, devices and contexts.
 #include <runtime/platform/context_impl.hpp>
-#include <runtime/plugin/boundary.hpp>
-#include <runtime/plugin/text.hpp>
 #include <runtime/print/drain.hpp>
+#include <runtime/support/boundary.hpp>
+#include <runtime/support/text.hpp>
 #include <spoke/print_buffer.hpp>
 #include <sycl/kernel.hpp>
 

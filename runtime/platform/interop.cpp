@@ -42,7 +42,7 @@ public:
   }
 
 private:
-  std::mutex mutex_;
+  leaf_mutex mutex_;
   std::vector<std::pair<void (*)(void *), void *>> deleters_;
 };
 

@@ -1,4 +1,4 @@
-#include <runtime/plugin/errors.hpp>
+#include <runtime/support/errors.hpp>
 #include <sycl/property_list.hpp>
 
 #include <string_view>

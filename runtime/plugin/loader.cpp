@@ -1,5 +1,5 @@
 #include <runtime/plugin/loader.hpp>
-#include <runtime/plugin/text.hpp>
+#include <spoke/settings.hpp>
 
 #define BOOST_DLL_USE_STD_FS
 #include <boost/dll/runtime_symbol_info.hpp>
@@ -62,7 +62,7 @@ std::vector<fs::path> loader_folders() {
 std::string plugin_path(backend which) {
   const std::string name = std::string("libpi_") + name_of(which) + ".so";
   std::error_code ignored;
-  if (const fs::path chosen = setting("SPOKE_PLUGIN_PATH");
+  if (const fs::path chosen = spoke::settings::text(spoke::settings::plugin_path);
       !chosen.empty() && fs::exists(chosen / name, ignored))
     return (chosen / name).lexically_normal();
 

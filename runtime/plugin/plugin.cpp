@@ -1,5 +1,5 @@
 #include <runtime/plugin/plugin.hpp>
-#include <runtime/plugin/text.hpp>
+#include <spoke/settings.hpp>
 
 #include <cstdio>
 #include <ostream>
@@ -46,14 +46,15 @@ pi_result plugin::refusal(const char *entry) const noexcept {
   return &unsupported;
 }
 
-trace_level requested_trace_level() {
-  const std::string value = setting("SYCL_PI_TRACE");
-  if (value.empty() || value == "0") return trace_level::off;
-  if (value == "1") return trace_level::discovery;
+trace_level requested_trace_level() try {
+  using enum trace_level;
   // -1 is what users of DPC++ type for everything.
-  if (value == "2" || value == "-1") return trace_level::calls;
-  throw_error(errc::runtime, "SYCL_PI_TRACE is '" + value +
-                                 "'; it must be 0 (off), 1 (discovery) or 2 (every plugin call)");
+  return spoke::settings::choice<trace_level>(
+             spoke::settings::plugin_trace,
+             {{"0", off}, {"1", discovery}, {"2", calls}, {"-1", calls}})
+      .value_or(off);
+} catch (const spoke::settings::invalid &error) {
+  throw_error(errc::runtime, error.what());
 }
 
 void trace_discovery(const std::string &line) {

@@ -1,12 +1,14 @@
 // A loaded plugin, through which every call to a backend is checked and traced.
 #pragma once
 
-#include <runtime/plugin/errors.hpp>
-#include <runtime/plugin/process.hpp>
 #include <runtime/plugin/trace.hpp>
+#include <runtime/support/errors.hpp>
+#include <runtime/support/locks.hpp>
+#include <runtime/support/process.hpp>
 #include <spoke/pi.h>
 #include <sycl/backend.hpp>
 
+#include <cassert>
 #include <string>
 #include <utility>
 
@@ -16,6 +18,15 @@ template <auto Entry> inline constexpr const char *entry_name = nullptr;
 #define SPOKE_PI_ENTRY(name, required)                                                             \
   template <> inline constexpr const char *entry_name<&pi_plugin::name> = #name;
 #include <runtime/plugin/entries.def>
+
+/// Whether a call may take as long as a device's work, or a compilation.
+template <auto Entry> inline constexpr bool entry_blocks = false;
+template <> inline constexpr bool entry_blocks<&pi_plugin::queue_finish> = true;
+template <> inline constexpr bool entry_blocks<&pi_plugin::event_wait> = true;
+template <> inline constexpr bool entry_blocks<&pi_plugin::event_get_time> = true;
+template <> inline constexpr bool entry_blocks<&pi_plugin::module_create> = true;
+template <> inline constexpr bool entry_blocks<&pi_plugin::kernel_create> = true;
+template <> inline constexpr bool entry_blocks<&pi_plugin::context_call> = true;
 
 template <typename Handle> class owned;
 
@@ -37,6 +48,7 @@ public:
   pi_result try_call(Arguments... arguments) const noexcept {
     if (!has<Entry>() || forked()) [[unlikely]]
       return refusal(entry_name<Entry>);
+    assert(!entry_blocks<Entry> || may_block());
     const pi_result result = (table_.*Entry)(arguments...);
     if (traced_) [[unlikely]]
       trace_call(name_of(get_backend()), entry_name<Entry>, {trace_value(arguments)...}, result);

@@ -36,7 +36,8 @@ std::vector<field_value> read_fields(bytes rest) {
 
 std::string describe_assertion(std::span<const field_value> fields) {
   enum { expression, file, line, function, axis_0, axis_1, axis_2, count };
-  if (fields.size() < count) return "An assertion failed in a kernel.";
+  if (fields.size() < count)
+    return "A kernel failed: an assertion did not hold, or it trapped or threw.";
 
   // SYCL's last dimension is axis 0. A kernel's dimensions are not known here, so all three show.
   const field_value arguments[] = {fields[file],      fields[line],   fields[function],
@@ -87,15 +88,16 @@ output format(bytes buffer) {
   }
   streams.flush_all();
 
-  if (state->used > state->capacity)
-    result.diagnostics += "spoke: a kernel printed more than its buffer holds, and the rest is "
-                          "lost. A sycl::stream with a larger totalBufferSize makes more room.\n";
+  result.has_lost_records = state->used > state->capacity;
   if (state->failed_assertions != 0 && !result.failure) result.failure = describe_assertion({});
   return result;
 }
 
-std::optional<std::string> drain(bytes buffer) {
+std::optional<std::string> drain(bytes buffer, bool warns_of_loss) {
   output result = format(buffer);
+  if (result.has_lost_records && warns_of_loss)
+    result.diagnostics += "spoke: a kernel printed more than its buffer holds, and the rest is "
+                          "lost. A sycl::stream with a larger totalBufferSize makes more room.\n";
   write_to(stdout, result.text);
   write_to(stderr, result.diagnostics);
   return std::move(result.failure);

@@ -10,7 +10,7 @@
 
 namespace spoke::print {
 
-/// The size of a buffer for printf and assert. Streams ask for more, by reserve_print_buffer.
+/// The size of a buffer for printf. Streams ask for more, by reserve_print_buffer.
 inline constexpr std::size_t default_buffer_bytes = std::size_t{4} << 20;
 
 /// What a buffer of this size starts with, before a launch and again after it has been drained.
@@ -23,8 +23,9 @@ inline bool has_output(const header &state) { return state.used != 0; }
 std::size_t filled_bytes(const header &state);
 
 struct output {
-  std::string text;                   ///< of streams and printf
-  std::string diagnostics;            ///< failed assertions, and a warning if records were lost
+  std::string text;        ///< of streams and printf
+  std::string diagnostics; ///< failed assertions
+  bool has_lost_records = false;
   std::optional<std::string> failure; ///< set when an assertion failed
 };
 
@@ -32,6 +33,6 @@ struct output {
 output format(std::span<const std::byte> buffer);
 
 /// Formats such a buffer to stdout and stderr. Returns why the kernel failed, if it did.
-std::optional<std::string> drain(std::span<const std::byte> buffer);
+std::optional<std::string> drain(std::span<const std::byte> buffer, bool warns_of_loss);
 
 } // namespace spoke::print

@@ -276,7 +276,9 @@ TEST(a_recorded_native_command, gets_the_stream_of_the_replay_from_its_own_queue
         [&](sycl::interop_handle) { given = sycl::get_native<cuda>(recording); });
   });
   graph.end_recording();
-  replaying.ext_oneapi_graph(graph.finalize()).wait();
+  const auto executable = graph.finalize();
+  // The first run has a stream of its own, which it might capture.
+  for (int run = 0; run < 2; ++run) replaying.ext_oneapi_graph(executable).wait();
   EXPECT_EQ(given, sycl::get_native<cuda>(replaying));
 }
 

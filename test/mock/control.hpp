@@ -3,14 +3,20 @@
 // It has three devices with memory of their own, which complete their queues' work in a shuffled
 // order. A kernel is the function that the image's `host_code` points to. An image of the format
 // "mock" fits every device, or with a target, the device of that number alone, which prefers it.
+//
+// Device 0 has graphs. Device 1 says that copies of pageable memory block. Device 2 has host USM.
 #pragma once
 
 #include <atomic>
 #include <cstddef>
+#include <functional>
 
 namespace mock {
 
 using kernel_function = void (*)(const void *arguments);
+
+/// A kernel whose arguments begin with the address of one does not start until that is true.
+using kernel_gate = std::atomic<bool>;
 
 struct control {
   /// The call that makes this 0 fails. A negative value means none.
@@ -20,8 +26,13 @@ struct control {
   std::atomic<std::size_t> copied_bytes = 0, recorded_events = 0;
   /// The next kernel to run faults instead.
   std::atomic<bool> faults_next_kernel = false;
+  /// Allocations past this many bytes in all are refused.
+  std::atomic<std::size_t> memory_bytes = 1U << 30;
 };
 
 } // namespace mock
 
 extern "C" __attribute__((visibility("default"))) mock::control *spoke_mock_control();
+/// The mock's native API. `queue` is what get_native gives.
+extern "C" __attribute__((visibility("default"))) void
+spoke_mock_enqueue(void *queue, const std::function<void()> &work);

@@ -1,18 +1,14 @@
 #include "common/entry.hpp"
 #include "control.hpp"
+#include "machine.hpp"
 
-#include <condition_variable>
+#include <algorithm>
 #include <cstring>
-#include <deque>
-#include <functional>
-#include <map>
-#include <memory>
-#include <mutex>
-#include <random>
-#include <thread>
-#include <vector>
+#include <span>
 
+using mock::point, mock::stream, mock::the;
 using spoke::plugin::error;
+using effort = mock::machine::effort;
 
 namespace {
 
@@ -23,82 +19,6 @@ struct counted {
   counted(const counted &) = delete;
   ~counted() { --control.live_objects; }
 };
-
-struct stream;
-
-struct point {
-  std::shared_ptr<stream> source;
-  std::uint64_t position = 0;
-};
-
-struct stream {
-  struct job {
-    std::function<void()> run;
-    point awaited;
-  };
-  std::deque<job> jobs;
-  std::uint64_t enqueued = 0, completed = 0, fault_at = UINT64_MAX;
-};
-
-/// Runs one job at a time, from whichever stream the dice choose.
-struct machine {
-  machine() {
-    std::thread([this] {
-      std::unique_lock lock(mutex);
-      for (;;) {
-        posted.wait(lock, [&] { return !busy.empty(); });
-        step();
-        lock.unlock();
-        std::this_thread::yield();
-        lock.lock();
-      }
-    }).detach();
-  }
-
-  void step() {
-    const auto chosen = busy.begin() + dice() % busy.size();
-    stream &own = **chosen;
-    const stream::job &next = own.jobs.front();
-    if (next.awaited.source && next.awaited.source->completed < next.awaited.position) return;
-    if (next.run) next.run();
-    own.jobs.pop_front();
-    ++own.completed;
-    if (own.jobs.empty()) busy.erase(chosen);
-  }
-
-  void enqueue(const std::shared_ptr<stream> &target, stream::job job) {
-    const std::lock_guard lock(mutex);
-    if (target->jobs.empty()) busy.push_back(target);
-    target->jobs.push_back(std::move(job));
-    ++target->enqueued;
-    posted.notify_one();
-  }
-
-  point end_of(const std::shared_ptr<stream> &source) {
-    const std::lock_guard lock(mutex);
-    return {source, source->enqueued};
-  }
-
-  bool reach(const point &goal, bool waits) {
-    const std::lock_guard lock(mutex);
-    while (waits && goal.source->completed < goal.position) step();
-    if (goal.source->completed < goal.position) return false;
-    if (goal.position >= goal.source->fault_at)
-      throw error(PI_ERROR_KERNEL_FAULT, "mock fault", 77);
-    return true;
-  }
-
-  std::mutex mutex;
-  std::condition_variable posted;
-  std::vector<std::shared_ptr<stream>> busy;
-  std::mt19937 dice{1};
-  std::map<const std::byte *, std::pair<std::size_t, pi_context>> allocations;
-};
-
-machine &the() {
-  static machine &instance = *new machine;
-  return instance;
-}
 
 void may_fail(pi_status status = PI_ERROR_DRIVER) {
   long left = control.calls_until_failure;
@@ -119,10 +39,19 @@ struct pi_module_t : counted {
 struct pi_kernel_t : counted {
   mock::kernel_function function = nullptr;
   std::size_t argument_bytes = 0;
+  std::vector<std::uint32_t> pointer_offsets;
 };
 struct pi_queue_t : counted {
   pi_context context = nullptr;
   std::shared_ptr<stream> work = std::make_shared<stream>();
+};
+struct pi_graph_t : counted {
+  struct node {
+    std::function<void()> run;
+    std::vector<std::uint32_t> after;
+  };
+  pi_context context = nullptr;
+  std::shared_ptr<const std::vector<node>> nodes;
 };
 struct pi_event_t : counted {
   pi_context context = nullptr;
@@ -148,10 +77,10 @@ void require_reachable(pi_context context, const void *address, pi_memory_kind k
   const auto *byte = static_cast<const std::byte *>(address);
   const auto after = the().allocations.upper_bound(byte);
   const bool is_known = after != the().allocations.begin() &&
-                        byte < std::prev(after)->first + std::prev(after)->second.first;
+                        byte < std::prev(after)->first + std::prev(after)->second.bytes;
   require(is_known == (kind != PI_MEMORY_PAGEABLE),
           "memory is live, and of the kind that is claimed");
-  require(!is_known || std::prev(after)->second.second == context,
+  require(!is_known || std::prev(after)->second.context == context,
           "memory is of the queue's context");
 }
 
@@ -165,7 +94,9 @@ void devices_get(const pi_device **devices, uint32_t *count) {
     info.extensions = info.platform_extensions = "";
     info.platform_index = index;
     info.type = PI_DEVICE_GPU;
-    info.features = PI_FEATURE_USM_DEVICE | (index == 1 ? PI_FEATURE_BLOCKING_PAGEABLE_COPY : 0);
+    constexpr pi_feature own[] = {PI_FEATURE_GRAPHS, PI_FEATURE_BLOCKING_PAGEABLE_COPY,
+                                  PI_FEATURE_USM_HOST};
+    info.features = PI_FEATURE_USM_DEVICE | own[index];
     info.compute_units = info.max_work_group_size = info.sub_group_sizes[0] = 1;
     std::fill_n(info.max_work_item_sizes, 3, 1);
     info.base_alignment_bytes = 16;
@@ -186,22 +117,28 @@ void context_call(pi_context, pi_device, void (*function)(void *), void *data) {
 void memory_allocate(pi_context context, pi_device, pi_memory_kind, size_t bytes, size_t alignment,
                      void **address) {
   may_fail(PI_ERROR_OUT_OF_MEMORY);
-  if (bytes > 1U << 30) throw error(PI_ERROR_OUT_OF_MEMORY, "mock memory is small");
-  *address = std::memset(
-      std::aligned_alloc(alignment, (bytes + alignment - 1) / alignment * alignment), 0xcd, bytes);
-  ++control.live_objects;
   const std::lock_guard lock(the().mutex);
+  if (bytes > control.memory_bytes || the().allocated_bytes + bytes > control.memory_bytes)
+    throw error(PI_ERROR_OUT_OF_MEMORY, "mock memory is small");
+  constexpr std::size_t most_scribbled = 64 << 10;
+  *address =
+      std::memset(std::aligned_alloc(alignment, (bytes + alignment - 1) / alignment * alignment),
+                  0xcd, std::min(bytes, most_scribbled));
+  ++control.live_objects;
+  the().allocated_bytes += bytes;
   the().allocations[static_cast<std::byte *>(*address)] = {bytes, context};
 }
 void memory_free(pi_context, pi_device, pi_memory_kind, void *address) {
   const std::lock_guard lock(the().mutex);
-  require(the().allocations.erase(static_cast<std::byte *>(address)) == 1, "memory is freed once");
+  const auto freed = the().allocations.extract(static_cast<std::byte *>(address));
+  require(!freed.empty(), "memory is freed once");
+  the().allocated_bytes -= freed.mapped().bytes;
   std::free(address);
   --control.live_objects;
 }
 void memory_query(pi_context, const void *, pi_allocation_info *info) {
   may_fail();
-  *info = {PI_MEMORY_PAGEABLE, nullptr, nullptr, 0};
+  *info = {};
 }
 
 void image_rank(pi_device device, const pi_image *image, uint32_t *rank) {
@@ -220,6 +157,8 @@ void module_release(pi_module module) { delete module; }
 void kernel_create(pi_module module, const pi_kernel_desc *desc, pi_kernel *kernel) {
   make(kernel).function = module->function;
   (*kernel)->argument_bytes = desc->argument_bytes;
+  (*kernel)->pointer_offsets.assign(desc->pointer_offsets,
+                                    desc->pointer_offsets + desc->pointer_count);
 }
 void kernel_get_info(pi_kernel, pi_device, pi_kernel_info *info) {
   may_fail();
@@ -232,27 +171,34 @@ void queue_create(pi_context context, pi_device, uint32_t, pi_queue *queue) {
 }
 void queue_release(pi_queue queue) { delete queue; }
 
-void enqueue(pi_queue queue, std::function<void()> run, point awaited = {}) {
+void enqueue(pi_queue queue, stream::job job) {
   may_fail();
-  the().enqueue(queue->work, {std::move(run), std::move(awaited)});
+  the().enqueue(queue->work, std::move(job));
 }
 
 std::vector<std::byte> bytes_at(const void *data, std::size_t count) {
   return {static_cast<const std::byte *>(data), static_cast<const std::byte *>(data) + count};
 }
 
-void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch) {
-  enqueue(queue, [function = kernel->function, own = queue->work.get(),
-                  arguments = bytes_at(launch->arguments, kernel->argument_bytes)] {
-    if (control.faults_next_kernel.exchange(false))
-      own->fault_at = own->completed + 1;
-    else
-      function(arguments.data());
-  });
+template <typename T> T *pointer_at(const void *arguments, std::size_t offset) {
+  T *pointer = nullptr;
+  std::memcpy(static_cast<void *>(&pointer), static_cast<const std::byte *>(arguments) + offset,
+              sizeof(void *));
+  return pointer;
 }
 
-void queue_copy(pi_queue queue, const pi_copy *copy) {
-  enqueue(queue, [box = *copy, context = queue->context] {
+std::function<void()> work_of(pi_context context, pi_kernel kernel, const pi_launch &launch) {
+  return [context, function = kernel->function, offsets = kernel->pointer_offsets,
+          arguments = bytes_at(launch.arguments, kernel->argument_bytes)] {
+    for (const std::uint32_t offset : offsets)
+      if (const void *address = pointer_at<void>(arguments.data(), offset))
+        require_reachable(context, address, PI_MEMORY_DEVICE);
+    function(arguments.data());
+  };
+}
+
+std::function<void()> work_of(pi_context context, const pi_copy &box) {
+  return [box, context] {
     require_reachable(context, box.to, box.to_kind);
     require_reachable(context, box.from, box.from_kind);
     for (std::size_t slice = 0; slice < box.slices; ++slice)
@@ -263,30 +209,100 @@ void queue_copy(pi_queue queue, const pi_copy *copy) {
                          row * box.from_row_pitch,
                      box.bytes);
     control.copied_bytes += box.bytes * box.rows * box.slices;
-  });
+  };
+}
+
+std::function<void()> work_of(pi_context context, const pi_fill &fill) {
+  return [fill, context, kept = bytes_at(fill.pattern, fill.pattern_bytes)] {
+    require_reachable(context, fill.to, fill.kind);
+    for (std::size_t i = 0; i < fill.bytes; ++i)
+      static_cast<std::byte *>(fill.to)[i] = kept[i % kept.size()];
+  };
+}
+
+void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch) {
+  const auto run = [work = work_of(queue->context, kernel, *launch), own = queue->work.get()] {
+    if (control.faults_next_kernel.exchange(false))
+      own->fault_at = own->completed + 1;
+    else
+      work();
+  };
+  const bool has_gate = kernel->argument_bytes >= sizeof(void *);
+  enqueue(queue,
+          {run, {}, has_gate ? pointer_at<mock::kernel_gate>(launch->arguments, 0) : nullptr});
+}
+
+void queue_copy(pi_queue queue, const pi_copy *copy) {
+  enqueue(queue, {work_of(queue->context, *copy)});
 }
 
 void queue_fill(pi_queue queue, void *to, pi_memory_kind kind, const void *pattern,
                 size_t pattern_bytes, size_t bytes) {
-  enqueue(queue, [=, context = queue->context, kept = bytes_at(pattern, pattern_bytes)] {
-    require_reachable(context, to, kind);
-    for (std::size_t i = 0; i < bytes; ++i) static_cast<std::byte *>(to)[i] = kept[i % kept.size()];
-  });
+  enqueue(queue, {work_of(queue->context, pi_fill{to, kind, pattern, pattern_bytes, bytes})});
+}
+
+void graph_update(pi_graph graph, const pi_node *nodes, uint32_t count) {
+  may_fail();
+  std::vector<pi_graph_t::node> made;
+  for (const pi_node &each : std::span(nodes, count)) {
+    made.push_back({[] {}, {each.after, each.after + each.after_count}});
+    if (each.kind == PI_NODE_LAUNCH)
+      made.back().run = work_of(graph->context, each.kernel, each.launch);
+    if (each.kind == PI_NODE_COPY) made.back().run = work_of(graph->context, each.copy);
+    if (each.kind == PI_NODE_FILL) made.back().run = work_of(graph->context, each.fill);
+  }
+  graph->nodes = std::make_shared<const std::vector<pi_graph_t::node>>(std::move(made));
+}
+
+void graph_create(pi_context context, pi_device, const pi_node *nodes, uint32_t count,
+                  pi_graph *graph) {
+  auto made = std::make_unique<pi_graph_t>();
+  made->context = context;
+  graph_update(made.get(), nodes, count);
+  *graph = made.release();
+}
+
+/// In any order that keeps the edges.
+void queue_launch_graph(pi_queue queue, pi_graph graph) {
+  enqueue(queue, {[nodes = graph->nodes] {
+            std::vector<bool> has_run(nodes->size());
+            for (std::size_t left = nodes->size(), at = 0; left > 0; at = the().dice()) {
+              const auto is_ready = [&](std::size_t index) {
+                return !has_run[index] &&
+                       std::ranges::all_of((*nodes)[index].after, [&](std::uint32_t other) {
+                         return bool(has_run[other]);
+                       });
+              };
+              for (at %= nodes->size(); !is_ready(at);) at = (at + 1) % nodes->size();
+              (*nodes)[at].run();
+              has_run[at] = true;
+              --left;
+            }
+          }});
+}
+
+void graph_release(pi_graph graph) { delete graph; }
+
+void native_get(pi_object_kind, void *handle, pi_device, pi_native *native) {
+  *native = reinterpret_cast<pi_native>(handle);
+}
+void memory_get_native(pi_context, pi_device, void *address, size_t, pi_native *native) {
+  *native = reinterpret_cast<pi_native>(address);
 }
 
 void queue_prefetch(pi_queue, const void *, size_t) { may_fail(); }
 void queue_advise(pi_queue, const void *, size_t, int) { may_fail(); }
 void queue_wait_event(pi_queue queue, pi_event event) {
   require(event->context == queue->context, "a queue waits only for events of its context");
-  enqueue(queue, nullptr, event->when);
+  enqueue(queue, {nullptr, event->when});
 }
 void queue_finish(pi_queue queue) {
   may_fail();
-  the().reach(the().end_of(queue->work), true);
+  the().reach(the().end_of(queue->work), effort::all);
 }
 void queue_query(pi_queue queue, uint32_t *idle) {
   may_fail();
-  *idle = the().reach(the().end_of(queue->work), false);
+  *idle = the().reach(the().end_of(queue->work), effort::what_can_run);
 }
 
 void event_record(pi_queue queue, uint32_t, pi_event *event) {
@@ -296,11 +312,11 @@ void event_record(pi_queue queue, uint32_t, pi_event *event) {
 }
 void event_wait(pi_event event) {
   may_fail();
-  the().reach(event->when, true);
+  the().reach(event->when, effort::all);
 }
 void event_query(pi_event event, uint32_t *complete) {
   may_fail();
-  *complete = the().reach(event->when, false);
+  *complete = the().reach(event->when, effort::none);
 }
 void event_get_time(pi_event, uint64_t *) {
   throw error(PI_ERROR_UNSUPPORTED, "the mock has no clock");
@@ -311,10 +327,20 @@ void event_release(pi_event event) { delete event; }
 
 mock::control *spoke_mock_control() { return &control; }
 
+void spoke_mock_enqueue(void *queue, const std::function<void()> &work) {
+  the().enqueue(static_cast<pi_queue>(queue)->work, {work});
+}
+
 const pi_plugin *spoke_pi_plugin() {
   static constexpr pi_plugin filled = [] {
     pi_plugin table = spoke::plugin::empty_table(PI_BACKEND_CUDA);
     SPOKE_REQUIRED_ENTRIES(SPOKE_SET_ENTRY)
+    SPOKE_SET_ENTRY(graph_create)
+    SPOKE_SET_ENTRY(graph_update)
+    SPOKE_SET_ENTRY(queue_launch_graph)
+    SPOKE_SET_ENTRY(graph_release)
+    SPOKE_SET_ENTRY(native_get)
+    SPOKE_SET_ENTRY(memory_get_native)
     return table;
   }();
   return &filled;

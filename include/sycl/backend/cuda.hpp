@@ -12,6 +12,7 @@ using CUdeviceptr = unsigned long long;
 using CUcontext = struct CUctx_st *;
 using CUstream = struct CUstream_st *;
 using CUevent = struct CUevent_st *;
+using CUgraph = struct CUgraph_st *;
 
 namespace sycl {
 namespace cuda {
@@ -38,6 +39,11 @@ template <> struct cuda_native<queue> : native_types<CUstream> {};
 template <> struct cuda_native<event> : native_types<CUevent> {};
 template <typename T, int Dimensions, typename AllocatorT>
 struct cuda_native<buffer<T, Dimensions, AllocatorT>> : native_types<void *> {};
+
+template <> struct cuda_native<executable_graph> : native_types<CUgraph> {};
+template <> struct native_graph<backend::cuda> {
+  using type = CUgraph;
+};
 
 template <> struct lent<backend::cuda, context> {
   using type = cuda::native_contexts;

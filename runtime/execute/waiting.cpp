@@ -1,0 +1,63 @@
+#include <runtime/execute/waiting.hpp>
+
+#include <runtime/execute/executor.hpp>
+
+#include <cassert>
+#include <unordered_set>
+
+namespace sycl::detail {
+
+using state = command::state;
+
+void wait_until_issued(command &awaited) {
+  refuse_if_forked();
+  assert(holds_no_lock());
+  if (!awaited.has_left_the_graph() && awaited.request_wake()) awaited.is_woken.wait(0);
+}
+
+void wait(command &awaited) {
+  wait_until_issued(awaited);
+  conclude(awaited);
+}
+
+bool try_wait_until_issued(command &awaited, bool (*is_worth_waiting_for)(const command &)) {
+  // Commands move while this looks, so whatever it finds in passing only makes it look again.
+  for (; !awaited.has_left_the_graph(); std::this_thread::yield())
+    for (schedule::node_ref link = &awaited; link; link = link->blocker()) {
+      const state seen = link->current_state();
+      if (link != &awaited && !link->has_waiters()) break;
+      if (seen == state::draft || !is_worth_waiting_for(command::of(*link))) return false;
+      if (seen == state::issued) conclude(command::of(*link));
+      if (seen == state::started) std::this_thread::sleep_for(std::chrono::microseconds(20));
+    }
+  return true;
+}
+
+info::event_command_status status_of(command &asked) {
+  refuse_if_forked();
+  const state seen = asked.current_state();
+  if (seen < state::started) return info::event_command_status::submitted;
+  if (seen == state::started || (seen == state::issued && !asked.done.poll()))
+    return info::event_command_status::running;
+  conclude(asked);
+  return info::event_command_status::complete;
+}
+
+std::uint64_t time_of(command &timed, completion::moment which) {
+  if (which != completion::moment::submit) wait(timed);
+  if (timed.timed_from && which != completion::moment::end)
+    return time_of(*timed.timed_from, which);
+  return timed.done.time_of(which);
+}
+
+std::vector<command_ref> incomplete_dependencies(command &asked) {
+  refuse_if_forked();
+  std::vector<command_ref> found;
+  std::unordered_set<const schedule::node *> seen;
+  for (const schedule::node_ref &each : asked.pending_dependencies())
+    if (command::of(*each).from == command::origin::submission && seen.insert(each.get()).second)
+      found.emplace_back(&command::of(*each));
+  return found;
+}
+
+} // namespace sycl::detail

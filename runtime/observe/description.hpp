@@ -1,0 +1,49 @@
+// Commands in words, and the files that those go to.
+#pragma once
+
+#include <runtime/execute/operation.hpp>
+#include <sycl/detail/source_position.hpp>
+
+#include <fstream>
+#include <string>
+
+namespace sycl::detail {
+
+std::string to_string(source_position where);
+
+struct description {
+  const char *kind; ///< such as "kernel" or "copy"
+  std::string name; ///< such as the kernel's, or "copy to device"
+  std::size_t bytes = 0;
+};
+description describe(const operation::any &work);
+
+/// `text` as a string of the DOT language, with its quotes.
+std::string dot_string(std::string_view text);
+
+/// Remembers why a write first failed.
+class output_file {
+public:
+  /// Throws `code` with the system's reason.
+  explicit output_file(std::string path, errc code = errc::runtime);
+
+  template <typename T> output_file &operator<<(const T &value) {
+    file_ << value;
+    note_failure();
+    return *this;
+  }
+  void flush();
+  /// Gives a message if not all was written.
+  [[nodiscard]] std::optional<std::string> close();
+  /// The same, but prints it.
+  void close_or_complain();
+
+private:
+  void note_failure();
+
+  std::string path_;
+  std::ofstream file_;
+  std::optional<std::string> failure_;
+};
+
+} // namespace sycl::detail

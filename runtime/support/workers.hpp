@@ -1,0 +1,29 @@
+// The runtime's threads.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+namespace sycl::detail {
+
+/// The most host tasks that run at once. Others wait for one of those to end.
+inline constexpr unsigned most_running_tasks = 4096;
+
+// A job does not throw. Each of these is false, and drops the job, if no thread can be had for it.
+
+/// For user code. About as many run at once as there are cores, not counting those that are
+/// blocked.
+[[nodiscard]] bool run_as_task(std::function<void()> job);
+/// For waiting on a driver. It starts at once, however many tasks there are.
+[[nodiscard]] bool run_as_waiter(std::function<void()> job);
+
+bool is_worker_thread() noexcept;
+
+struct worker_activity {
+  std::uint64_t posted = 0;
+  bool is_idle = true; ///< no job but the caller's own is waiting or running
+  bool operator==(const worker_activity &) const = default;
+};
+worker_activity activity_of_workers();
+
+} // namespace sycl::detail
