@@ -118,6 +118,7 @@ struct overhead_sizes {
         copied_bytes(scale ? scale << 26 : 1001) {}
 
   static constexpr int graph_kernels = 100, small_items = 256;
+  static constexpr int chains = 8, chain_kernels = 25;
   static constexpr std::size_t allocated_bytes = std::size_t{4} << 20;
   int launches, allocations;
   std::size_t copied_bytes;

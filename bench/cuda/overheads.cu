@@ -38,6 +38,8 @@ void launches(const overhead_sizes &sizes) {
   measure("launch_on_buffer", sizes.launches, 1, 1, false);
   measure("graph", sizes.launches / 100 + 1, overhead_sizes::graph_kernels,
           overhead_sizes::small_items, false);
+  measure("graph_of_chains", sizes.launches / 100 + 1,
+          overhead_sizes::chains * overhead_sizes::chain_kernels, overhead_sizes::small_items, false);
 }
 
 void copies(const overhead_sizes &sizes) {

@@ -50,6 +50,26 @@ void launches(sycl::queue &q, const overhead_sizes &sizes) {
       [&] { q.ext_oneapi_graph(executable); }, read);
 }
 
+/// The kernels are those of the single chain above.
+void independent_chains(sycl::queue &q, const overhead_sizes &sizes) {
+  namespace graphs = sycl::ext::oneapi::experimental;
+  constexpr int items = overhead_sizes::small_items;
+  const array<int> counters(q, overhead_sizes::chains * items);
+  graphs::command_graph graph(q);
+  for (int chain = 0; chain < overhead_sizes::chains; ++chain) {
+    const auto link = [counter = counters.data + chain * items](sycl::handler &h) {
+      h.parallel_for(items, [=](sycl::id<1> at) { ++counter[at]; });
+    };
+    graphs::node last = graph.add(link);
+    for (int links = 1; links < overhead_sizes::chain_kernels; ++links)
+      last = graph.add(link, graphs::property::node::depends_on(last));
+  }
+  const auto executable = graph.finalize();
+  measure(
+      "graph_of_chains", q, sizes.launches / 100 + 1, overhead_sizes::chain_kernels,
+      [&] { q.ext_oneapi_graph(executable); }, [&] { return counters.read().back(); });
+}
+
 void copies(sycl::queue &q, const overhead_sizes &sizes) {
   const std::vector<unsigned char> sent = random_values<unsigned char>(sizes.copied_bytes, 0, 256);
   std::vector<unsigned char> received(sent.size());
@@ -88,6 +108,7 @@ int main(int count, char **arguments) {
   const overhead_sizes sizes(scale_from(count, arguments));
   sycl::queue q{sycl::property::queue::in_order()};
   launches(q, sizes);
+  independent_chains(q, sizes);
   copies(q, sizes);
   allocations(q, sizes);
 }

@@ -124,9 +124,17 @@ int main() {
 
     def test_a_bad_one_of_the_host_moves_no_program(self):
         for name, value in (("SPOKE_HOST_THREADS", "0"), ("SPOKE_HOST_THREADS", "two"),
-                            ("SPOKE_HOST_ISA", "sse"), ("SPOKE_CHECK", "2")):
+                            ("SPOKE_HOST_ISA", "sse"), ("SPOKE_CHECK", "2"),
+                            ("SYCL_PI_TRACE", "all"), ("SPOKE_PLUGIN_PATH", "/no/such/folder")):
             self.check_refused(name, value, ONEAPI_DEVICE_SELECTOR="!cuda:*")
         self.assertEqual(self.succeed("./main", SPOKE_HOST_THREADS=" 2\r", SPOKE_HOST_ISA=""), "")
+
+    def test_a_file_that_cannot_be_written_is_reported(self):
+        for name in "SPOKE_TRACE", "SPOKE_GRAPH":
+            self.assertIn("cannot write '/no/such/file'",
+                          self.succeed("./main", **{name: "/no/such/file"}))
+            result = self.attempt("./main", **{name: "/dev/full"})
+            self.assertIn("cannot write '/dev/full': No space left", result.stdout)
 
     @needs_plugin("opencl")
     def test_a_bad_one_of_opencl_moves_no_program(self):

@@ -211,4 +211,26 @@ TEST(a_large_copy, of_pageable_memory_follows_the_kernel_before_it_and_moves_eve
   EXPECT_TRUE(values == tabulate(values.size(), [](unsigned i) { return ~i; }));
 }
 
+TEST(a_pointer, is_of_no_kind_unless_it_is_into_a_live_allocation_of_the_context) {
+  sycl::queue queue;
+  const sycl::context own = queue.get_context(), other(queue.get_device());
+  char *const memory = sycl::malloc_device<char>(1000, queue);
+  EXPECT_EQ(sycl::get_pointer_type(memory + 999, own), sycl::usm::alloc::device);
+  EXPECT_EQ(sycl::get_pointer_type(memory + 1000, own), sycl::usm::alloc::unknown);
+  EXPECT_EQ(sycl::get_pointer_type(memory, other), sycl::usm::alloc::unknown);
+  sycl::free(memory, queue);
+  EXPECT_EQ(sycl::get_pointer_type(memory, own), sycl::usm::alloc::unknown);
+}
+
+TEST(a_range_that_was_negative, is_refused) {
+  sycl::queue queue;
+  const std::size_t minus_one = SIZE_MAX;
+  EXPECT_EQ(error_of([&] { queue.parallel_for(sycl::range(minus_one), [](sycl::id<1>) {}); }),
+            sycl::errc::nd_range);
+  EXPECT_EQ(error_of([&] {
+              queue.parallel_for(sycl::nd_range<1>(minus_one - 63, 64), [](sycl::nd_item<1>) {});
+            }),
+            sycl::errc::nd_range);
+}
+
 } // namespace

@@ -43,6 +43,68 @@ TEST(a_failed_assertion, is_one_error_that_names_it_and_leaves_the_queue_usable)
   EXPECT_EQ(values.read(), std::vector(100, 200));
 }
 
+TEST(a_failed_assertion, stops_the_kernels_and_host_tasks_that_read_its_results) {
+  error_log log;
+  sycl::queue queue(log.handler(), sycl::property::queue::in_order());
+  device_array<int> runs(queue, 2);
+  int start = 5;
+  bool has_task_run = false;
+  {
+    sycl::buffer<int> buffer(&start, 1);
+    testing::internal::CaptureStderr();
+    queue.submit([&](sycl::handler &h) {
+      h.single_task([value = sycl::accessor(buffer, h)] { assert(value[0] != 5); });
+    });
+    queue.single_task([count = runs.data] { ++count[0]; });
+    queue.submit([&](sycl::handler &h) {
+      h.single_task(
+          [count = runs.data, value = sycl::accessor(buffer, h)] { count[1] += value[0]; });
+    });
+    queue.submit([&](sycl::handler &h) {
+      h.host_task([&, value = sycl::accessor(buffer, h, sycl::read_only_host_task)] {
+        has_task_run = true;
+      });
+    });
+    EXPECT_EQ(error_of([&] { return sycl::host_accessor(buffer); }), sycl::errc::runtime);
+    testing::internal::GetCapturedStderr();
+  }
+  EXPECT_EQ(runs.read(), (std::vector{1, 0}));
+  EXPECT_FALSE(has_task_run);
+  EXPECT_EQ(log.codes, (std::vector{sycl::errc::kernel, sycl::errc::runtime, sycl::errc::runtime}));
+}
+
+TEST(a_reduction, is_right_after_one_that_failed_half_way) {
+  error_log log;
+  sycl::queue queue(log.handler(), sycl::property::queue::in_order());
+  constexpr std::size_t count = 1 << 18;
+  device_array<int> totals(queue, 2);
+  testing::internal::CaptureStderr();
+  for (const std::size_t forbidden : {count - 1, count})
+    queue.parallel_for(sycl::range(count),
+                       sycl::reduction(totals.data + (forbidden == count), sycl::plus<>()),
+                       [=](sycl::id<1> i, auto &sum) {
+                         assert(i[0] != forbidden);
+                         ++sum;
+                       });
+  EXPECT_EQ(totals.read()[1], count);
+  testing::internal::GetCapturedStderr();
+  EXPECT_EQ(log.codes, std::vector{sycl::errc::kernel});
+}
+
+TEST(a_loop_of_kernels, keeps_more_lines_than_one_buffer_holds) {
+  sycl::queue queue{sycl::property::queue::in_order()};
+  constexpr int steps = 100, lines = 1000;
+  testing::internal::CaptureStdout();
+  for (int step = 0; step < steps; ++step)
+    queue.parallel_for(lines, [=](sycl::id<1>) {
+      sycl::ext::oneapi::experimental::printf("step %d, residual %g\n", step, 0.5F);
+    });
+  queue.wait_and_throw();
+  const std::string text = testing::internal::GetCapturedStdout();
+  EXPECT_EQ(std::ranges::count(text, '\n'), steps * lines);
+  EXPECT_TRUE(text.ends_with("step 99, residual 0.5\n"));
+}
+
 struct any_device : cl::sycl::device_selector {
   int operator()(const cl::sycl::device &device) const override {
     return device == cl::sycl::device();

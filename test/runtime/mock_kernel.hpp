@@ -1,4 +1,4 @@
-// One kernel for the mock devices, registered as spoke++ would have registered it.
+// Kernels for the mock devices, registered as spoke++ would have registered them.
 #pragma once
 
 #include "mock/control.hpp"
@@ -21,13 +21,27 @@ struct box {
 /// The arithmetic of the kernel and of tests' host tasks. It does not commute, so order shows.
 constexpr unsigned mix(unsigned old, unsigned input) { return old * 31 + input + 1; }
 
+/// What a launch does besides mixing.
+struct extras {
+  const mock::kernel_gate *gate = nullptr;
+  std::atomic<int> *runs = nullptr; ///< counts its runs
+  bool can_fail = false, fails = false;
+  const char *prints = nullptr; ///< a format that takes the kernel's input
+};
+
 /// Mixes the sum of a box of `source` into each element of a box of `target`. With `overwrites`,
 /// the target's old contents count as 0.
 void add_mixing_kernel(sycl::handler &group, grid &source, const box &read, grid &target,
-                       const box &written, bool overwrites = false);
+                       const box &written, bool overwrites = false, const extras &more = {});
 
-/// Mixes `input` into a device allocation's first element.
-sycl::event mix_usm(sycl::queue &queue, unsigned *target, unsigned input);
+/// Mixes `input` into a device allocation's first element, if there is one.
+void add_usm_kernel(sycl::handler &group, unsigned *target, unsigned input,
+                    const extras &more = {});
+sycl::event mix_usm(sycl::queue &queue, unsigned *target, unsigned input, const extras &more = {});
+
+inline sycl::info::event_command_status status_of(const sycl::event &event) {
+  return event.get_info<sycl::info::event::command_execution_status>();
+}
 
 /// The three mock devices.
 std::vector<sycl::device> mock_devices();

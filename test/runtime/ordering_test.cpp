@@ -8,10 +8,6 @@ namespace {
 using namespace test;
 using status = sycl::info::event_command_status;
 
-status status_of(const sycl::event &event) {
-  return event.get_info<sycl::info::event::command_execution_status>();
-}
-
 const box row{{1, 16}};
 
 TEST(host_tasks, all_run_at_once_even_when_each_blocks) {
