@@ -29,7 +29,9 @@ bool is_patient() { return clock::now() < start_of_exit() + patience_with_other_
 /// It polls, since a wait in a driver cannot be given up.
 bool has_drained(work_queue &queue) {
   return std::ranges::all_of(queue.streams(), [](const std::unique_ptr<stream> &each) {
-    return !each->has_own_work() || each->poll_idle();
+    if (!each->is_occupied_by_caller()) return !each->has_own_work() || each->poll_idle();
+    each->finish();
+    return true;
   });
 }
 
@@ -54,10 +56,16 @@ bool are_the_others_quiet(const queue_list &queues) {
          }) == std::ssize(queues);
 }
 
+/// A command group or a native command may itself call exit.
+unsigned own_submissions(const work_queue &queue) {
+  return queue.last_submitter == std::this_thread::get_id();
+}
+
 /// Those that begin later are held.
 void let_submissions_end() {
   for (const auto &each : all_live_queues())
-    while (each->submitters != 0 && clock::now() < start_of_exit() + patience_with_submissions) {
+    while (each->submitters > own_submissions(*each) &&
+           clock::now() < start_of_exit() + patience_with_submissions) {
       last_wait_for_backlog = clock::now();
       std::this_thread::sleep_for(100us);
     }

@@ -16,6 +16,7 @@ void drain_queues() noexcept;
 class submission_under_way {
 public:
   explicit submission_under_way(work_queue &queue) : queue_(queue) {
+    queue_.last_submitter.store(std::this_thread::get_id(), std::memory_order_relaxed);
     ++queue_.submitters;
     if (exiting()) [[unlikely]]
       begin_during_exit();

@@ -55,6 +55,9 @@ public:
 
   bool has_own_work() const noexcept { return !progress_.is_idle() || is_occupied_; }
   bool is_known_idle() const noexcept { return !has_own_work() && !is_shared_; }
+  bool is_occupied_by_caller() const noexcept {
+    return is_occupied_ && occupier_ == std::this_thread::get_id();
+  }
   /// Whether work that need not be in this queue may be put there.
   bool is_open_to_all() const noexcept { return !is_occupied_ && !is_shared_ && borrowers == 0; }
 
@@ -96,6 +99,7 @@ private:
   /// command.
   bool is_contended_ = false;
   std::atomic<unsigned> whole_waiters_ = 0;
+  std::atomic<std::thread::id> occupier_;
   std::atomic<bool> is_occupied_ = false, is_shared_ = false;
   std::atomic<std::uint64_t> faults_reported_through_ = 0;
 };

@@ -171,6 +171,19 @@ TEST_F(the_process, ends_although_another_thread_has_work_that_never_does) {
   EXPECT_EXIT(program(), testing::ExitedWithCode(0), "finished");
 }
 
+TEST_F(the_process, ends_when_a_native_command_or_a_command_group_calls_exit) {
+  const auto program = [](bool is_native) {
+    static sycl::queue queue(mock_devices()[0], in_order);
+    mix_usm(queue, nullptr, 1, {.can_fail = true});
+    queue.submit([&](sycl::handler &h) {
+      if (!is_native) std::exit(4);
+      h.ext_codeplay_enqueue_native_command([](const sycl::interop_handle &) { std::exit(4); });
+    });
+  };
+  for (const bool is_native : {false, true})
+    EXPECT_EXIT(program(is_native), testing::ExitedWithCode(4), "");
+}
+
 TEST_F(the_process, keeps_a_usable_queue_when_no_thread_can_start_for_a_host_task) {
 #if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
   GTEST_SKIP() << "a sanitizer does not survive a limit on the address space";
