@@ -40,6 +40,8 @@ public:
   layout(std::size_t bytes, const byte_region &strided) noexcept;
 
   bool is_one_row() const noexcept { return row_bytes_ >= bytes_; }
+  /// A part that was reinterpreted may give a layout whose last slice reaches past the buffer.
+  bool ends_with_buffer() const noexcept { return slices_ * slice_rows_ * row_bytes_ == bytes_; }
   /// Whether the region's pitches are the layout's.
   bool suits(const byte_region &strided) const noexcept;
 

@@ -38,7 +38,7 @@ public:
   footprint footprint_of(const byte_region &region) const {
     footprint found;
     if (region.bytes() == 0) return found;
-    if (region.bytes() == bytes_) {
+    if (region.bytes() == bytes_ && layout_.ends_with_buffer()) {
       found.boxes.push_back(everything);
       return found;
     }
