@@ -19,9 +19,10 @@
 //   "private-bytes=64"   the size of a work-item's arrays
 //
 // The source asks for these macros:
-//   SPOKE_DEVICE_SCOPE   it is built as OpenCL C 2.0 or 3.0, with atomics and fences of device
-//   scope SPOKE_SEQ_CST        fences may also be sequentially consistent SPOKE_NVIDIA         the
-//   driver takes inline PTX
+//   SPOKE_DEVICE_SCOPE   it is built as OpenCL C 2.0 or 3.0, with atomics of device scope
+//   SPOKE_SEQ_CST        fences may also be sequentially consistent
+//   SPOKE_NVIDIA         the driver takes inline PTX
+// The plugin may also redefine the work-item functions and `barrier`, and add a first statement.
 #pragma once
 
 #include <cstdint>

@@ -80,6 +80,12 @@ void read_variants(const char *variants, const pi_module_t &module, pi_kernel_t 
     kernel.most_items_on_stack = room / (kernel.private_bytes + scalar_bytes);
 }
 
+void check_forced_format(std::string_view format) {
+  if (const std::string_view forced = forced_format(); !forced.empty() && forced != format)
+    throw error(PI_ERROR_IMAGE_MISMATCH,
+                "SPOKE_OPENCL_IMAGE rules out its " + std::string(format) + " form");
+}
+
 } // namespace
 
 std::string_view forced_format() {
@@ -93,9 +99,9 @@ void image_rank(pi_device device, const pi_image *image, uint32_t *rank) {
   *rank = format == "spirv" ? 2 : format == "opencl-c" ? 1 : 0;
   if (!target.empty() && (target == "cpu") != (device->info.type == PI_DEVICE_CPU)) *rank = 0;
   if (*rank == 0) return;
-  if (const std::string_view forced = forced_format(); !forced.empty() && forced != format)
-    throw error(PI_ERROR_IMAGE_MISMATCH,
-                "SPOKE_OPENCL_IMAGE rules out its " + std::string(format) + " form");
+  // On PoCL the source stays on offer as the SPIR-V's other form, for narrow groups.
+  if (format == "spirv" || !device->is_pocl_cpu || !device->takes_spirv)
+    check_forced_format(format);
   if (format == "spirv" && !device->takes_spirv)
     throw error(PI_ERROR_IMAGE_MISMATCH, "the driver does not take SPIR-V 1.2");
 }
@@ -111,34 +117,47 @@ void check_build(cl_int result, cl_program program, std::span<const cl_device_id
               result);
 }
 
-void module_create(pi_context context, pi_device device, const pi_image *image, pi_module *module) {
-  const bool is_source = std::string_view(image->format) == "opencl-c";
-  const char *text = static_cast<const char *>(image->data);
-  const std::string options = options_for(*device, is_source);
-  const cache_entry entry({{text, image->bytes},
-                           device->name,
-                           device->driver_version,
-                           device->platform_version,
-                           options});
+owned<cl_program> build_program(pi_context_t &context, const pi_device_t &device,
+                                std::string_view code, bool is_source) {
+  const std::string options = options_for(device, is_source);
+  const cache_entry entry(
+      {code, device.name, device.driver_version, device.platform_version, options});
   owned<cl_program> program;
   if (const std::optional<std::string> binary = entry.read())
-    program = load_binary(context->handle(), *device, *binary, options);
-  if (!program) {
-    program =
-        is_source
-            ? SPOKE_CL_MAKE(clCreateProgramWithSource, context->handle(), 1, &text, &image->bytes)
-            : SPOKE_CL_MAKE(clCreateProgramWithIL, context->handle(), text, image->bytes);
-    check_build(
-        clBuildProgram(program.get(), 1, &device->handle, options.c_str(), nullptr, nullptr),
-        program.get(), {&device->handle, 1});
-    if (entry.is_enabled()) save_binary(program.get(), *device, entry);
-  }
-  *module = new pi_module_t{device, std::move(program)};
+    program = load_binary(context.handle(), device, *binary, options);
+  if (program) return program;
+  const char *text = code.data();
+  const std::size_t bytes = code.size();
+  program = is_source ? SPOKE_CL_MAKE(clCreateProgramWithSource, context.handle(), 1, &text, &bytes)
+                      : SPOKE_CL_MAKE(clCreateProgramWithIL, context.handle(), text, bytes);
+  check_build(clBuildProgram(program.get(), 1, &device.handle, options.c_str(), nullptr, nullptr),
+              program.get(), {&device.handle, 1});
+  if (entry.is_enabled()) save_binary(program.get(), device, entry);
+  return program;
+}
+
+owned<cl_kernel> create_kernel(cl_program program, const pi_device_t &device, const char *symbol) {
+  owned<cl_kernel> kernel = SPOKE_CL_MAKE(clCreateKernel, program, symbol);
+  constexpr cl_bool yes = CL_TRUE;
+  if (device.usm)
+    for (const cl_kernel_exec_info access : {CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL,
+                                             CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL,
+                                             CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL})
+      SPOKE_CL(clSetKernelExecInfo, kernel.get(), access, sizeof yes, &yes);
+  return kernel;
+}
+
+void module_create(pi_context context, pi_device device, const pi_image *image, pi_module *module) {
+  check_forced_format(image->format);
+  const bool is_source = std::string_view(image->format) == "opencl-c";
+  const std::string_view code(static_cast<const char *>(image->data), image->bytes);
+  *module = new pi_module_t{device, build_program(*context, *device, code, is_source), context,
+                            is_source ? code : ""};
 }
 
 void kernel_create(pi_module module, const pi_kernel_desc *desc, pi_kernel *kernel) {
   auto made = std::make_unique<pi_kernel_t>();
-  made->handle = SPOKE_CL_MAKE(clCreateKernel, module->program.get(), desc->symbol);
+  made->handle = create_kernel(module->program.get(), *module->device, desc->symbol);
   made->kind = desc->kind;
   made->dimensions = desc->dimensions;
   made->argument_bytes = desc->argument_bytes;
@@ -150,12 +169,7 @@ void kernel_create(pi_module module, const pi_kernel_desc *desc, pi_kernel *kern
                                            module->device->handle, CL_KERNEL_WORK_GROUP_SIZE);
   read_variants(desc->variants, *module, *made);
   made->most_items = std::clamp<std::size_t>(made->most_items_on_stack, 1, made->most_items);
-  constexpr cl_bool yes = CL_TRUE;
-  if (module->device->usm)
-    for (const cl_kernel_exec_info access : {CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL,
-                                             CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL,
-                                             CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL})
-      SPOKE_CL(clSetKernelExecInfo, made->handle.get(), access, sizeof yes, &yes);
+  prepare_for_narrow_groups(*made, *module, *desc);
   *kernel = made.release();
 }
 

@@ -12,10 +12,6 @@
 namespace spoke::opencl {
 namespace {
 
-struct grid {
-  std::size_t global[3], local[3];
-};
-
 /// Left to itself, a driver needs a divisor of each size, and for a prime that is 1.
 grid cover_range(const pi_kernel_t &kernel, const pi_device_t &device,
                  const pi_geometry &geometry) {
@@ -55,7 +51,8 @@ void *placeholder_of(pi_context_t &context) {
 }
 
 /// A driver needs to be told of each SVM allocation that is not itself an argument, and none is.
-void declare_allocations(pi_context_t &context, pi_kernel_t &kernel, const std::byte *arguments) {
+void declare_allocations(pi_context_t &context, pi_kernel_t &kernel, cl_kernel handle,
+                         const std::byte *arguments) {
   std::vector<void *> reached;
   const std::lock_guard lock(context.mutex);
   if (kernel.reaches_other_memory) {
@@ -74,18 +71,19 @@ void declare_allocations(pi_context_t &context, pi_kernel_t &kernel, const std::
     }
   }
   // A kernel keeps its last list, whose memory may have been freed, and an empty list is an error.
-  const bool had_list = std::exchange(kernel.has_declared_allocations, !reached.empty());
-  if (reached.empty() && had_list) reached.push_back(placeholder_of(context));
+  kernel.has_declared_allocations |= !reached.empty();
+  if (reached.empty() && kernel.has_declared_allocations)
+    reached.push_back(placeholder_of(context));
   if (!reached.empty())
-    SPOKE_CL(clSetKernelExecInfo, kernel.handle.get(), CL_KERNEL_EXEC_INFO_SVM_PTRS,
+    SPOKE_CL(clSetKernelExecInfo, handle, CL_KERNEL_EXEC_INFO_SVM_PTRS,
              reached.size() * sizeof(void *), static_cast<const void *>(reached.data()));
 }
 
-void start(pi_queue_t &queue, const pi_kernel_t &kernel, cl_uint dimensions,
-           const std::size_t *offset, const std::size_t *global, const std::size_t *local) {
+void start(pi_queue_t &queue, cl_kernel kernel, cl_uint dimensions, const std::size_t *offset,
+           const std::size_t *global, const std::size_t *local) {
   queue.enqueue([&](cl_event *event) {
-    SPOKE_CL(clEnqueueNDRangeKernel, queue.handle.get(), kernel.handle.get(), dimensions, offset,
-             global, local, 0, nullptr, event);
+    SPOKE_CL(clEnqueueNDRangeKernel, queue.handle.get(), kernel, dimensions, offset, global, local,
+             0, nullptr, event);
   });
 }
 
@@ -121,6 +119,7 @@ void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch) {
   owned<cl_mem> block;
 
   const std::lock_guard lock(kernel->mutex);
+  const cl_kernel handle = handle_for_launch(*kernel, shape);
   for (cl_uint index = 0; index < kernel->parameters.size(); ++index) {
     const parameter &each = kernel->parameters[index];
     std::uint64_t word = 0;
@@ -143,11 +142,12 @@ void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch) {
     case parameter::rounds: local_bytes = opencl_abi::rounds_bytes; break;
     case parameter::tables: word = reinterpret_cast<std::uint64_t>(kernel->tables.get()); break;
     }
-    SPOKE_CL(clSetKernelArg, kernel->handle.get(), index, local_bytes ? local_bytes : sizeof word,
+    SPOKE_CL(clSetKernelArg, handle, index, local_bytes ? local_bytes : sizeof word,
              local_bytes ? nullptr : &word);
   }
-  if (queue->device->needs_svm_declared) declare_allocations(*queue->context, *kernel, arguments);
-  start(*queue, *kernel, kernel->dimensions, nullptr, shape.global, shape.local);
+  if (queue->device->needs_svm_declared)
+    declare_allocations(*queue->context, *kernel, handle, arguments);
+  start(*queue, handle, kernel->dimensions, nullptr, shape.global, shape.local);
 }
 
 void queue_launch_native(pi_queue queue, pi_kernel kernel, uint32_t dimensions,
@@ -169,7 +169,7 @@ void queue_launch_native(pi_queue queue, pi_kernel kernel, uint32_t dimensions,
       SPOKE_CL(clSetKernelArg, kernel->handle.get(), index, each.bytes,
                each.kind == PI_ARGUMENT_VALUE ? each.value : nullptr);
   }
-  start(*queue, *kernel, dimensions, geometry->offset, geometry->global,
+  start(*queue, kernel->handle.get(), dimensions, geometry->offset, geometry->global,
         geometry->local[0] ? geometry->local : nullptr);
 }
 

@@ -4,6 +4,7 @@
 #include "common/block_registry.hpp"
 #include "opencl/api.hpp"
 
+#include <array>
 #include <atomic>
 #include <map>
 #include <mutex>
@@ -36,7 +37,7 @@ struct pi_device_t {
   std::optional<spoke::opencl::usm_functions> usm; ///< without it, all memory is SVM
   bool has_svm = false;
   bool needs_svm_declared = false; ///< to each kernel that may reach it
-  bool takes_spirv = false, divides_exactly = false;
+  bool takes_spirv = false, divides_exactly = false, is_pocl_cpu = false;
   std::string atomics_options; ///< for building the source
   /// The room for the private memory of a whole work-group, or 0 where the driver checks that.
   std::size_t group_stack_bytes = 0;
@@ -72,6 +73,8 @@ struct pi_context_t {
 struct pi_module_t {
   pi_device device;
   spoke::opencl::owned<cl_program> program;
+  pi_context context = nullptr;
+  std::string_view source = {}; ///< if it was built from an image of OpenCL C
 };
 
 namespace spoke::opencl {
@@ -96,6 +99,15 @@ struct pi_kernel_t {
   std::vector<parameter> parameters;
   std::vector<std::uint32_t> pointer_offsets;
   bool reaches_other_memory = true;
+
+  struct narrow_forms {
+    const pi_module_t *module;
+    std::string symbol;
+    std::string_view source;
+    /// By the axis that stands in for axis 0; the first is for groups of one item.
+    std::array<spoke::opencl::owned<cl_kernel>, 3> handles = {};
+  };
+  std::optional<narrow_forms> narrow; ///< see narrow_groups.cpp
 };
 
 struct pi_queue_t {
@@ -139,11 +151,24 @@ void queue_fill(pi_queue queue, void *to, pi_memory_kind kind, const void *patte
 /// The format that SPOKE_OPENCL_IMAGE asks for, or nothing.
 std::string_view forced_format();
 void image_rank(pi_device device, const pi_image *image, uint32_t *rank);
+owned<cl_program> build_program(pi_context_t &context, const pi_device_t &device,
+                                std::string_view code, bool is_source);
+owned<cl_kernel> create_kernel(cl_program program, const pi_device_t &device, const char *symbol);
 void module_create(pi_context context, pi_device device, const pi_image *image, pi_module *module);
 void kernel_create(pi_module module, const pi_kernel_desc *desc, pi_kernel *kernel);
 void kernel_get_info(pi_kernel kernel, pi_device device, pi_kernel_info *info);
 /// Throws the driver's log if `result` is a failure.
 void check_build(cl_int result, cl_program program, std::span<const cl_device_id> devices);
+
+struct grid {
+  std::size_t global[3], local[3];
+};
+
+// narrow_groups.cpp
+void prepare_for_narrow_groups(pi_kernel_t &kernel, const pi_module_t &module,
+                               const pi_kernel_desc &desc);
+/// It may change the shape to suit. The caller holds the kernel's lock.
+cl_kernel handle_for_launch(pi_kernel_t &kernel, grid &shape);
 
 // launch.cpp
 void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch);

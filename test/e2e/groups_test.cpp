@@ -109,6 +109,43 @@ TEST(a_branch, beside_one_that_has_a_loop_runs_once) {
   EXPECT_EQ(runs.read(), std::vector(8, 1));
 }
 
+template <typename Launch> void expect_one_run_each(sycl::range<3> local, Launch launch) {
+  sycl::queue queue;
+  const sycl::range<3> global = local * sycl::range(2, 3, 2);
+  device_array<int> runs(queue, global.size()), other(queue, global.size());
+  launch(queue, sycl::nd_range(global, local),
+         [to = runs.data, data = other.data, first = runs.size > 1,
+          second = other.size > 1](sycl::nd_item<3> item) {
+           const std::size_t own = item.get_global_linear_id();
+           data[own] = int(item.get_local_linear_id());
+           sycl::group_barrier(item.get_group());
+           if (first) {
+             to[own] += 1 + data[own] * 10 + int(item.get_group_linear_id()) * 1000;
+           } else {
+             data[own] = 2;
+             if (second) sycl::group_barrier(item.get_group());
+             --to[own];
+           }
+         });
+  EXPECT_EQ(runs.read(), tabulate(global.size(), [&](std::size_t i) {
+              const sycl::id<3> id(i / global[2] / global[1], i / global[2] % global[1],
+                                   i % global[2]);
+              const sycl::id<3> item = id % sycl::id(local), group = id / sycl::id(local);
+              return int(1 + ((item[0] * local[1] + item[1]) * local[2] + item[2]) * 10 +
+                         ((group[0] * 3 + group[1]) * 2 + group[2]) * 1000);
+            }));
+}
+
+TEST(a_group, that_is_one_item_wide_runs_each_item_once) {
+  for (const sycl::range<3> local : {sycl::range(1, 1, 1), {1, 4, 1}, {3, 1, 1}, {3, 2, 1}})
+    expect_one_run_each(
+        local, [](sycl::queue &queue, auto shape, auto body) { queue.parallel_for(shape, body); });
+  expect_one_run_each({3, 2, 1}, [](sycl::queue &queue, auto shape, auto body) {
+    queue.parallel_for(shape, [=](sycl::nd_item<3> item)
+                                  [[sycl::reqd_work_group_size(3, 2, 1)]] { body(item); });
+  });
+}
+
 TEST(a_global_id, is_right_between_a_barrier_and_one_under_two_conditions) {
   sycl::queue queue;
   device_array<int> runs(queue, 16), other(queue, 16);
