@@ -15,7 +15,8 @@ namespace mock {
 
 using kernel_function = void (*)(const void *arguments);
 
-/// A kernel whose arguments begin with the address of one does not start until that is true.
+/// Every kernel's arguments begin with null or the address of one, which must be true for it to
+/// start.
 using kernel_gate = std::atomic<bool>;
 
 struct control {

@@ -14,6 +14,7 @@ namespace image = spoke::image;
 using sycl::errc;
 
 struct arguments {
+  const mock::kernel_gate *gate;
   int *result;
   std::int32_t hidden[2];
 };
@@ -51,7 +52,7 @@ public:
   int run_on(std::size_t device) {
     sycl::queue queue(test::mock_devices().at(device));
     int result = -1;
-    const arguments given{&result, {}};
+    const arguments given{nullptr, &result, {}};
     queue
         .submit([&](sycl::handler &group) {
           sycl::detail::set_kernel(group, kernel_, {.local = {1, 1, 1}}, &given,
@@ -190,7 +191,7 @@ TEST(images, facts_that_do_not_say_why_they_have_a_print_buffer_allow_for_both_r
 TEST(images, a_container_without_images_keeps_its_kernels_facts) {
   const std::string bytes = image::encode({"later.cpp", {with_constant_at("linked", 1)}, {}});
   std::string_view rest = bytes;
-  EXPECT_EQ(image::decode(rest).kernels.at(0).hidden_fields.at(0).offset, 12U);
+  EXPECT_EQ(image::decode(rest).kernels.at(0).hidden_fields.at(0).offset, offsetof(arguments, hidden) + 4);
 }
 
 } // namespace
