@@ -22,6 +22,7 @@
 //   SPOKE_DEVICE_SCOPE   it is built as OpenCL C 2.0 or 3.0, with atomics of device scope
 //   SPOKE_SEQ_CST        fences may also be sequentially consistent
 //   SPOKE_NVIDIA         the driver takes inline PTX
+//   SPOKE_INTEL_CPU      it is Intel's runtime for CPUs
 // The plugin may also redefine the work-item functions and `barrier`, and add a first statement.
 #pragma once
 

@@ -12,7 +12,8 @@ namespace {
 std::string options_for(const pi_device_t &device, bool is_source) {
   return (is_source ? "-w" + device.atomics_options : "") +
          (device.divides_exactly ? " -cl-fp32-correctly-rounded-divide-sqrt" : "") +
-         (device.info.vendor_id == nvidia ? " -DSPOKE_NVIDIA" : "");
+         (device.info.vendor_id == nvidia ? " -DSPOKE_NVIDIA" : "") +
+         (is_source && device.is_intel_cpu ? " -DSPOKE_INTEL_CPU" : "");
 }
 
 /// Null if the driver no longer takes it.

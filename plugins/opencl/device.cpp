@@ -248,6 +248,7 @@ pi_device_t::pi_device_t(cl_platform_id its_platform, std::uint32_t platform_ind
   describe_atomics(*this);
   describe_hardware(*this);
   is_pocl_cpu = info.type == PI_DEVICE_CPU && platform_name.starts_with("Portable");
+  is_intel_cpu = info.type == PI_DEVICE_CPU && platform_name.starts_with("Intel");
   // PoCL keeps a work-group's private memory on its thread's stack, and does not check the size.
   if (is_pocl_cpu) group_stack_bytes = default_stack_bytes() / 8 * 7;
   info.half_config = fp_config(size(CL_DEVICE_HALF_FP_CONFIG));

@@ -37,8 +37,9 @@ struct pi_device_t {
   std::optional<spoke::opencl::usm_functions> usm; ///< without it, all memory is SVM
   bool has_svm = false;
   bool needs_svm_declared = false; ///< to each kernel that may reach it
-  bool takes_spirv = false, divides_exactly = false, is_pocl_cpu = false;
-  std::string atomics_options; ///< for building the source
+  bool takes_spirv = false, divides_exactly = false;
+  bool is_pocl_cpu = false, is_intel_cpu = false; ///< by the driver, for its faults
+  std::string atomics_options;                    ///< for building the source
   /// The room for the private memory of a whole work-group, or 0 where the driver checks that.
   std::size_t group_stack_bytes = 0;
   std::string name, vendor, version, driver_version, extensions;

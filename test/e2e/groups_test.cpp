@@ -146,6 +146,21 @@ TEST(a_group, that_is_one_item_wide_runs_each_item_once) {
   });
 }
 
+TEST(a_negated_number, stays_each_items_own_around_a_barrier) {
+  sycl::queue queue;
+  constexpr std::size_t rows = 2, columns = 64;
+  device_array<float> out(queue, rows * columns);
+  queue.parallel_for(sycl::nd_range<2>({rows, columns}, {rows, columns / 2}),
+                     [to = out.data](sycl::nd_item<2> item) {
+                       const float before = -float(item.get_global_id(1));
+                       sycl::group_barrier(item.get_group());
+                       to[item.get_global_linear_id()] = before * 4 - float(item.get_global_id(0));
+                     });
+  EXPECT_EQ(out.read(), tabulate(rows * columns, [](std::size_t i) {
+              return float(-int(i % columns * 4 + i / columns));
+            }));
+}
+
 TEST(a_global_id, is_right_between_a_barrier_and_one_under_two_conditions) {
   sycl::queue queue;
   device_array<int> runs(queue, 16), other(queue, 16);

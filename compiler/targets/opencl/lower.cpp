@@ -85,6 +85,7 @@ constexpr pass table[] = {{"unroll-deferred", on_functions<unroll_deferred_loops
                           {"opencl-measure-private", on_unit<measure_private_memory>},
                           {"opencl-spirv-atomics", on_functions<spell_atomics_for_spirv>},
                           {"opencl-spirv-fills", on_functions<hide_private_fills>},
+                          {"opencl-spirv-negations", on_functions<hide_negations>},
                           {"opencl-spirv-pins", on_functions<spell_pins_for_spirv>},
                           {"opencl-spirv-extensions", on_functions<fold_extensions_for_spirv>}};
 
@@ -142,8 +143,8 @@ Error lower(unit &code, image_sink add) {
   // invalid SPIR-V for some of what the printer refuses.
   for (form &each : forms) {
     SPOKE_TRY(run_steps(each.code, table,
-                        {"opencl-spirv-atomics", "opencl-spirv-fills", "opencl-spirv-pins",
-                         "opencl-spirv-extensions"}));
+                        {"opencl-spirv-atomics", "opencl-spirv-fills", "opencl-spirv-negations",
+                         "opencl-spirv-pins", "opencl-spirv-extensions"}));
     Expected<std::string> spirv = write_spirv(each.code.kernel());
     if (!spirv) return spirv.takeError();
     add(each.code.as_image("spirv", each.device, std::move(*spirv)));

@@ -55,6 +55,9 @@ void spell_pins_for_spirv(llvm::Function &kernel);
 /// Keeps Intel's CPU runtime from making a memset of private memory. The source has no need of it.
 void hide_private_fills(llvm::Function &kernel);
 
+/// Keeps Intel's CPU runtime from sharing a negated value among a group's work-items.
+void hide_negations(llvm::Function &kernel);
+
 /// LLVM's backend writes a fence that orders no memory, and plain accesses for atomic ones.
 void spell_atomics_for_spirv(llvm::Function &kernel);
 

@@ -43,6 +43,12 @@ ulong hidden_ulong(ulong x) { asm("mov.b64 %0, %0;" : "+l"(x)); return x; }
 #define NEGATE(result, x) result = -(x)
 #define MULTIPLY_ADD(result, a, b, c) { _Pragma("OPENCL FP_CONTRACT ON") result = a * b + c; }
 #endif
+#ifdef SPOKE_INTEL_CPU
+#define ALL_ONES ((get_local_size(0) >> 31) * 0x7f4a7c159e3779b9UL - 1)
+#define MINUS(real, bits, x) as_##real((bits)(as_##bits(x) ^ ALL_ONES << (sizeof(bits) * 8 - 1)))
+#else
+#define MINUS(real, bits, x) -x
+#endif
 #ifdef POCL_DEVICE_ADDRESS_BITS
 #define PINNED(loaded, all_ones) min(loaded, all_ones)
 #else
@@ -116,6 +122,11 @@ std::string space_of(const Value *pointer) {
   return names[pointer->getType()->getPointerAddressSpace()];
 }
 
+const char *integer_type(unsigned bits) {
+  static constexpr const char *names[] = {"bool", "", "", "uchar", "ushort", "uint", "ulong"};
+  return names[Log2_32(bits)];
+}
+
 /// Empty for a type that has no name. A compare-and-swap's pair is kept in two variables.
 std::string type_of(const Value *value) {
   const Type *type = value->getType();
@@ -126,8 +137,7 @@ std::string type_of(const Value *value) {
            : type->isFloatTy()  ? "float"
            : type->isDoubleTy() ? "double"
                                 : "";
-  static constexpr const char *names[] = {"bool", "", "", "uchar", "ushort", "uint", "ulong"};
-  return names[Log2_32(type->getIntegerBitWidth())];
+  return integer_type(type->getIntegerBitWidth());
 }
 
 const char *operator_of(unsigned opcode) {
@@ -395,7 +405,9 @@ private:
     case Instruction::PHI: return name(&instruction) + "_next";
     case Instruction::Ret:
     case Instruction::Unreachable: return "return";
-    case Instruction::FNeg: return "-" + operand(0);
+    case Instruction::FNeg: // see negations.cpp
+      return formatv("MINUS({0}, {1}, {2})", type_of(&instruction),
+                     integer_type(instruction.getType()->getScalarSizeInBits()), operand(0));
     case Instruction::Select: return operand(0) + " ? " + operand(1) + " : " + operand(2);
     case Instruction::GetElementPtr:
       return operand(0) + " + " + signed_text(instruction.getOperand(1));
