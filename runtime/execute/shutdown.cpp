@@ -56,15 +56,10 @@ bool are_the_others_quiet(const queue_list &queues) {
          }) == std::ssize(queues);
 }
 
-/// A command group or a native command may itself call exit.
-unsigned own_submissions(const work_queue &queue) {
-  return queue.last_submitter == std::this_thread::get_id();
-}
-
 /// Those that begin later are held.
 void let_submissions_end() {
   for (const auto &each : all_live_queues())
-    while (each->submitters > own_submissions(*each) &&
+    while (each->submitters > submission_under_way::count_own(*each) &&
            clock::now() < start_of_exit() + patience_with_submissions) {
       last_wait_for_backlog = clock::now();
       std::this_thread::sleep_for(100us);
@@ -108,6 +103,13 @@ void drain_what_was_submitted() {
 } // namespace
 
 void drain_queues() noexcept { exiting() ? drain_at_exit() : drain_what_was_submitted(); }
+
+unsigned submission_under_way::count_own(const work_queue &queue) noexcept {
+  unsigned count = 0;
+  for (const submission_under_way *each = innermost_; each; each = each->outer_)
+    count += &each->queue_ == &queue;
+  return count;
+}
 
 void submission_under_way::begin_during_exit() {
   if (runs_exit()) return;

@@ -3,6 +3,8 @@
 
 #include <runtime/execute/work_queue.hpp>
 
+#include <utility>
+
 namespace sycl::detail {
 
 /// Waits for the commands that can still finish. At exit, a queue that other threads go on
@@ -15,19 +17,27 @@ void drain_queues() noexcept;
 /// waiting for it.
 class submission_under_way {
 public:
-  explicit submission_under_way(work_queue &queue) : queue_(queue) {
-    queue_.last_submitter.store(std::this_thread::get_id(), std::memory_order_relaxed);
+  explicit submission_under_way(work_queue &queue)
+      : queue_(queue), outer_(std::exchange(innermost_, this)) {
     ++queue_.submitters;
     if (exiting()) [[unlikely]]
       begin_during_exit();
   }
   submission_under_way(const submission_under_way &) = delete;
-  ~submission_under_way() { --queue_.submitters; }
+  ~submission_under_way() {
+    --queue_.submitters;
+    innermost_ = outer_;
+  }
+
+  /// How many this thread is inside of: a command group or a native command may call exit.
+  static unsigned count_own(const work_queue &queue) noexcept;
 
 private:
   void begin_during_exit();
 
+  static inline thread_local const submission_under_way *innermost_ = nullptr;
   work_queue &queue_;
+  const submission_under_way *outer_;
 };
 
 } // namespace sycl::detail

@@ -84,7 +84,6 @@ public:
 
   /// The calls of `submit` that are under way.
   std::atomic<unsigned> submitters = 0;
-  std::atomic<std::thread::id> last_submitter;
   /// Whether another thread submitted to it while the process was exiting.
   std::atomic<bool> is_abandoned = false;
 
