@@ -39,7 +39,8 @@ void launches(const overhead_sizes &sizes) {
   measure("graph", sizes.launches / 100 + 1, overhead_sizes::graph_kernels,
           overhead_sizes::small_items, false);
   measure("graph_of_chains", sizes.launches / 100 + 1,
-          overhead_sizes::chains * overhead_sizes::chain_kernels, overhead_sizes::small_items, false);
+          overhead_sizes::chains * overhead_sizes::chain_kernels, overhead_sizes::small_items,
+          false);
 }
 
 void copies(const overhead_sizes &sizes) {

@@ -113,9 +113,10 @@ buffer_place_ref buffer_storage::on_device(const std::shared_ptr<work_queue> &qu
   std::unique_lock lock(mutex);
   if (const auto found = find_on_device(queue, replaced)) return *found;
   // The command follows that stream's work anyway.
-  if (!has_device_memory_ && queue->is_in_order() &&
-      (owner = queue->first_stream().spares.take(setup_.bytes, alignment_)))
-    earlier_owner_ = queue->first_stream().end(false);
+  if (!has_device_memory_ && queue->is_in_order()) {
+    owner = queue->first_stream().spares.take(setup_.bytes, alignment_);
+    if (owner) earlier_owner_ = queue->first_stream().end(false);
+  }
   if (!owner) {
     const std::size_t alignment = alignment_;
     lock.unlock();

@@ -189,7 +189,7 @@ bool work_queue::may_have_work() const noexcept {
 command_ref work_queue::join() {
   if (!settings_.owns_work) return nullptr;
   if (!has_open_ && std::ranges::all_of(streams(), &stream::glance)) return nullptr;
-  const command_ref made = command::create(nullptr, operation::host_step());
+  command_ref made = command::create(nullptr, operation::host_step());
   {
     const postponing ends;
     const std::lock_guard lock(join_mutex_);

@@ -58,7 +58,7 @@ template <typename Change> recorded_ref node_body::change_active(Change change) 
     std::unique_lock lock(mutex_);
     alternative own{shared.command, shared.bindings, {}};
     lock.unlock();
-    const recorded_ref before = own.command;
+    recorded_ref before = own.command;
     if (!change(own)) return before;
     lock.lock();
     if (shared.command != before) continue;

@@ -49,8 +49,10 @@ std::optional<index_list> sorted_by_edges(const edge_lists &after) {
   const edge_lists before = reversed(after);
   index_list awaited(after.size()), order;
   std::priority_queue<std::uint32_t, index_list, std::greater<>> ready;
-  for (std::uint32_t node = 0; node < after.size(); ++node)
-    if ((awaited[node] = after[node].size()) == 0) ready.push(node);
+  for (std::uint32_t node = 0; node < after.size(); ++node) {
+    awaited[node] = after[node].size();
+    if (awaited[node] == 0) ready.push(node);
+  }
   while (!ready.empty()) {
     order.push_back(ready.top());
     ready.pop();

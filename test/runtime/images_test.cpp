@@ -191,7 +191,8 @@ TEST(images, facts_that_do_not_say_why_they_have_a_print_buffer_allow_for_both_r
 TEST(images, a_container_without_images_keeps_its_kernels_facts) {
   const std::string bytes = image::encode({"later.cpp", {with_constant_at("linked", 1)}, {}});
   std::string_view rest = bytes;
-  EXPECT_EQ(image::decode(rest).kernels.at(0).hidden_fields.at(0).offset, offsetof(arguments, hidden) + 4);
+  EXPECT_EQ(image::decode(rest).kernels.at(0).hidden_fields.at(0).offset,
+            offsetof(arguments, hidden) + 4);
 }
 
 } // namespace
