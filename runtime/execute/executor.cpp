@@ -3,6 +3,7 @@
 #include <runtime/execute/enqueue.hpp>
 #include <runtime/execute/host_call.hpp>
 #include <runtime/execute/observer.hpp>
+#include <runtime/execute/shutdown.hpp>
 #include <runtime/execute/waiting.hpp>
 #include <runtime/execute/work_queue.hpp>
 #include <runtime/support/workers.hpp>
@@ -182,6 +183,7 @@ std::exception_ptr run(command &next, patience has, bool throws, agenda &todo) {
     break;
   case manner::enqueued: break;
   }
+  if (has == patience::none && exiting()) hold_if_given_up(*next.queue());
   const postponing ends;
   return issue(next, throws, todo);
 }

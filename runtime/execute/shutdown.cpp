@@ -26,6 +26,14 @@ clock::time_point start_of_exit() {
 
 bool is_patient() { return clock::now() < start_of_exit() + patience_with_other_threads; }
 
+void hold_this_thread() {
+  const auto release = [] {
+    return std::max(start_of_exit() + patience_with_other_threads, last_wait_for_backlog.load()) +
+           hold_of_other_threads;
+  };
+  while (clock::now() < release()) std::this_thread::sleep_until(release());
+}
+
 /// It polls, since a wait in a driver cannot be given up.
 bool has_drained(work_queue &queue) {
   return std::ranges::all_of(queue.streams(), [](const std::unique_ptr<stream> &each) {
@@ -104,6 +112,12 @@ void drain_what_was_submitted() {
 
 void drain_queues() noexcept { exiting() ? drain_at_exit() : drain_what_was_submitted(); }
 
+void hold_if_given_up(const work_queue &queue) {
+  if (queue.is_abandoned && queue.device().has(PI_FEATURE_MUST_DRAIN_AT_EXIT) && !is_patient() &&
+      !runs_exit())
+    hold_this_thread();
+}
+
 unsigned submission_under_way::count_own(const work_queue &queue) noexcept {
   unsigned count = 0;
   for (const submission_under_way *each = innermost_; each; each = each->outer_)
@@ -119,12 +133,8 @@ void submission_under_way::begin_during_exit() {
     return;
   }
   queue_.is_abandoned = true;
-  const auto release = [] {
-    return std::max(start_of_exit() + patience_with_other_threads, last_wait_for_backlog.load()) +
-           hold_of_other_threads;
-  };
   --queue_.submitters;
-  while (clock::now() < release()) std::this_thread::sleep_until(release());
+  hold_this_thread();
   ++queue_.submitters;
 }
 

@@ -11,6 +11,9 @@ namespace sycl::detail {
 /// submitting to is given up after a while, since its work may never end.
 void drain_queues() noexcept;
 
+/// For whoever is about to issue a parked command during exit, so that the driver runs dry.
+void hold_if_given_up(const work_queue &queue);
+
 /// Spans a call of `submit`, which may be inside a driver, so that exit lets it end. One that
 /// another thread begins during exit is held back for a while, so that the process is gone before
 /// it meets a driver that has shut down. It goes on in the end, since a static destructor may be

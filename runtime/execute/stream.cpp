@@ -12,6 +12,11 @@ namespace {
 
 constexpr std::size_t smallest_scratch = 64 << 10;
 
+/// Exit must wait for all that such a driver has been given, so the rest stays parked.
+std::uint64_t most_backlog(const device_impl &device) {
+  return device.has(PI_FEATURE_MUST_DRAIN_AT_EXIT) ? 1024 : UINT64_MAX;
+}
+
 /// Enough to keep a device busy while its output is read. An out-of-order queue has several
 /// streams.
 std::size_t most_report_bytes(const work_queue &owner) {
@@ -30,7 +35,7 @@ stream::stream(work_queue &owner, owned<pi_queue> handle)
       scratch_(owner.context(), owner.device(), smallest_scratch),
       reports_(report_slices::of(owner.context(), owner.device()), owner.errors(), progress_,
                most_report_bytes(owner)),
-      handle_(std::move(handle)) {}
+      handle_(std::move(handle)), most_backlog_(most_backlog(owner.device())) {}
 
 // Enqueuing. All but the public functions run under the lock.
 
@@ -43,6 +48,8 @@ stream::attempt stream::find_blocker(const command &next) {
     is_contended_ = true;
     return blocked(stand_in_for_last(), edge_kind::completion);
   }
+  if (progress_.issued() - progress_.ended() >= most_backlog_ && !is_shared_)
+    return blocked(stand_in_for_last(), edge_kind::completion);
   if (reports(next.work))
     if (command_ref oldest = reports_.crowded_by())
       return blocked(std::move(oldest), edge_kind::completion);

@@ -90,6 +90,7 @@ private:
   scratch_memory scratch_;
   pending_reports reports_;
   const owned<pi_queue> handle_;
+  const std::uint64_t most_backlog_;
 
   mutex mutex_;
   marker_ref last_;

@@ -214,6 +214,7 @@ const device_kernel &kernel_record::load(context_impl &context, device_impl &dev
   std::exception_ptr first_failure;
   for (auto form = choice.candidates.begin(); !kernel && form != choice.candidates.end(); ++form) {
     try {
+      const driver_build under_way;
       kernel =
           create(*form, form + 1 == choice.candidates.end() ? nullptr : &form[1], context, device);
     } catch (const exception &error) {
@@ -223,7 +224,6 @@ const device_kernel &kernel_record::load(context_impl &context, device_impl &dev
       if (!first_failure) first_failure = std::current_exception();
     }
   }
-  drain_first_at_exit();
   if (!kernel) std::rethrow_exception(first_failure);
 
   for (const hidden_field &each : kernel->facts.hidden_fields) {

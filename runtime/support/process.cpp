@@ -2,6 +2,7 @@
 #include <runtime/support/process.hpp>
 
 #include <pthread.h>
+#include <unistd.h>
 
 #include <cstdlib>
 #include <mutex>
@@ -18,6 +19,20 @@ constexpr int max_exit_handlers = 64;
 std::atomic<void (*)() noexcept> drain_function = nullptr;
 std::atomic<int> exit_handlers = 0;
 thread_local bool is_exiting_thread = false;
+
+std::atomic<int> builds = 0;
+thread_local int own_builds = 0; ///< a driver may call exit
+
+/// Exit destroys its thread's own objects before it runs any handler.
+struct end_of_main_thread {
+  ~end_of_main_thread() {
+    for (int seen = builds; seen > own_builds && !forked(); seen = builds) builds.wait(seen);
+  }
+};
+
+[[gnu::constructor]] void watch_main_thread() {
+  if (gettid() == getpid()) thread_local const end_of_main_thread watch;
+}
 
 } // namespace
 
@@ -49,6 +64,18 @@ void drain_first_at_exit() {
     exit_has_begun = true;
     drain_commands();
   });
+}
+
+driver_build::driver_build() noexcept {
+  ++own_builds;
+  ++builds;
+}
+
+driver_build::~driver_build() {
+  drain_first_at_exit();
+  --own_builds;
+  --builds;
+  builds.notify_all();
 }
 
 bool runs_exit() noexcept { return is_exiting_thread; }

@@ -41,6 +41,16 @@ void drain_commands() noexcept;
 /// register theirs as they start and as they first compile, so it is called after each such step.
 void drain_first_at_exit();
 
+/// Spans the loading of a kernel. A driver that compiles makes static objects, which exit would
+/// destroy before it drains. So the main thread's exit first waits for those that others have
+/// begun.
+class driver_build {
+public:
+  driver_build() noexcept;
+  driver_build(const driver_build &) = delete;
+  ~driver_build();
+};
+
 bool has_address_sanitizer() noexcept;
 
 extern std::atomic<bool> exit_has_begun;

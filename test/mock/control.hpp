@@ -25,6 +25,10 @@ struct control {
   /// Allocations and handles that are not yet released.
   std::atomic<long> live_objects = 0;
   std::atomic<std::size_t> copied_bytes = 0, recorded_events = 0;
+  /// Of the devices that are found from now on.
+  std::atomic<bool> must_drain_at_exit = false;
+  /// Stands for a driver's compiler, when a module is made.
+  std::atomic<void (*)()> builds = nullptr;
   /// The next kernel to run faults instead.
   std::atomic<bool> faults_next_kernel = false;
   /// Allocations past this many bytes in all are refused.

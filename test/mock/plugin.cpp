@@ -97,6 +97,7 @@ void devices_get(const pi_device **devices, uint32_t *count) {
     constexpr pi_feature own[] = {PI_FEATURE_GRAPHS, PI_FEATURE_BLOCKING_PAGEABLE_COPY,
                                   PI_FEATURE_USM_HOST};
     info.features = PI_FEATURE_USM_DEVICE | own[index];
+    if (control.must_drain_at_exit) info.features |= PI_FEATURE_MUST_DRAIN_AT_EXIT;
     info.compute_units = info.max_work_group_size = info.sub_group_sizes[0] = 1;
     std::fill_n(info.max_work_item_sizes, 3, 1);
     info.base_alignment_bytes = 16;
@@ -150,6 +151,7 @@ void image_rank(pi_device device, const pi_image *image, uint32_t *rank) {
     *rank = std::to_string(device->info.platform_index) == image->target ? 2 : 0;
 }
 void module_create(pi_context, pi_device, const pi_image *image, pi_module *module) {
+  if (const auto build = control.builds.load()) build();
   may_fail(PI_ERROR_BUILD);
   make(module).function = *static_cast<const mock::kernel_function *>(image->host_code);
 }

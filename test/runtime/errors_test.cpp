@@ -171,6 +171,44 @@ TEST_F(the_process, ends_although_another_thread_has_work_that_never_does) {
   EXPECT_EXIT(program(), testing::ExitedWithCode(0), "finished");
 }
 
+TEST_F(the_process, leaves_another_threads_backlog_out_of_a_driver_that_must_drain) {
+  const auto program = [] {
+    mock_control().must_drain_at_exit = true;
+    static mock::kernel_gate opened = false;
+    static std::atomic<int> runs = 0;
+    std::atexit([] { std::fprintf(stderr, "ran %d kernels", runs.load()); });
+    static auto &busy = *new sycl::queue(mock_devices()[0], in_order);
+    mix_usm(busy, nullptr, 1, {.gate = &opened});
+    for (int i = 0; i < 5000; ++i) mix_usm(busy, nullptr, 1, {.runs = &runs});
+    std::thread([] {
+      for (;; std::this_thread::sleep_for(std::chrono::milliseconds(1))) mix_usm(busy, nullptr, 1);
+    }).detach();
+    // By then exit has given the queue up.
+    std::thread([] {
+      std::this_thread::sleep_for(std::chrono::seconds(2)), opened = true;
+    }).detach();
+    std::exit(0);
+  };
+  EXPECT_EXIT(program(), testing::ExitedWithCode(0), "ran 1023 ");
+}
+
+TEST_F(the_process, keeps_a_drivers_static_objects_until_its_compiler_has_ended) {
+  const auto program = [] {
+    static std::atomic<bool> is_building = false;
+    mock_control().builds = [] {
+      std::atexit([] { std::fputs(is_building ? "in use" : "unused", stderr); });
+      is_building = true;
+      std::this_thread::sleep_for(std::chrono::milliseconds(200));
+      is_building = false;
+    };
+    static auto &queue = *new sycl::queue(mock_devices()[0]);
+    std::thread([] { mix_usm(queue, nullptr, 1); }).detach();
+    while (!is_building) std::this_thread::yield();
+    std::exit(0);
+  };
+  EXPECT_EXIT(program(), testing::ExitedWithCode(0), "unused");
+}
+
 TEST_F(the_process, ends_when_a_native_command_or_a_command_group_calls_exit) {
   const auto program = [](bool is_native) {
     static sycl::queue queue(mock_devices()[0], in_order);
