@@ -136,7 +136,7 @@ device::device()
                   PI_FEATURE_USM_ATOMIC_SHARED | PI_FEATURE_USM_SYSTEM | PI_FEATURE_PROFILING |
                   PI_FEATURE_HOST_DEBUGGABLE | PI_FEATURE_HOST_MEMORY |
                   PI_FEATURE_CROSS_CONTEXT_WAIT | PI_FEATURE_CROSS_DEVICE_COPY |
-                  PI_FEATURE_FREE_MEMORY_QUERY,
+                  PI_FEATURE_FREE_MEMORY_QUERY | PI_FEATURE_GRAPHS,
       .vendor_id = pci_vendor_id(vendor_),
       .compute_units = chosen_threads(),
       .clock_mhz = std::uint32_t(leading_number(proc_field("/proc/cpuinfo", "cpu MHz"))),

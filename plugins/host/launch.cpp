@@ -7,6 +7,7 @@
 #include <spoke/divide_up.hpp>
 
 #include <algorithm>
+#include <chrono>
 #include <cstring>
 #include <span>
 
@@ -175,7 +176,8 @@ launch_plan plan_launch(const host_abi::kernel &kernel, const pi_launch &launch)
   return plan;
 }
 
-void run_launch(const launch_plan &plan, const std::byte *arguments, workspace &memory) {
+void run_launch(const launch_plan &plan, const std::byte *arguments, workspace &memory,
+                threads runners) {
   const std::size_t bytes = plan.kernel->argument_bytes;
   const std::size_t alignment = plan.kernel->argument_alignment;
   void *aligned = const_cast<std::byte *>(arguments);
@@ -187,8 +189,30 @@ void run_launch(const launch_plan &plan, const std::byte *arguments, workspace &
 
   [[maybe_unused]] const default_arithmetic modes;
   kernel_loop body(plan, aligned);
-  thread_pool::instance().run_loop(body, plan.units, memory);
+  if (runners == threads::this_one)
+    body.run(0, plan.units, memory);
+  else
+    thread_pool::instance().run_loop(body, plan.units, memory);
   body.throw_if_failed();
+}
+
+void repeated_launch::run(const std::byte *arguments, workspace &memory) {
+  constexpr std::chrono::microseconds brief_alone{2}, brief_with_helpers{4};
+  constexpr unsigned runs_between_trials = 64;
+
+  const auto start = std::chrono::steady_clock::now();
+  run_launch(plan_, arguments, memory, runners_);
+  const auto taken = std::chrono::steady_clock::now() - start;
+
+  if (runners_ == threads::this_one) {
+    if (taken <= brief_alone) return;
+    runners_ = threads::all_idle;
+    runs_before_trial_ = runs_between_trials;
+  } else if (runs_before_trial_ != 0) {
+    --runs_before_trial_;
+  } else if (taken <= brief_with_helpers) {
+    runners_ = threads::this_one;
+  }
 }
 
 } // namespace spoke::host

@@ -3,6 +3,7 @@
 #include "common/entry.hpp"
 #include "common/sizes.hpp"
 #include "device.hpp"
+#include "graph.hpp"
 #include "launch.hpp"
 #include "memory.hpp"
 #include "queue.hpp"
@@ -22,9 +23,6 @@ struct pi_queue_t {
 namespace spoke::host {
 namespace {
 
-const host_abi::kernel &kernel_of(pi_kernel handle) {
-  return *reinterpret_cast<const host_abi::kernel *>(handle);
-}
 event &event_of(pi_event handle) { return *reinterpret_cast<event *>(handle); }
 
 std::span<const std::byte> bytes_at(const void *data, std::size_t count) {
@@ -161,6 +159,20 @@ void queue_query(pi_queue handle, uint32_t *idle) {
   if (*idle) handle->commands->throw_new_fault(end);
 }
 
+// Graphs
+
+void graph_create(pi_context, pi_device, const pi_node *nodes, uint32_t count, pi_graph *graph) {
+  *graph = new pi_graph_t({nodes, count});
+}
+
+void graph_update(pi_graph graph, const pi_node *nodes, uint32_t count) {
+  graph->load({nodes, count});
+}
+
+void queue_launch_graph(pi_queue handle, pi_graph graph) { graph->launch_on(handle->commands); }
+
+void graph_release(pi_graph graph) { delete graph; }
+
 // Events
 
 void event_record(pi_queue handle, uint32_t flags, pi_event *recorded) {
@@ -200,6 +212,10 @@ constexpr pi_plugin make_table() {
   pi_plugin table = plugin::empty_table(PI_BACKEND_HOST);
   SPOKE_REQUIRED_ENTRIES(SPOKE_SET_ENTRY)
   SPOKE_SET_ENTRY(device_get_free_memory)
+  SPOKE_SET_ENTRY(graph_create)
+  SPOKE_SET_ENTRY(graph_update)
+  SPOKE_SET_ENTRY(queue_launch_graph)
+  SPOKE_SET_ENTRY(graph_release)
   return table;
 }
 

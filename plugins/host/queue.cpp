@@ -18,6 +18,7 @@ constexpr std::size_t max_spare_events = 256;
 
 struct executor {
   void operator()(const launch_plan &plan) const { run_launch(plan, bytes.data(), memory); }
+  void operator()(repeated_launch &launch) const { launch.run(bytes.data(), memory); }
   void operator()(const pi_copy &region) const { copy(region, memory); }
   void operator()(const command::fill &work) const { fill(work.to, bytes, memory); }
   // This cannot deadlock: the other queue's commands were enqueued earlier, and if nobody is
@@ -27,6 +28,18 @@ struct executor {
   }
   void operator()(const command::read_clock &work) const {
     *work.nanoseconds = plugin::host_nanoseconds();
+  }
+  /// As in a queue, the steps after one that faults still run.
+  void operator()(command::replay &work) const {
+    std::exception_ptr first_fault;
+    for (const auto steps = std::move(work.steps); command::step &each : *steps) {
+      try {
+        std::visit(executor{each.bytes, memory}, each.work);
+      } catch (...) {
+        if (!first_fault) first_fault = std::current_exception();
+      }
+    }
+    if (first_fault) std::rethrow_exception(first_fault);
   }
 
   std::span<const std::byte> bytes;

@@ -40,7 +40,16 @@ struct wait {
 struct read_clock {
   std::shared_ptr<std::uint64_t> nanoseconds;
 };
-using any = std::variant<launch_plan, pi_copy, fill, wait, read_clock>;
+struct step;
+/// A graph's nodes, in an order that its edges allow. Its launches never overlap.
+struct replay {
+  std::shared_ptr<std::vector<step>> steps;
+};
+using any = std::variant<launch_plan, pi_copy, fill, wait, read_clock, replay>;
+struct step {
+  std::variant<repeated_launch, pi_copy, fill> work;
+  std::vector<std::byte> bytes;
+};
 } // namespace command
 
 /// Lives for as long as it has a handle, an event or work.

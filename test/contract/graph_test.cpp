@@ -115,13 +115,15 @@ TEST_F(a_graph, refuses_pageable_memory_and_an_edge_from_a_later_node) {
   copying.copy(flat_copy(memory, on_device, pageable.data(), PI_MEMORY_PAGEABLE, 4));
   circular.empty({0});
   pi_graph made = nullptr;
-  EXPECT_EQ(test::status_of(pi.graph_create(context, device, copying.data(), 1, &made)),
-            PI_ERROR_UNSUPPORTED);
+  if (!(info->features & PI_FEATURE_HOST_MEMORY))
+    EXPECT_EQ(test::status_of(pi.graph_create(context, device, copying.data(), 1, &made)),
+              PI_ERROR_UNSUPPORTED);
   EXPECT_EQ(test::status_of(pi.graph_create(context, device, circular.data(), 1, &made)),
             PI_ERROR_INVALID);
 }
 
 TEST_F(a_graph, comes_from_a_native_one_that_may_then_be_released) {
+  if (!pi.native_graph_create) GTEST_SKIP() << "the backend has no graphs of its own";
   pi_native native = 0;
   pi_graph graph = nullptr;
   OK(pi.native_graph_create(context, device, &native));
@@ -178,6 +180,7 @@ TEST_F(a_graph_of_kernels, gives_the_serial_result_through_chains_forks_and_join
 }
 
 TEST_F(a_graph_of_kernels, runs_independent_chains_at_once) {
+  if (pi.backend == PI_BACKEND_HOST) GTEST_SKIP() << "the host runs one node at a time";
   // A driver has only so many queues, so it is enough that two of the chains meet.
   constexpr unsigned chains = 8;
   const pi_kernel meeting = kernel("meet");
