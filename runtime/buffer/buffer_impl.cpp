@@ -90,8 +90,9 @@ buffer_impl::~buffer_impl() {
   const command_list users = all_users(*storage);
   if (std::ranges::all_of(users, &command::is_known_complete)) return;
   if (storage.use_count() == 1 && storage->leave_memory_to_stream(users)) return;
-  const command_ref last = command::create(nullptr, operation::host_step());
-  last->kept_alive.push_back(storage);
+  // Only the user's own deleters need a thread to themselves.
+  const command_ref last = command::create(nullptr, operation::host_step{[kept = storage] {}});
+  if (setup.allocate || setup.host_data_owner) last->kept_alive.push_back(storage);
   for (const command_ref &user : users) last->follow(*user, edge_kind::order);
   start(last);
 }
