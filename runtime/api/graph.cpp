@@ -166,11 +166,15 @@ void command_graph<>::print_to(const char *path, bool verbose) const {
   std::size_t index = 0;
   for (const auto &[body, predecessors, successors] : impl_->vertices()) {
     const sycl::detail::recorded_ref command = body->current();
-    const std::string name =
-        command->subgraph ? "graph" : sycl::detail::describe(command->work).name;
+    const auto what = command->subgraph ? sycl::detail::description{"graph", "graph"}
+                                        : sycl::detail::describe(command->work);
     file << "  " << index << " [label="
-         << sycl::detail::dot_string(verbose ? name + '\n' + to_string(command->where) : name)
-         << "];\n";
+         << sycl::detail::dot_string(verbose ? what.name + '\n' + to_string(command->where)
+                                             : what.name);
+    // Tools match this against a profiler's or a linker's names.
+    if (verbose && !what.mangled_name.empty())
+      file << ", tooltip=" << sycl::detail::dot_string(what.mangled_name);
+    file << "];\n";
     for (const std::size_t later : successors) file << "  " << index << " -> " << later << ";\n";
     ++index;
   }

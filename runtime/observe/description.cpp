@@ -29,7 +29,8 @@ description describe(const operation::any &work) {
   using namespace operation;
   return std::visit(
       overloaded{[](const launch &kernel) {
-                   return description{"kernel", kernel.kernel->facts.display_name};
+                   const auto &facts = kernel.kernel->facts;
+                   return description{"kernel", facts.display_name, 0, facts.name};
                  },
                  [](const native_launch &) { return description{"kernel", "native kernel"}; },
                  [](const copy &given) { return describe_copy(given); },

@@ -15,6 +15,7 @@ struct description {
   const char *kind; ///< such as "kernel" or "copy"
   std::string name; ///< such as the kernel's, or "copy to device"
   std::size_t bytes = 0;
+  std::string_view mangled_name = {}; ///< of a kernel
 };
 description describe(const operation::any &work);
 

@@ -2,7 +2,10 @@
 #include "support/checks.hpp"
 
 #include <dlfcn.h>
+#include <filesystem>
+#include <fstream>
 #include <thread>
+#include <unistd.h>
 
 namespace {
 
@@ -185,6 +188,23 @@ TEST(a_native_command_that_captures_into_its_graph, is_called_once_and_keeps_its
   for (int run = 0; run < 3; ++run) queue.ext_oneapi_graph(executable);
   EXPECT_EQ(values.read(), (std::vector{3, 3, 123}));
   EXPECT_EQ(calls, 1);
+}
+
+struct drawn_kernel {
+  void operator()() const {}
+};
+
+TEST(a_verbose_drawing, has_each_kernels_line_and_mangled_name) {
+  const sycl::queue queue;
+  graphs::command_graph graph(queue);
+  graph.add([](sycl::handler &h) { h.single_task(drawn_kernel{}); });
+  const auto path = std::filesystem::temp_directory_path() / (std::to_string(getpid()) + ".dot");
+  graph.print_graph(path, true);
+  std::string text;
+  std::getline(std::ifstream(path), text, '\0');
+  std::filesystem::remove(path);
+  EXPECT_NE(text.find("graph_test.cpp:"), std::string::npos) << text;
+  EXPECT_NE(text.find("12drawn_kernel"), std::string::npos) << text;
 }
 
 TEST(the_rules_of_recording, are_enforced) {
