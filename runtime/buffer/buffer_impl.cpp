@@ -50,7 +50,12 @@ void write_back(buffer_storage &storage, const final_data &destination) {
 /// Waits for the commands that use the buffer.
 void end_buffer(buffer_storage &storage, const final_data &destination) noexcept {
   try {
-    for (const command_ref &user : all_users(storage)) wait(*user);
+    for (const command_ref &user : all_users(storage)) {
+      // A static buffer gets here when that task calls exit.
+      if (is_behind_own_host_task(*user))
+        throw std::runtime_error("the buffer ended within a host task that its commands wait for");
+      wait(*user);
+    }
     notify(&observer::awaited_buffer, observation::buffer_use{storage.id, true});
     if (destination.is_enabled && storage.has_been_written &&
         (destination.address || destination.writer))

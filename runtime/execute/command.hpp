@@ -83,6 +83,7 @@ public:
   bool uses_device = false; ///< all do but the host's steps, and tasks with no interop_handle
   bool follows_stream_end = false;
   std::atomic<std::uint32_t> is_woken = false;
+  std::atomic<std::thread::id> runner; ///< of a host task, or of what occupies a stream
   completion done;
 
   // Its queue's, while it is open.

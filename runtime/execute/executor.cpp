@@ -142,6 +142,7 @@ void run_host_task(command &next, agenda &todo) {
   // What it does may tell other threads that all before it is complete.
   if (next.observed) notify(&observer::awaited_command, next.id());
   own_host_task = &next;
+  next.runner = std::this_thread::get_id();
   next.done.note_time(completion::moment::start);
   try {
     run_host_call(std::get<operation::host_call>(next.work), *next.queue());

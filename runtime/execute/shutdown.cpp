@@ -4,6 +4,7 @@
 #include <runtime/execute/live_queues.hpp>
 #include <runtime/execute/observer.hpp>
 #include <runtime/execute/waiting.hpp>
+#include <runtime/support/sleepers.hpp>
 #include <runtime/support/workers.hpp>
 
 namespace sycl::detail {
@@ -34,10 +35,20 @@ void hold_this_thread() {
   while (clock::now() < release()) std::this_thread::sleep_until(release());
 }
 
+using thread_list = std::vector<std::thread::id>;
+
+/// Those whose host task or native command does not end by itself: the sleepers, and this one.
+thread_list stuck_threads(const std::vector<sleeper> &asleep) {
+  thread_list stuck{std::this_thread::get_id()};
+  for (const sleeper &each : asleep) stuck.push_back(each.thread);
+  return stuck;
+}
+
 /// It polls, since a wait in a driver cannot be given up.
-bool has_drained(work_queue &queue) {
-  return std::ranges::all_of(queue.streams(), [](const std::unique_ptr<stream> &each) {
-    if (!each->is_occupied_by_caller()) return !each->has_own_work() || each->poll_idle();
+bool has_drained(work_queue &queue, const thread_list &stuck) {
+  return std::ranges::all_of(queue.streams(), [&](const std::unique_ptr<stream> &each) {
+    if (std::ranges::count(stuck, each->occupier()) == 0)
+      return !each->has_own_work() || each->poll_idle();
     each->finish();
     return true;
   });
@@ -46,18 +57,21 @@ bool has_drained(work_queue &queue) {
 /// A parked command goes on only through a worker or through the user, so when the native queues
 /// and the workers are idle at once, nothing more can finish.
 bool is_all_quiet(const queue_list &queues) {
+  const std::vector<sleeper> asleep = sleepers();
+  const thread_list stuck = stuck_threads(asleep);
   const worker_activity before = activity_of_workers();
-  return before.is_idle &&
-         std::ranges::all_of(queues, [](const auto &each) { return has_drained(*each); }) &&
-         activity_of_workers() == before;
+  return std::cmp_equal(before.jobs, std::ranges::count_if(asleep, &sleeper::is_worker)) &&
+         std::ranges::all_of(queues, [&](const auto &each) { return has_drained(*each, stuck); }) &&
+         activity_of_workers() == before && sleepers() == asleep;
 }
 
 /// The workers may be busy for ever with the queues that are given up.
 bool are_the_others_quiet(const queue_list &queues) {
-  return std::ranges::count_if(queues, [](const auto &each) {
+  const thread_list stuck = stuck_threads(sleepers());
+  return std::ranges::count_if(queues, [&](const auto &each) {
            if (!each->is_abandoned)
-             return has_drained(*each) && !each->has_running_host_task(running_host_task());
-           if (!each->device().has(PI_FEATURE_MUST_DRAIN_AT_EXIT) || has_drained(*each))
+             return has_drained(*each, stuck) && !each->has_running_command(stuck);
+           if (!each->device().has(PI_FEATURE_MUST_DRAIN_AT_EXIT) || has_drained(*each, stuck))
              return true;
            last_wait_for_backlog = clock::now();
            return false;

@@ -122,7 +122,7 @@ void stream::enqueue_work(command &next, std::unique_lock<mutex> &lock) {
     }
   } const ends{*this, lock};
   occupant_ = &next;
-  occupier_ = std::this_thread::get_id();
+  next.runner = occupier_ = std::this_thread::get_id();
   is_occupied_ = true;
   lock.unlock();
   assert(holds_no_lock());

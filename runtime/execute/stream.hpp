@@ -55,8 +55,9 @@ public:
 
   bool has_own_work() const noexcept { return !progress_.is_idle() || is_occupied_; }
   bool is_known_idle() const noexcept { return !has_own_work() && !is_shared_; }
-  bool is_occupied_by_caller() const noexcept {
-    return is_occupied_ && occupier_ == std::this_thread::get_id();
+  /// The thread that occupies it, or none.
+  std::thread::id occupier() const noexcept {
+    return is_occupied_ ? occupier_.load() : std::thread::id();
   }
   /// Whether work that need not be in this queue may be put there.
   bool is_open_to_all() const noexcept { return !is_occupied_ && !is_shared_ && borrowers == 0; }

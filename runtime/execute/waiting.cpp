@@ -1,6 +1,7 @@
 #include <runtime/execute/waiting.hpp>
 
 #include <runtime/execute/executor.hpp>
+#include <runtime/support/sleepers.hpp>
 
 #include <cassert>
 #include <unordered_set>
@@ -12,7 +13,18 @@ using state = command::state;
 void wait_until_issued(command &awaited) {
   refuse_if_forked();
   assert(holds_no_lock());
-  if (!awaited.has_left_the_graph() && awaited.request_wake()) awaited.is_woken.wait(0);
+  if (awaited.has_left_the_graph() || !awaited.request_wake()) return;
+  const sleep_for_commands sleep;
+  awaited.is_woken.wait(0);
+}
+
+bool is_behind_own_host_task(command &asked) {
+  if (!running_host_task()) return false;
+  for (schedule::node_ref link = &asked; link; link = link->blocker()) {
+    if (link.get() == running_host_task()) return true;
+    if (link != &asked && !link->has_waiters()) break;
+  }
+  return false;
 }
 
 void wait(command &awaited) {

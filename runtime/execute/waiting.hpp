@@ -7,6 +7,8 @@ namespace sycl::detail {
 
 void wait_until_issued(command &awaited);
 void wait(command &awaited);
+/// Whether it is the host task that this thread runs, or is parked behind that.
+bool is_behind_own_host_task(command &asked);
 
 /// Waits for it to leave the graph, but gives up, with false, at a command in its way that
 /// `is_worth_waiting_for` refuses. One that has not been started, such as a live host accessor's,

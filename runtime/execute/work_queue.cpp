@@ -4,6 +4,7 @@
 #include <runtime/execute/live_queues.hpp>
 #include <runtime/execute/observer.hpp>
 #include <runtime/support/postponed.hpp>
+#include <runtime/support/sleepers.hpp>
 
 #include <cassert>
 #include <ranges>
@@ -158,10 +159,11 @@ command_ref work_queue::newest_open() {
   return open_.empty() ? nullptr : &open_.back();
 }
 
-bool work_queue::has_running_host_task(const command *other_than) {
+bool work_queue::has_running_command(std::span<const std::thread::id> unless_on) {
   const std::lock_guard lock(open_mutex_);
   return std::ranges::any_of(open_, [&](const command &each) {
-    return each.current_state() == command::state::started && &each != other_than;
+    return each.current_state() == command::state::started &&
+           std::ranges::count(unless_on, each.runner.load()) == 0;
   });
 }
 
@@ -206,6 +208,7 @@ void work_queue::wait() {
   refuse_if_forked();
   assert(holds_no_lock());
   if (has_open_) {
+    const sleep_for_commands sleep;
     const std::lock_guard lock(open_mutex_);
     const std::uint64_t last = opened_;
     while (!open_.empty() && open_.front().open_number <= last) {

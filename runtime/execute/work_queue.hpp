@@ -62,7 +62,7 @@ public:
   void open(command &next);
   void close(command &ended);
   command_ref oldest_open(), newest_open();
-  bool has_running_host_task(const command *other_than);
+  bool has_running_command(std::span<const std::thread::id> unless_on);
 
   enum class scope : unsigned char {
     device_work, ///< a host task that runs for the life of the program is no part of that

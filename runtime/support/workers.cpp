@@ -29,15 +29,6 @@ constexpr clock::duration soonest_look = 500us, latest_look = 50ms;
 constexpr clock::duration stall_time = 20ms;
 constexpr clock::duration longest_idle = 5s;
 
-/// Processor time would not tell, since a thread gets none while it waits for a core.
-bool is_blocked(pid_t thread) {
-  std::string line;
-  std::getline(std::ifstream("/proc/self/task/" + std::to_string(thread) + "/stat"), line);
-  // The state follows the thread's name, which is in brackets and may hold any character.
-  const std::size_t name_end = line.rfind(") ");
-  return name_end == std::string::npos || line[name_end + 2] != 'R';
-}
-
 class worker_pool;
 thread_local const worker_pool *own_pool = nullptr;
 
@@ -60,7 +51,7 @@ public:
   void add_to(worker_activity &total) {
     const std::lock_guard lock(mutex_);
     total.posted += posted_;
-    total.is_idle &= jobs_.empty() && running_.size() == (own_pool == this ? 1U : 0U);
+    total.jobs += jobs_.size() + running_.size() - (own_pool == this ? 1 : 0);
   }
 
 private:
@@ -179,6 +170,15 @@ bool run_as_task(std::function<void()> job) { return immortal<pools>().tasks.pos
 
 bool run_as_waiter(std::function<void()> job) {
   return immortal<pools>().waiters.post(std::move(job));
+}
+
+/// Processor time would not tell, since a thread gets none while it waits for a core.
+bool is_blocked(pid_t thread) {
+  std::string line;
+  std::getline(std::ifstream("/proc/self/task/" + std::to_string(thread) + "/stat"), line);
+  // The state follows the thread's name, which is in brackets and may hold any character.
+  const std::size_t name_end = line.rfind(") ");
+  return name_end == std::string::npos || line[name_end + 2] != 'R';
 }
 
 bool is_worker_thread() noexcept { return own_pool != nullptr; }

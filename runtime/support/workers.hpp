@@ -1,6 +1,9 @@
 // The runtime's threads.
 #pragma once
 
+#include <sys/types.h>
+
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 
@@ -17,11 +20,13 @@ inline constexpr unsigned most_running_tasks = 4096;
 /// For waiting on a driver. It starts at once, however many tasks there are.
 [[nodiscard]] bool run_as_waiter(std::function<void()> job);
 
+/// Whether the system reports the thread as neither running nor ready to.
+bool is_blocked(pid_t thread);
 bool is_worker_thread() noexcept;
 
 struct worker_activity {
   std::uint64_t posted = 0;
-  bool is_idle = true; ///< no job but the caller's own is waiting or running
+  std::size_t jobs = 0; ///< that wait or run, but for the caller's own
   bool operator==(const worker_activity &) const = default;
 };
 worker_activity activity_of_workers();

@@ -3,6 +3,7 @@
 
 #include <fstream>
 #include <sys/resource.h>
+#include <unistd.h>
 
 namespace {
 
@@ -220,6 +221,68 @@ TEST_F(the_process, ends_when_a_native_command_or_a_command_group_calls_exit) {
   };
   for (const bool is_native : {false, true})
     EXPECT_EXIT(program(is_native), testing::ExitedWithCode(4), "");
+}
+
+TEST_F(the_process, ends_although_user_code_waits_for_what_follows_the_task_that_calls_exit) {
+  enum class waiter { task_for_event, task_for_queue, native_command };
+  const auto program = [](waiter kind) {
+    static auto &first = *new sycl::queue(mock_devices()[0], in_order);
+    static auto &second = *new sycl::queue(mock_devices()[0], in_order);
+    static std::atomic<bool> is_waiting = false;
+    first.submit([](sycl::handler &h) {
+      h.host_task([] {
+        while (!is_waiting) std::this_thread::yield();
+        std::exit(4);
+      });
+    });
+    const auto wait = [kind, never = mix_usm(first, nullptr, 1)] {
+      is_waiting = true;
+      kind == waiter::task_for_queue ? first.wait() : sycl::event(never).wait();
+    };
+    second.submit([](sycl::handler &h) { h.host_task([] {}); });
+    second.submit([&](sycl::handler &h) {
+      if (kind == waiter::native_command)
+        h.ext_codeplay_enqueue_native_command([wait](const sycl::interop_handle &) { wait(); });
+      else
+        h.host_task(wait);
+    });
+    alarm(30);
+    second.wait();
+  };
+  for (const waiter kind : {waiter::task_for_event, waiter::task_for_queue, waiter::native_command})
+    EXPECT_EXIT(program(kind), testing::ExitedWithCode(4), "");
+}
+
+TEST_F(the_process, finishes_a_host_task_that_waits_for_work_that_can_end) {
+  const auto program = [] {
+    static auto &first = *new sycl::queue(mock_devices()[0], in_order);
+    static mock::kernel_gate opened = false;
+    mix_usm(first, nullptr, 1, {.gate = &opened});
+    const sycl::event last = first.submit([](sycl::handler &h) { h.host_task([] {}); });
+    sycl::queue(mock_devices()[1]).submit([&](sycl::handler &h) {
+      h.host_task([last] { sycl::event(last).wait(), std::fputs("finished", stderr); });
+    });
+    std::thread([] {
+      std::this_thread::sleep_for(std::chrono::milliseconds(100)), opened = true;
+    }).detach();
+    std::exit(0);
+  };
+  EXPECT_EXIT(program(), testing::ExitedWithCode(0), "finished");
+}
+
+TEST_F(the_process, ends_when_a_task_that_uses_a_static_buffer_calls_exit) {
+  const auto program = [] {
+    static int value = 0;
+    static sycl::buffer<int> buffer(&value, 1);
+    sycl::queue queue(mock_devices()[0]);
+    alarm(30);
+    queue.submit([](sycl::handler &h) {
+      h.host_task(
+          [to = sycl::accessor(buffer, h, sycl::write_only_host_task)] { std::exit(to[0] = 4); });
+    });
+    queue.wait();
+  };
+  EXPECT_EXIT(program(), testing::ExitedWithCode(4), "final data was not written");
 }
 
 TEST_F(the_process, keeps_a_usable_queue_when_no_thread_can_start_for_a_host_task) {
