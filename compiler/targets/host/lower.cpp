@@ -3,6 +3,7 @@
 #include "targets/host/passes.hpp"
 #include "targets/targets.hpp"
 
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Target/TargetMachine.h>
 
 using namespace llvm;
@@ -26,6 +27,13 @@ Error link_inline(unit &code, StringRef name) {
 
 Error link_math(unit &code) { return link_inline(code, "host_math"); }
 Error link_loops(unit &code) { return link_inline(code, code.library); }
+
+/// LLVM 22's pass that splits copies after narrower stores aborts on a store whose size it does
+/// not know. Only an option turns it off.
+void keep_copies_whole() {
+  if (cl::Option *option = cl::getRegisteredOptions().lookup("x86-disable-avoid-SFB"))
+    static_cast<cl::opt<bool> *>(option)->setValue(true);
+}
 
 void ask_for_sanitizers(unit &code) {
   for (Function &function : code.ir) {
@@ -102,6 +110,7 @@ Error lower(unit &code, image_sink add) {
   if (options.address_sanitizer) SPOKE_TRY(run({"host-address-sanitizer"}));
   if (options.thread_sanitizer) SPOKE_TRY(run({"tsan-module,function(tsan)"}));
 
+  keep_copies_whole();
   Expected<std::string> object = emit_code(code.ir, **machine, CodeGenFileType::ObjectFile);
   if (!object) return object.takeError();
   add(code.as_image("host", options.host_triple, std::move(*object)));

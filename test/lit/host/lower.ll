@@ -17,6 +17,8 @@
 ; RUN: %{forms} -p 'default<O2>' %t/pointer.ll | FileCheck %s --check-prefix=POINTER
 ; RUN: %{lower} --set optimization-level=2 %t/pointer.ll | FileCheck %s --check-prefix=IMAGE
 
+; RUN: %{lower} --set optimization-level=2 %t/unknown-size.ll | FileCheck %s --check-prefix=IMAGE
+
 ;--- assert.ll
 ; The lanes that fail stay off after the barrier, so the mask is in the frame.
 ; ASSERT-LABEL: define void @assert_before_a_barrier.packs(
@@ -89,3 +91,42 @@ define void @compiler_crash_private_array_pointer_with_barrier(ptr %a) {
 }
 declare i64 @__spoke_global_id(i32) memory(none)
 declare void @__spoke_work_group_barrier() convergent
+
+;--- unknown-size.ll
+; The code generator gets a store of unknown size before a copy of a vector.
+target datalayout = "e-m:e-i64:64-i128:128-n8:16:32:64-S128"
+target triple = "x86_64-unknown-linux-gnu"
+define void @store_of_unknown_size(ptr noalias readonly align 8 dereferenceable(16) %a) {
+entry:
+  %id = call i64 @__spoke_global_id(i32 0)
+  %in = load ptr, ptr %a
+  %offset = mul i64 %id, 24
+  %from = getelementptr inbounds nuw i8, ptr %in, i64 %offset
+  %kept = load i64, ptr %from
+  %scratch = call ptr @__spoke_own_scratch(i64 8)
+  %size = call i64 @__spoke_local_size(i32 0)
+  call void @__spoke_work_group_barrier()
+  br label %test
+test:
+  %k = phi i64 [ 1, %entry ], [ %next, %clear ]
+  %more = icmp ult i64 %k, %size
+  br i1 %more, label %clear, label %done
+clear:
+  %slot = getelementptr inbounds nuw i64, ptr %scratch, i64 %k
+  store i64 0, ptr %slot
+  %next = add i64 %k, 1
+  br label %test
+done:
+  %up = shl i64 %kept, 48
+  %low = ashr exact i64 %up, 48
+  %sum = add i64 %low, 37
+  %second = getelementptr inbounds nuw i8, ptr %a, i64 8
+  %out = load ptr, ptr %second
+  %to = getelementptr inbounds nuw i64, ptr %out, i64 %id
+  store i64 %sum, ptr %to
+  ret void
+}
+declare i64 @__spoke_global_id(i32) nounwind willreturn memory(none)
+declare i64 @__spoke_local_size(i32) nounwind willreturn memory(none)
+declare ptr @__spoke_own_scratch(i64) convergent nounwind
+declare void @__spoke_work_group_barrier() convergent nounwind
