@@ -7,6 +7,7 @@
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Support/KnownBits.h>
 
 using namespace llvm;
 
@@ -16,8 +17,9 @@ namespace {
 bool may_repeat_byte(const StoreInst &store, const LoopInfo &loops) {
   const Value *byte = store.getValueOperand();
   const Loop *loop = loops.getLoopFor(store.getParent());
-  return isa<Constant>(byte) || (loop && loop->isLoopInvariant(byte)) ||
-         count_if(byte->users(), IsaPred<StoreInst>) > 1;
+  // The high bytes of a misaligned number may be constants that only the driver folds.
+  return isa<Constant>(byte) || computeKnownBits(byte, store.getDataLayout()).isConstant() ||
+         (loop && loop->isLoopInvariant(byte)) || count_if(byte->users(), IsaPred<StoreInst>) > 1;
 }
 
 } // namespace

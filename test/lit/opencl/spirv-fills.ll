@@ -50,3 +50,16 @@ round:
 done:
   ret void
 }
+
+; CHECK-LABEL: @bytes_of_a_widened_number(
+; CHECK: store i8 %low,
+; CHECK-NEXT: store volatile i8 %high,
+define void @bytes_of_a_widened_number(ptr %own, i8 %narrow) {
+  %wide = zext i8 %narrow to i64
+  %low = trunc i64 %wide to i8
+  %shifted = lshr i64 %wide, 8
+  %high = trunc i64 %shifted to i8
+  store i8 %low, ptr %own
+  store i8 %high, ptr %own
+  ret void
+}
