@@ -52,6 +52,9 @@ void pin_loads(llvm::Function &kernel);
 /// than one of OpenCL's `min`.
 void spell_pins_for_spirv(llvm::Function &kernel);
 
+/// Keeps Intel's CPU runtime from taking a multiple of an id to grow evenly where it wraps.
+void hide_wrapping_steps(llvm::Function &kernel);
+
 /// Keeps Intel's CPU runtime from making a memset of private memory. The source has no need of it.
 void hide_private_fills(llvm::Function &kernel);
 

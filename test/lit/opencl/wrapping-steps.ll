@@ -1,0 +1,43 @@
+; RUN: spoke-opt -p opencl-wrapping-steps %s | FileCheck %s
+
+; CHECK-LABEL: @hidden(
+; CHECK: [[ONES:%.*]] = sub i64 %{{.*}}, 1
+; CHECK: [[MASKED:%.*]] = and i64 %half_step, [[ONES]]
+; CHECK-NEXT: %loses_bits = ashr i64 [[MASKED]], 32
+; CHECK: [[MASKED:%.*]] = and i16 %short, %
+; CHECK-NEXT: %wraps_early = sext i16 [[MASKED]] to i32
+; CHECK: [[MASKED:%.*]] = and i32 %hash, %
+; CHECK-NEXT: %wraps_at_once = sext i32 [[MASKED]] to i64
+define void @hidden(i64 %first) {
+  %id = call i64 @_Z12get_local_idj(i32 0)
+  %half_step = shl i64 %id, 31
+  %loses_bits = ashr i64 %half_step, 32
+  %short = trunc i64 %id to i16
+  %wraps_early = sext i16 %short to i32
+  %sum = add i64 %id, %first
+  %int = trunc i64 %sum to i32
+  %hash = mul i32 %int, 1000003
+  %wraps_at_once = sext i32 %hash to i64
+  ret void
+}
+
+; CHECK-LABEL: @indices_and_loaded_numbers(
+; CHECK-NOT: and i
+; CHECK: ret void
+define void @indices_and_loaded_numbers(ptr addrspace(1) %data, i32 %width) {
+  %x = call i64 @_Z13get_global_idj(i32 0)
+  %raised = shl i64 %x, 32
+  %as_int = ashr i64 %raised, 32
+  %int = trunc i64 %x to i32
+  %fourth = mul i32 %int, 4
+  %index = sext i32 %fourth to i64
+  %row = mul i32 %int, %width
+  %row_index = sext i32 %row to i64
+  %element = getelementptr i16, ptr addrspace(1) %data, i64 %index
+  %loaded = load i16, ptr addrspace(1) %element
+  %wide = sext i16 %loaded to i32
+  ret void
+}
+
+declare i64 @_Z12get_local_idj(i32)
+declare i64 @_Z13get_global_idj(i32)
