@@ -6,3 +6,7 @@ set(kernels "${CMAKE_CURRENT_BINARY_DIR}/libcontract_kernels.so")
 spoke_add_sycl_program(contract_kernels OUTPUT "${kernels}" SOURCES kernels.cpp OPTIONS -fPIC LIBRARIES -shared)
 add_dependencies(contract_test contract_kernels)
 spoke_test_on_each_backend(contract_test "${CMAKE_CURRENT_BINARY_DIR}/contract_test")
+if("opencl" IN_LIST SPOKE_BACKENDS)
+  # It tries every form of a kernel that the device takes.
+  set_property(TEST opencl/contract_test PROPERTY ENVIRONMENT_MODIFICATION SPOKE_OPENCL_IMAGE=unset:)
+endif()
