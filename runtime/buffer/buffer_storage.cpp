@@ -13,6 +13,9 @@ namespace {
 /// Longer copies on the host are left to a worker, unless a thread is waiting for them anyway.
 constexpr std::size_t longest_quick_copy = 256 << 10;
 
+/// The C library reuses smaller blocks without page faults.
+constexpr std::size_t least_inherited_on_host = 128 << 10;
+
 operation::host_step copy_on_host(std::vector<byte_region> regions, std::byte *to,
                                   const std::byte *from) {
   std::size_t bytes = 0;
@@ -104,19 +107,48 @@ buffer_storage::find_on_device(const std::shared_ptr<work_queue> &queue,
   return std::nullopt;
 }
 
-buffer_place_ref buffer_storage::on_device(const std::shared_ptr<work_queue> &queue) {
-  if (setup_.bytes == 0 || buffer_memory_kind(queue->device()) != PI_MEMORY_DEVICE)
+/// Under the lock. The command that needs the memory follows that stream's work anyway.
+std::unique_ptr<device_memory> buffer_storage::take_spare_memory(work_queue &queue) {
+  if (has_device_memory_ || earlier_owner_ || !queue.is_in_order()) return nullptr;
+  std::unique_ptr<device_memory> spare = queue.first_stream().spares.take(setup_.bytes, alignment_);
+  if (spare) earlier_owner_ = queue.first_stream().end(false);
+  return spare;
+}
+
+/// The host's memory comes from such a device if the next buffer could then take it over, which
+/// spares that one its page faults.
+buffer_place_ref
+buffer_storage::on_device_in_host_memory(const std::shared_ptr<work_queue> &queue) {
+  if (setup_.bytes < least_inherited_on_host || setup_.bytes > spare_memory::largest ||
+      setup_.host_data || setup_.allocate || !queue->is_in_order())
     return on_host();
+  std::unique_ptr<device_memory> owner; // ends after the lock, if another thread is quicker
+  std::unique_lock lock(mutex);
+  if (host_) return *host_;
+  owner = take_spare_memory(*queue);
+  if (!owner) {
+    const std::size_t alignment = alignment_;
+    lock.unlock();
+    owner =
+        std::make_unique<device_memory>(queue->context(), queue->device(), setup_.bytes, alignment);
+    lock.lock();
+    if (host_) return *host_;
+  }
+  giver_of_host_memory_ = queue;
+  std::byte *data = owner->data();
+  return *(host_ = add({data, nullptr, nullptr, std::move(owner)}));
+}
+
+buffer_place_ref buffer_storage::on_device(const std::shared_ptr<work_queue> &queue) {
+  if (setup_.bytes == 0) return on_host();
+  if (buffer_memory_kind(queue->device()) != PI_MEMORY_DEVICE)
+    return on_device_in_host_memory(queue);
   // These may end, which they must not do under the lock.
   std::shared_ptr<work_queue> replaced;
   std::unique_ptr<device_memory> owner;
   std::unique_lock lock(mutex);
   if (const auto found = find_on_device(queue, replaced)) return *found;
-  // The command follows that stream's work anyway.
-  if (!has_device_memory_ && queue->is_in_order()) {
-    owner = queue->first_stream().spares.take(setup_.bytes, alignment_);
-    if (owner) earlier_owner_ = queue->first_stream().end(false);
-  }
+  owner = take_spare_memory(*queue);
   if (!owner) {
     const std::size_t alignment = alignment_;
     lock.unlock();
@@ -140,7 +172,8 @@ bool buffer_storage::leave_memory_to_stream(std::span<const command_ref> users) 
   const std::lock_guard lock(mutex);
   if (memories_.size() != 2 || setup_.host_data || !memories_.back().device_owner || users.empty())
     return false;
-  const work_queue &queue = *memories_.back().queue;
+  const work_queue &queue =
+      memories_.back().queue ? *memories_.back().queue : *giver_of_host_memory_;
   stream &busy = queue.first_stream();
   const auto is_there = [&](const command_ref &user) { return user->issued_to() == &busy; };
   return queue.is_in_order() && std::ranges::all_of(users, is_there) && busy.has_own_work() &&

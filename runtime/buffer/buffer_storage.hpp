@@ -97,6 +97,8 @@ private:
   std::shared_ptr<void> allocate_on_host(std::size_t alignment) const;
   std::optional<buffer_place_ref> find_on_device(const std::shared_ptr<work_queue> &queue,
                                                  std::shared_ptr<work_queue> &replaced);
+  std::unique_ptr<device_memory> take_spare_memory(work_queue &queue);
+  buffer_place_ref on_device_in_host_memory(const std::shared_ptr<work_queue> &queue);
   bool can_copy(memory_id from, memory_id to);
   void move(std::span<const box> parts, memory_id from, memory_id to, command_list &transfers);
 
@@ -105,6 +107,7 @@ private:
   std::shared_ptr<context_impl> bound_context_;
   std::mutex *users_mutex_ = nullptr;
 
+  std::shared_ptr<work_queue> giver_of_host_memory_; ///< whose context must outlive that memory
   small_vector<memory, 2> memories_;
   std::optional<buffer_place_ref> host_;
   command_ref earlier_owner_;

@@ -10,9 +10,10 @@ namespace sycl::detail {
 
 class spare_memory {
 public:
+  static constexpr std::size_t largest = std::size_t{32} << 20;
+
   /// False, and `memory` is left alone, if enough is kept already.
   bool keep(std::unique_ptr<device_memory> &memory, std::uint64_t used_until) {
-    constexpr std::size_t largest = std::size_t{32} << 20;
     const std::lock_guard lock(lock_);
     if (spares_.size() == most || memory->size() > largest) return false;
     spares_.push_back({std::move(memory), used_until});

@@ -114,6 +114,26 @@ template <std::size_t Bytes> void expect_fill(sycl::queue &queue) {
   EXPECT_EQ(memory.read(), tabulate(1003, [&](int i) { return i % 1002 ? value : pattern{}; }));
 }
 
+TEST(buffers_that_end_before_their_kernels, keep_their_values_while_later_ones_take_their_memory) {
+  constexpr int count = 1 << 16, rounds = 60;
+  sycl::queue queue{sycl::property::queue::in_order()}, other;
+  device_array<int> sums(queue, rounds);
+  for (int round = 0; round < rounds; ++round) {
+    sycl::buffer<int> own(count);
+    queue.submit([&](sycl::handler &h) {
+      h.fill(sycl::accessor(own, h, sycl::write_only, sycl::no_init), round);
+    });
+    add_one(round % 5 == 3 ? other : queue, own);
+    if (round % 7 == 6) EXPECT_EQ(sycl::host_accessor(own)[count - 1], round + 1);
+    queue.submit([&](sycl::handler &h) {
+      h.single_task([from = sycl::accessor(own, h, sycl::read_only), sum = sums.data + round] {
+        for (int i = 0; i < count; ++i) *sum += from[i];
+      });
+    });
+  }
+  EXPECT_EQ(sums.read(), tabulate(rounds, [](int round) { return (round + 1) * count; }));
+}
+
 TEST(a_fill, takes_a_pattern_of_any_size) {
   sycl::queue queue;
   expect_fill<1>(queue), expect_fill<3>(queue), expect_fill<8>(queue), expect_fill<12>(queue),
