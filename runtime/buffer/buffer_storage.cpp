@@ -107,12 +107,21 @@ buffer_storage::find_on_device(const std::shared_ptr<work_queue> &queue,
   return std::nullopt;
 }
 
-/// Under the lock. The command that needs the memory follows that stream's work anyway.
-std::unique_ptr<device_memory> buffer_storage::take_spare_memory(work_queue &queue) {
-  if (has_device_memory_ || earlier_owner_ || !queue.is_in_order()) return nullptr;
-  std::unique_ptr<device_memory> spare = queue.first_stream().spares.take(setup_.bytes, alignment_);
-  if (spare) earlier_owner_ = queue.first_stream().end(false);
-  return spare;
+/// Lets go of the lock if it must allocate.
+std::unique_ptr<device_memory>
+buffer_storage::spare_or_new_memory(work_queue &queue, std::unique_lock<decltype(mutex)> &lock) {
+  // The command that needs the memory follows that stream's work anyway.
+  if (!has_device_memory_ && !earlier_owner_ && queue.is_in_order())
+    if (auto spare = queue.first_stream().spares.take(setup_.bytes, alignment_)) {
+      earlier_owner_ = queue.first_stream().end(false);
+      return spare;
+    }
+  const std::size_t alignment = alignment_;
+  lock.unlock();
+  auto made =
+      std::make_unique<device_memory>(queue.context(), queue.device(), setup_.bytes, alignment);
+  lock.lock();
+  return made;
 }
 
 /// The host's memory comes from such a device if the next buffer could then take it over, which
@@ -125,15 +134,8 @@ buffer_storage::on_device_in_host_memory(const std::shared_ptr<work_queue> &queu
   std::unique_ptr<device_memory> owner; // ends after the lock, if another thread is quicker
   std::unique_lock lock(mutex);
   if (host_) return *host_;
-  owner = take_spare_memory(*queue);
-  if (!owner) {
-    const std::size_t alignment = alignment_;
-    lock.unlock();
-    owner =
-        std::make_unique<device_memory>(queue->context(), queue->device(), setup_.bytes, alignment);
-    lock.lock();
-    if (host_) return *host_;
-  }
+  owner = spare_or_new_memory(*queue, lock);
+  if (host_) return *host_;
   giver_of_host_memory_ = queue;
   std::byte *data = owner->data();
   return *(host_ = add({data, nullptr, nullptr, std::move(owner)}));
@@ -148,21 +150,14 @@ buffer_place_ref buffer_storage::on_device(const std::shared_ptr<work_queue> &qu
   std::unique_ptr<device_memory> owner;
   std::unique_lock lock(mutex);
   if (const auto found = find_on_device(queue, replaced)) return *found;
-  owner = take_spare_memory(*queue);
-  if (!owner) {
-    const std::size_t alignment = alignment_;
+  owner = spare_or_new_memory(*queue, lock);
+  // Transfers between devices may go through the host, and planning them must not fail.
+  if (has_device_memory_ && !host_) {
     lock.unlock();
-    owner =
-        std::make_unique<device_memory>(queue->context(), queue->device(), setup_.bytes, alignment);
+    on_host();
     lock.lock();
-    // Transfers between devices may go through the host, and planning them must not fail.
-    if (has_device_memory_ && !host_) {
-      lock.unlock();
-      on_host();
-      lock.lock();
-    }
-    if (const auto found = find_on_device(queue, replaced)) return *found;
   }
+  if (const auto found = find_on_device(queue, replaced)) return *found;
   has_device_memory_ = true;
   std::byte *data = owner->data();
   return add({data, nullptr, queue, std::move(owner)});

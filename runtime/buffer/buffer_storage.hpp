@@ -97,7 +97,8 @@ private:
   std::shared_ptr<void> allocate_on_host(std::size_t alignment) const;
   std::optional<buffer_place_ref> find_on_device(const std::shared_ptr<work_queue> &queue,
                                                  std::shared_ptr<work_queue> &replaced);
-  std::unique_ptr<device_memory> take_spare_memory(work_queue &queue);
+  std::unique_ptr<device_memory> spare_or_new_memory(work_queue &queue,
+                                                     std::unique_lock<decltype(mutex)> &lock);
   buffer_place_ref on_device_in_host_memory(const std::shared_ptr<work_queue> &queue);
   bool can_copy(memory_id from, memory_id to);
   void move(std::span<const box> parts, memory_id from, memory_id to, command_list &transfers);
