@@ -101,7 +101,9 @@ enum pi_feature {
   /* A sub-group that waits in a loop does not hold up the others of its work-group. */
   PI_FEATURE_CONCURRENT_SUB_GROUPS = 1 << 21,
   /* The driver may crash if the process exits while a queue still has work. */
-  PI_FEATURE_MUST_DRAIN_AT_EXIT = 1 << 22
+  PI_FEATURE_MUST_DRAIN_AT_EXIT = 1 << 22,
+  /* A call that enqueues may take long, as when it compiles or waits for room in the queue. */
+  PI_FEATURE_ENQUEUING_MAY_WAIT = 1 << 23
 };
 
 /* What only some drivers tell. A member that is unknown is all 0. */

@@ -78,7 +78,7 @@ pi_device_t::pi_device_t(int ordinal, int version_of_driver) : driver_version(ve
                   PI_FEATURE_DEDICATED_LOCAL_MEMORY | PI_FEATURE_BLOCKING_PAGEABLE_COPY |
                   PI_FEATURE_CROSS_CONTEXT_WAIT | PI_FEATURE_CROSS_DEVICE_COPY |
                   PI_FEATURE_FREE_MEMORY_QUERY | PI_FEATURE_GRAPHS |
-                  PI_FEATURE_UNDERSTATED_WORK_GROUPS;
+                  PI_FEATURE_UNDERSTATED_WORK_GROUPS | PI_FEATURE_ENQUEUING_MAY_WAIT;
   // Narrow sub-groups share a warp, whose threads have been independent since Volta.
   if (sm >= 70) info.features |= PI_FEATURE_CONCURRENT_SUB_GROUPS;
   const std::pair<CUdevice_attribute, pi_feature> optional_features[] = {

@@ -195,7 +195,7 @@ pi_device_t::pi_device_t(cl_platform_id its_platform, std::uint32_t platform_ind
   divides_exactly = size(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
 
   info.features = memory_features(device, usm.has_value()) | PI_FEATURE_PROFILING |
-                  PI_FEATURE_MUST_DRAIN_AT_EXIT;
+                  PI_FEATURE_MUST_DRAIN_AT_EXIT | PI_FEATURE_ENQUEUING_MAY_WAIT;
   const std::pair<bool, pi_feature> optional_features[] = {
       {lists(extensions, "cl_khr_fp16"), PI_FEATURE_FP16},
       {lists(extensions, "cl_khr_fp64"), PI_FEATURE_FP64},

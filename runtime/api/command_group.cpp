@@ -271,7 +271,7 @@ event command_group::submit() {
   const bool is_in_order = next->stays_on_first_stream;
   if (!last) last = std::move(next);
   if (is_in_order && queue.work()->first_stream().is_shared() && !last->has_left_the_graph())
-    queue.catch_up_natively();
+    queue.catch_up_natively(last);
   return object_access::make<event>(last.detach());
 }
 

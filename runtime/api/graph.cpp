@@ -164,8 +164,8 @@ void command_graph<>::print_to(const char *path, bool verbose) const {
   sycl::detail::output_file file(path, errc::invalid);
   file << "digraph recorded {\n";
   std::size_t index = 0;
-  for (const auto &[body, predecessors, successors] : impl_->vertices()) {
-    const sycl::detail::recorded_ref command = body->current();
+  for (const recording::vertex &each : impl_->vertices()) {
+    const sycl::detail::recorded_ref command = each.body->current();
     const auto what = command->subgraph ? sycl::detail::description{"graph", "graph"}
                                         : sycl::detail::describe(command->work);
     file << "  " << index << " [label="
@@ -175,7 +175,8 @@ void command_graph<>::print_to(const char *path, bool verbose) const {
     if (verbose && !what.mangled_name.empty())
       file << ", tooltip=" << sycl::detail::dot_string(what.mangled_name);
     file << "];\n";
-    for (const std::size_t later : successors) file << "  " << index << " -> " << later << ";\n";
+    for (const std::size_t later : each.successors)
+      file << "  " << index << " -> " << later << ";\n";
     ++index;
   }
   file << "}\n";

@@ -20,7 +20,7 @@ native_handles natives_of(backend which, const queue &object) {
     if (self.is_in_order() && lent == first.handle()) first.share();
     return {owner.export_native(PI_OBJECT_QUEUE, lent)};
   }
-  impl_of(object)->catch_up_natively();
+  impl_of(object)->catch_up_natively(self.newest_open());
   // One native queue cannot stand for the work on several.
   if (!self.is_in_order()) self.finish_streams();
   first.share();

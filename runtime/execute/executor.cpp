@@ -25,6 +25,7 @@ enum class patience : unsigned char {
 };
 
 thread_local bool ending_host_task = false;
+thread_local bool is_there_for_backlog = false;
 thread_local const command *own_host_task = nullptr;
 
 void carry_out(agenda &todo);
@@ -133,6 +134,19 @@ void issue_patiently(command &next, agenda &todo) {
   issue(next, false, todo);
 }
 
+/// Whether the driver might keep this thread from its other business.
+bool needs_thread_of_its_own(const command &next, const agenda &todo) {
+  return (!is_there_for_backlog || !todo.empty()) &&
+         std::ranges::any_of(next.queue()->streams(), &stream::may_be_full);
+}
+
+void issue_backlog(command &first, agenda &todo) {
+  is_there_for_backlog = true;
+  issue_patiently(first, todo);
+  carry_out(todo);
+  is_there_for_backlog = false;
+}
+
 void run_host_step(command &next, patience has, agenda &todo) {
   if (const auto &step = std::get<operation::host_step>(next.work); step.run) step.run();
   end_on_host(next, false, has, todo);
@@ -182,7 +196,11 @@ std::exception_ptr run(command &next, patience has, bool throws, agenda &todo) {
         hand_over(run_as_waiter, next, issue_patiently))
       return nullptr;
     break;
-  case manner::enqueued: break;
+  case manner::enqueued:
+    if (has == patience::none && !exiting() && needs_thread_of_its_own(next, todo) &&
+        hand_over(run_as_waiter, next, issue_backlog))
+      return nullptr;
+    break;
   }
   if (has == patience::none && exiting()) hold_if_given_up(*next.queue());
   const postponing ends;

@@ -28,6 +28,10 @@ bool reports(const operation::any &work) {
   return launch && report_bytes(*launch) != 0;
 }
 
+stream::attempt blocked(command_ref blocker, edge_kind until) {
+  return {stream::attempt::kind::blocked, false, 0, std::move(blocker), until};
+}
+
 } // namespace
 
 stream::stream(work_queue &owner, owned<pi_queue> handle)
@@ -35,15 +39,44 @@ stream::stream(work_queue &owner, owned<pi_queue> handle)
       scratch_(owner.context(), owner.device(), smallest_scratch),
       reports_(report_slices::of(owner.context(), owner.device()), owner.errors(), progress_,
                most_report_bytes(owner)),
-      handle_(std::move(handle)), most_backlog_(most_backlog(owner.device())) {}
+      handle_(std::move(handle)), most_backlog_(most_backlog(owner.device())),
+      may_wait_in_driver_(owner.device().has(PI_FEATURE_ENQUEUING_MAY_WAIT)) {}
+
+// Occupation
+
+command_ref stream::occupant() noexcept {
+  const std::lock_guard lock(occupant_lock_);
+  return occupant_;
+}
+
+void stream::set_occupant(command *next) noexcept {
+  if (next) next->runner.store(std::this_thread::get_id(), std::memory_order_relaxed);
+  const std::lock_guard lock(occupant_lock_);
+  occupant_ = next;
+  is_occupied_.store(next != nullptr, std::memory_order_release);
+}
+
+std::thread::id stream::occupier() noexcept {
+  const std::lock_guard lock(occupant_lock_);
+  return occupant_ ? occupant_->runner.load() : std::thread::id();
+}
+
+command_ref stream::lock_unless_occupied(std::unique_lock<mutex> &lock) noexcept {
+  for (; !lock.try_lock(); std::this_thread::yield())
+    if (command_ref found = occupant()) return found;
+  return occupant_;
+}
+
+bool stream::may_be_full() const noexcept {
+  // CUDA takes about a thousand calls, and a command may need several.
+  constexpr std::uint64_t sure_to_fit = 256;
+  const std::uint64_t ended = progress_.ended();
+  return may_wait_in_driver_ && progress_.issued() - ended > sure_to_fit;
+}
 
 // Enqueuing. All but the public functions run under the lock.
 
 stream::attempt stream::find_blocker(const command &next) {
-  const auto blocked = [](command_ref blocker, edge_kind until) {
-    return attempt{attempt::kind::blocked, false, 0, std::move(blocker), until};
-  };
-  if (occupant_) return blocked(occupant_, edge_kind::order);
   if (whole_waiters_.load(std::memory_order_acquire) != 0) {
     is_contended_ = true;
     return blocked(stand_in_for_last(), edge_kind::completion);
@@ -64,7 +97,7 @@ pi_result stream::try_mark(marker &place) noexcept {
   }
   // Only a marker that could not be recorded in its turn gets here. One that is late ends late.
   static constexpr pi_error occupied{PI_ERROR_DRIVER, 0, "the driver gave no event for a command"};
-  if (occupant_) return &occupied;
+  if (occupant_ && occupant_->runner != std::this_thread::get_id()) return &occupied;
   pi_event event = nullptr;
   if (const pi_result error = plugin_.try_call<&pi_plugin::event_record>(handle(), 0U, &event))
     return error;
@@ -113,17 +146,10 @@ void stream::enqueue_work(command &next, std::unique_lock<mutex> &lock) {
     return enqueue(next.work, plugin_, handle());
   }
 
-  struct occupation {
-    stream &own;
+  struct relocking {
     std::unique_lock<mutex> &lock;
-    ~occupation() {
-      lock.lock();
-      own.occupant_ = nullptr;
-    }
-  } const ends{*this, lock};
-  occupant_ = &next;
-  next.runner = occupier_ = std::this_thread::get_id();
-  is_occupied_ = true;
+    ~relocking() { lock.lock(); }
+  } const at_end{lock};
   lock.unlock();
   assert(holds_no_lock());
   if (auto *call = std::get_if<operation::host_call>(&next.work))
@@ -139,12 +165,15 @@ stream::attempt stream::issue(command &next, std::span<const pi_event> awaited,
   const auto record_time = [&] {
     return plugin_.make<pi_event, &pi_plugin::event_record>(handle(), PI_EVENT_TIMED);
   };
-  std::unique_lock lock(mutex_);
-  if (expected_end != any_end && (expected_end != progress_.issued() || occupant_))
+  std::unique_lock lock(mutex_, std::defer_lock);
+  command_ref occupant = lock_unless_occupied(lock);
+  if (expected_end != any_end && (occupant || expected_end != progress_.issued()))
     return {attempt::kind::overtaken};
+  if (occupant) return blocked(std::move(occupant), edge_kind::order);
   attempt result = find_blocker(next);
   if (result.outcome != attempt::kind::issued) return result;
 
+  if (may_wait_in_driver_ || next.runs_as != command::manner::enqueued) set_occupant(&next);
   // If its edge was all that held the last command, that now needs no event.
   next.drop_dependencies();
   retire_last();
@@ -172,15 +201,15 @@ stream::attempt stream::issue(command &next, std::span<const pi_event> awaited,
     next.done.attach(*this, last_);
   }
   progress_.append();
-  is_occupied_.store(false, std::memory_order_release);
+  if (occupant_) set_occupant(nullptr);
   if (refusal) std::rethrow_exception(refusal);
   return result;
 }
 
 command_ref stream::end(bool with_users_work) {
   if (with_users_work ? is_known_idle() : !has_own_work()) return nullptr;
-  const std::lock_guard lock(mutex_);
-  if (occupant_) return occupant_;
+  std::unique_lock lock(mutex_, std::defer_lock);
+  if (command_ref occupant = lock_unless_occupied(lock)) return occupant;
   if (with_users_work && is_shared_) {
     retire_last();
     place_next();
@@ -265,9 +294,10 @@ bool stream::wait_for(marker &place, bool is_background) noexcept {
 bool stream::poll(marker &place) noexcept {
   if (progress_.has_ended(place.position)) return true;
   if (!place.has_end.load(std::memory_order_acquire)) {
-    const std::lock_guard lock(mutex_);
+    std::unique_lock lock(mutex_, std::defer_lock);
+    if (lock_unless_occupied(lock)) return false; // the occupant is about to mark the place
     // A driver that gives no event has failed, which a wait reports.
-    if (try_mark(place)) return !occupant_;
+    if (try_mark(place)) return true;
   }
   std::uint32_t is_complete = 0;
   return place.needs_none ||

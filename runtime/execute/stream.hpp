@@ -56,9 +56,9 @@ public:
   bool has_own_work() const noexcept { return !progress_.is_idle() || is_occupied_; }
   bool is_known_idle() const noexcept { return !has_own_work() && !is_shared_; }
   /// The thread that occupies it, or none.
-  std::thread::id occupier() const noexcept {
-    return is_occupied_ ? occupier_.load() : std::thread::id();
-  }
+  std::thread::id occupier() noexcept;
+  /// Whether the driver may make the next call wait for room.
+  bool may_be_full() const noexcept;
   /// Whether work that need not be in this queue may be put there.
   bool is_open_to_all() const noexcept { return !is_occupied_ && !is_shared_ && borrowers == 0; }
 
@@ -76,6 +76,11 @@ public:
 private:
   using mutex = ranked_mutex<lock_rank::stream>;
 
+  command_ref occupant() noexcept;
+  void set_occupant(command *next) noexcept;
+  /// Returns the occupant instead, if there is one, so that nobody waits for its driver's call.
+  command_ref lock_unless_occupied(std::unique_lock<mutex> &lock) noexcept;
+
   attempt find_blocker(const command &next);
   void retire_last() noexcept;
   std::uint64_t place_next();
@@ -92,16 +97,18 @@ private:
   pending_reports reports_;
   const owned<pi_queue> handle_;
   const std::uint64_t most_backlog_;
+  const bool may_wait_in_driver_;
 
   mutex mutex_;
   marker_ref last_;
-  /// Whose work is being enqueued, without the lock. Nothing else touches the queue meanwhile.
+  /// Whose work is being enqueued, if that may take long. Nothing else touches the queue meanwhile.
+  /// It changes under both locks.
   command *occupant_ = nullptr;
+  spin_lock occupant_lock_;
   /// Waiting for the whole queue spares an event, until that once holds up another thread's
   /// command.
   bool is_contended_ = false;
   std::atomic<unsigned> whole_waiters_ = 0;
-  std::atomic<std::thread::id> occupier_;
   std::atomic<bool> is_occupied_ = false, is_shared_ = false;
   std::atomic<std::uint64_t> faults_reported_through_ = 0;
 };

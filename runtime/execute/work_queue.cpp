@@ -59,47 +59,73 @@ stream *work_queue::add_stream(owned<pi_queue> native) {
   return streams_[stream_count_++].get();
 }
 
-/// A stream that is still busy when others have drained has a long command, which nothing unrelated
-/// should queue behind.
-stream *work_queue::look_for_drained(std::span<const std::unique_ptr<stream>> candidates) {
+stream *work_queue::try_add_stream() {
+  try {
+    return streams().size() < most_streams ? add_stream({}) : nullptr;
+  } catch (const exception &error) {
+    trace_discovery(std::string("commands share a native queue, since ") + error.what());
+    return nullptr;
+  }
+}
+
+/// Notes that the usual streams are all taken. True if they were last given work long ago.
+bool work_queue::has_paused_while_crowded() noexcept {
+  constexpr std::chrono::milliseconds pause(1);
+  const auto now = std::chrono::steady_clock::now();
+  const bool has_paused = now - last_crowded_at_.load(std::memory_order_relaxed) > pause;
+  last_crowded_at_.store(now, std::memory_order_relaxed);
+  return has_paused;
+}
+
+/// A stream that is still busy when others have drained, or after a pause, has a long command,
+/// which nothing unrelated should queue behind.
+stream *work_queue::look_for_drained(std::span<const std::unique_ptr<stream>> candidates,
+                                     bool has_paused) {
   stream *found = nullptr;
   for (const auto &each : candidates)
     if (each->is_open_to_all() && each->glance()) found = each.get();
-  if (found)
+  if (found || has_paused)
     for (const auto &each : candidates) each->is_slow = each->has_own_work();
   return found;
 }
 
 work_queue::choice work_queue::free_stream(bool may_be_first) {
-  const auto candidates = streams().subspan(may_be_first ? 0 : 1);
+  const std::size_t count = streams().size();
+  const auto candidates = streams().first(count).subspan(may_be_first ? 0 : 1);
   for (const auto &each : candidates)
     if (const std::uint64_t end = each->progress().issued();
         each->progress().has_ended(end) && each->is_open_to_all()) {
       each->is_slow.store(false, std::memory_order_relaxed);
+      if (count >= usual_streams && &each == &candidates.back()) has_paused_while_crowded();
       return {each.get(), end};
     }
-  try {
-    if (stream *added = streams().size() < most_streams ? add_stream({}) : nullptr)
-      return {added, 0};
-  } catch (const exception &error) {
-    trace_discovery(std::string("commands share a native queue, since ") + error.what());
+  if (stream *added = count < usual_streams ? try_add_stream() : nullptr) {
+    has_paused_while_crowded();
+    return {added, 0};
   }
   if (candidates.empty()) return {&first_stream(), stream::any_end};
 
   // Asking the driver costs about as much as a launch, so a long burst does it seldom.
   constexpr std::size_t eager_turns = 64, seldom = 256;
+  const bool has_paused = has_paused_while_crowded();
+  if (has_paused) turns_.store(0, std::memory_order_relaxed);
   const std::size_t turn = turns_.fetch_add(1, std::memory_order_relaxed);
-  if (turn % (turn < eager_turns ? most_streams : seldom) == 0)
-    if (stream *drained = look_for_drained(candidates)) {
-      if (turn < eager_turns) turns_.fetch_add(most_streams - 1, std::memory_order_relaxed);
+  if (turn % (turn < eager_turns ? usual_streams : seldom) == 0)
+    if (stream *drained = look_for_drained(candidates, has_paused)) {
+      if (turn < eager_turns) turns_.fetch_add(usual_streams - 1, std::memory_order_relaxed);
       return {drained, drained->progress().ended()};
     }
-  for (const bool takes_slow : {false, true})
+  const auto next_open = [&](bool takes_slow) -> stream * {
     for (std::size_t step = 0; step < candidates.size(); ++step)
       if (stream &next = *candidates[(turn + step) % candidates.size()];
           next.is_open_to_all() && (takes_slow || !next.is_slow))
-        return {&next, stream::any_end};
-  return {candidates[turn % candidates.size()].get(), stream::any_end};
+        return &next;
+    return nullptr;
+  };
+  if (stream *quick = next_open(false)) return {quick, stream::any_end};
+  if (stream *added = try_add_stream()) return {added, 0};
+  stream *slow = next_open(true);
+  return {slow ? slow : candidates[turn % candidates.size()].get(), stream::any_end};
 }
 
 /// A chain of commands stays on one native queue, where it needs no events.

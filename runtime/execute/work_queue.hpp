@@ -8,6 +8,7 @@
 #include <boost/intrusive/list.hpp>
 
 #include <array>
+#include <chrono>
 
 namespace sycl::detail {
 
@@ -88,13 +89,16 @@ public:
   std::atomic<bool> is_abandoned = false;
 
 private:
-  static constexpr std::size_t most_streams = 8;
+  /// A burst shares the usual ones. More are made while those are taken by long commands.
+  static constexpr std::size_t usual_streams = 8, most_streams = 64;
 
   work_queue(std::shared_ptr<context_impl> context, device_impl &device, async_handler handler,
              settings given);
 
   stream *add_stream(owned<pi_queue> native);
-  stream *look_for_drained(std::span<const std::unique_ptr<stream>> candidates);
+  stream *try_add_stream();
+  bool has_paused_while_crowded() noexcept;
+  stream *look_for_drained(std::span<const std::unique_ptr<stream>> candidates, bool has_paused);
 
   const std::shared_ptr<context_impl> context_;
   device_impl &device_;
@@ -108,6 +112,7 @@ private:
   std::array<std::unique_ptr<stream>, most_streams> streams_;
   std::atomic<std::size_t> stream_count_ = 0;
   std::atomic<std::size_t> turns_ = 0; ///< commands that found no idle stream, since the last wait
+  std::atomic<std::chrono::steady_clock::time_point> last_crowded_at_{};
 
   ranked_mutex<lock_rank::queue_join> join_mutex_;
   command_ref last_join_;

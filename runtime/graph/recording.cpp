@@ -73,6 +73,7 @@ graphs::node recording::add(std::shared_ptr<node_body> body, const queue_impl &q
       throw_error(errc::invalid, "the command groups of a dynamic command group must all follow "
                                  "the same nodes, through their events and their accessors");
   after.merge(awaited);
+  for (const std::size_t earlier : after) vertices_[earlier].has_readers = true;
 
   const std::size_t index = vertices_.size();
   const bool is_recorded = &queue != own_queue.get();
@@ -120,6 +121,7 @@ void recording::add_edge(std::size_t from, std::size_t to) {
   if (from == to || (checks_cycles_ && leads_to(to, from)))
     throw_error(errc::invalid, "the edge would close a cycle in the graph");
   connect(from, to);
+  vertices_[from].has_readers = true;
 }
 
 std::size_t recording::index_of(const graphs::node &node) const {

@@ -40,6 +40,8 @@ public:
   struct vertex {
     std::shared_ptr<node_body> body;
     index_set predecessors, successors;
+    /// Whether a successor needs it to succeed. One that only its queue puts later does not.
+    bool has_readers = false;
   };
   /// Copies one member of a vertex.
   template <typename T> T get(std::size_t index, T vertex::*member) const {

@@ -11,7 +11,9 @@ operation::any runnable_work(const recorded_ref &source) {
   return has_no_items(source->work) ? operation::nothing() : copy_of_work(source);
 }
 
-bool can_be_joined(const recorded_command &next, const device_impl &device) {
+bool can_be_joined(const recorded_command &next, bool has_readers, const device_impl &device) {
+  // No driver sees such a failure, so only the host can stop the readers.
+  if (has_readers && can_fail(next.work)) return false;
   // An empty one with accessors may be an update_host, which wants the data elsewhere.
   return segment::takes(next.work, device) &&
          (next.requirements.empty() || !std::holds_alternative<operation::nothing>(next.work));
@@ -44,20 +46,23 @@ flat_graph::flat_graph(const std::vector<recording::vertex> &vertices) {
     index_list earlier;
     for (const std::uint32_t other : edges[index]) earlier.push_back(place_of[other]);
     const recorded_ref next = vertices[index].body->current();
-    place_of[index] = next->subgraph ? add_subgraph(next->subgraph->plan()->nodes(), earlier)
-                                     : add(next, earlier);
+    const bool is_read = vertices[index].has_readers;
+    place_of[index] = next->subgraph
+                          ? add_subgraph(next->subgraph->plan()->nodes(), earlier, is_read)
+                          : add(next, earlier, is_read);
   }
   drop_implied_edges(after);
 }
 
-std::uint32_t flat_graph::add(recorded_ref command, index_list earlier) {
+std::uint32_t flat_graph::add(recorded_ref command, index_list earlier, bool is_read) {
+  has_readers.push_back(is_read);
   commands.push_back(std::move(command));
   after.push_back(std::move(earlier));
   return commands.size() - 1;
 }
 
 /// Empty nodes at its start and end keep the number of edges from multiplying.
-std::uint32_t flat_graph::add_subgraph(const flat_graph &inner, index_list earlier) {
+std::uint32_t flat_graph::add_subgraph(const flat_graph &inner, index_list earlier, bool is_read) {
   if (earlier.size() > 1 || inner.commands.empty()) earlier = {add(empty_command(), earlier)};
   if (inner.commands.empty()) return earlier.front();
   const std::uint32_t base = commands.size();
@@ -65,7 +70,8 @@ std::uint32_t flat_graph::add_subgraph(const flat_graph &inner, index_list earli
   for (std::uint32_t index = 0; index < inner.commands.size(); ++index) {
     index_list edges = inner.after[index];
     for (std::uint32_t &other : edges) leaves.erase(other += base);
-    leaves.insert(add(inner.commands[index], edges.empty() ? earlier : edges));
+    leaves.insert(add(inner.commands[index], edges.empty() ? earlier : edges,
+                      is_read || inner.has_readers[index]));
   }
   return leaves.size() == 1 ? *leaves.begin()
                             : add(empty_command(), {leaves.begin(), leaves.end()});
@@ -74,9 +80,9 @@ std::uint32_t flat_graph::add_subgraph(const flat_graph &inner, index_list earli
 run_plan::run_plan(const std::shared_ptr<context_impl> &context, const device_impl &device,
                    flat_graph nodes, const run_plan *replaced)
     : context_(context), nodes_(std::move(nodes)) {
-  std::vector<bool> is_lone;
-  is_lone.reserve(nodes_.commands.size());
-  for (const auto &each : nodes_.commands) is_lone.push_back(!can_be_joined(*each, device));
+  std::vector<bool> is_lone(nodes_.commands.size());
+  for (std::size_t node = 0; node < is_lone.size(); ++node)
+    is_lone[node] = !can_be_joined(*nodes_.commands[node], nodes_.has_readers[node], device);
   for (graph_step &shape : partition(nodes_.after, is_lone)) {
     const step *before = replaced && steps_.size() < replaced->steps_.size() &&
                                  replaced->steps_[steps_.size()].shape.nodes == shape.nodes

@@ -1,7 +1,8 @@
 // A finalized graph as the commands that each of its runs submits. It never changes.
 //
 // Nodes that a native queue can take unaided are joined into segments. Each of the rest, such as a
-// host task, is an ordinary command, which waits only for what the graph's edges say.
+// host task or a kernel whose failure must stop its readers, is an ordinary command, which waits
+// only for what the graph's edges say.
 #pragma once
 
 #include <runtime/execute/host_call.hpp>
@@ -18,12 +19,13 @@ struct flat_graph {
 
   std::vector<recorded_ref> commands;
   edge_lists after;
+  std::vector<bool> has_readers; ///< see recording::vertex
   /// By the index of a recording's node: its place here, or that of a subgraph's end.
   index_list place_of;
 
 private:
-  std::uint32_t add(recorded_ref command, index_list earlier);
-  std::uint32_t add_subgraph(const flat_graph &inner, index_list earlier);
+  std::uint32_t add(recorded_ref command, index_list earlier, bool is_read = false);
+  std::uint32_t add_subgraph(const flat_graph &inner, index_list earlier, bool is_read);
 };
 
 class run_plan {

@@ -143,8 +143,7 @@ void queue_impl::enter(const command_ref &next, barrier_kind barrier,
   enter_prepared(next, needs, pending, is_users_own);
 }
 
-void queue_impl::catch_up_natively() {
-  const command_ref last = work_->newest_open();
+void queue_impl::catch_up_natively(const command_ref &last) {
   for (command_ref first; last && !last->has_left_the_graph() && (first = work_->oldest_open());)
     if (!try_wait_until_issued(*first, is_device_work)) return;
 }

@@ -49,8 +49,8 @@ public:
              submission &pending, bool is_users_own = true);
 
   /// A command may be parked until an earlier kernel's report has been read. The user's own native
-  /// calls would overtake it, so whoever has the native queue waits for that.
-  void catch_up_natively();
+  /// calls would overtake it, so whoever has the native queue waits for that, up to `last`.
+  void catch_up_natively(const command_ref &last);
 
 private:
   void follow_in_order(command &next);

@@ -27,7 +27,7 @@ enum class lock_rank : unsigned char {
   observer,
   registry, ///< the program's object files
   object,   ///< one of those
-  stream,   ///< the enqueuing on one native queue
+  stream,   ///< the enqueuing on one native queue; see stream::lock_unless_occupied
   leaf      ///< nothing else is taken under one of these
 };
 
@@ -59,6 +59,11 @@ public:
   void lock() noexcept {
     note_locking(Rank, key_);
     mutex_.lock();
+  }
+  bool try_lock() noexcept {
+    if (!mutex_.try_lock()) return false;
+    note_locking(Rank, key_);
+    return true;
   }
   void unlock() noexcept {
     const std::uint64_t key = key_; // another thread may destroy it at once

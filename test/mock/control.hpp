@@ -9,6 +9,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 
 namespace mock {
@@ -31,6 +32,8 @@ struct control {
   std::atomic<void (*)()> builds = nullptr;
   /// The next kernel to run faults instead.
   std::atomic<bool> faults_next_kernel = false;
+  /// A launch waits while its queue holds this many jobs, and counts itself meanwhile.
+  std::atomic<std::size_t> queue_room = SIZE_MAX, waiting_launches = 0;
   /// Allocations past this many bytes in all are refused.
   std::atomic<std::size_t> memory_bytes = 1U << 30;
 };

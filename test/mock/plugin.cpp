@@ -96,7 +96,7 @@ void devices_get(const pi_device **devices, uint32_t *count) {
     info.type = PI_DEVICE_GPU;
     constexpr pi_feature own[] = {PI_FEATURE_GRAPHS, PI_FEATURE_BLOCKING_PAGEABLE_COPY,
                                   PI_FEATURE_USM_HOST};
-    info.features = PI_FEATURE_USM_DEVICE | own[index];
+    info.features = PI_FEATURE_USM_DEVICE | PI_FEATURE_ENQUEUING_MAY_WAIT | own[index];
     if (control.must_drain_at_exit) info.features |= PI_FEATURE_MUST_DRAIN_AT_EXIT;
     info.compute_units = info.max_work_group_size = info.sub_group_sizes[0] = 1;
     std::fill_n(info.max_work_item_sizes, 3, 1);
@@ -222,7 +222,20 @@ std::function<void()> work_of(pi_context context, const pi_fill &fill) {
   };
 }
 
+void wait_for_room(pi_queue queue) {
+  const std::size_t room = control.queue_room;
+  if (room == SIZE_MAX) return;
+  mock::point goal = the().end_of(queue->work);
+  if (goal.position < room) return;
+  goal.position -= room - 1;
+  if (the().reach(goal, effort::what_can_run)) return;
+  ++control.waiting_launches;
+  the().reach(goal, effort::all);
+  --control.waiting_launches;
+}
+
 void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch) {
+  wait_for_room(queue);
   const auto run = [work = work_of(queue->context, kernel, *launch), own = queue->work.get()] {
     if (control.faults_next_kernel.exchange(false))
       own->fault_at = own->completed + 1;

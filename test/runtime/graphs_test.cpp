@@ -75,6 +75,49 @@ TEST(an_update, leaves_the_runs_that_are_still_parked_as_they_were) {
   }
 }
 
+TEST(a_node_that_fails, stops_the_kernels_that_read_it_or_have_an_edge_from_it) {
+  for (const sycl::device &device : mock_devices()) {
+    error_log log;
+    sycl::queue queue(device, log.handler(), in_order);
+    std::atomic<int> runs = 0;
+    const extras failing{.fails = true}, counted{.runs = &runs};
+    const box row{{1, 16}};
+    grid first(row.extent), second(row.extent), third(row.extent);
+    const auto expect_stop = [&](const auto &build) {
+      graphs::command_graph graph(queue, graphs::property::graph::assume_buffer_outlives_graph());
+      build(graph);
+      queue.ext_oneapi_graph(graph.finalize());
+      queue.wait_and_throw();
+      EXPECT_EQ(runs.exchange(0), 0);
+      EXPECT_EQ(std::ranges::count(std::exchange(log.codes, {}), sycl::errc::kernel), 1);
+    };
+    expect_stop([&](auto &graph) {
+      graph.add(mixing(nullptr, 2, counted), after(graph.add(mixing(nullptr, 1, failing))));
+    });
+    expect_stop([&](auto &graph) {
+      graphs::node reader = graph.add(mixing(nullptr, 2, counted));
+      graphs::node writer = graph.add(mixing(nullptr, 1, failing));
+      graph.make_edge(writer, reader);
+    });
+    expect_stop([&](auto &graph) {
+      graphs::command_graph inner(queue);
+      inner.add(mixing(nullptr, 1, failing));
+      const auto part = inner.finalize();
+      graph.add(mixing(nullptr, 2, counted),
+                after(graph.add([&](sycl::handler &h) { h.ext_oneapi_graph(part); })));
+    });
+    expect_stop([&](auto &graph) {
+      graph.begin_recording(queue);
+      queue.submit(
+          [&](sycl::handler &h) { add_mixing_kernel(h, first, row, second, row, true, failing); });
+      queue.submit(mixing(nullptr, 1));
+      queue.submit(
+          [&](sycl::handler &h) { add_mixing_kernel(h, second, row, third, row, true, counted); });
+      graph.end_recording();
+    });
+  }
+}
+
 TEST(a_run_that_fails, stops_its_later_steps_and_leaves_the_next_run_alone) {
   for (const sycl::device &device : mock_devices()) {
     error_log log;

@@ -2,6 +2,7 @@
 #include "mock_kernel.hpp"
 
 #include <latch>
+#include <list>
 
 namespace {
 
@@ -69,6 +70,82 @@ TEST(short_commands, keep_clear_of_a_long_one_in_an_out_of_order_queue) {
   sycl::event::wait(
       tabulate(1000, [&](std::size_t) { return mix_usm(queue, nullptr, 1, {.runs = &runs}); }));
   EXPECT_EQ(runs, 1000);
+}
+
+TEST(short_commands, keep_clear_of_more_long_ones_than_a_queue_usually_runs) {
+  sycl::queue queue(mock_devices()[0]);
+  std::list<long_kernel> running;
+  for (int round = 0; round < 3; ++round) {
+    for (int added = 0; added < 12; ++added) running.emplace_back(queue);
+    std::this_thread::sleep_for(std::chrono::milliseconds(2)); // what makes them count as long
+    mix_usm(queue, nullptr, 1).wait();
+  }
+  EXPECT_EQ(status_of(running.front().event), status::running);
+  for (long_kernel &each : running) each.gate = true;
+}
+
+TEST(a_kernel, keeps_clear_of_many_native_commands_that_are_being_enqueued) {
+  constexpr int count = 12;
+  sycl::queue queue(mock_devices()[0]);
+  std::latch have_begun(count), may_end(1);
+  const auto submit = [&] {
+    queue.submit([&](sycl::handler &h) {
+      h.ext_codeplay_enqueue_native_command([&](const sycl::interop_handle &) {
+        have_begun.count_down();
+        may_end.wait();
+      });
+    });
+  };
+  std::array<std::jthread, count> submitters;
+  for (std::jthread &each : submitters) each = std::jthread(submit);
+  have_begun.wait();
+  std::atomic<int> runs = 0;
+  mix_usm(queue, nullptr, 1, {.runs = &runs}).wait();
+  EXPECT_EQ(runs, 1);
+  may_end.count_down();
+}
+
+struct a_full_driver_queue : testing::Test {
+  static constexpr int room = 600;
+  a_full_driver_queue() { mock_control().queue_room = room; }
+  ~a_full_driver_queue() override { mock_control().queue_room = SIZE_MAX; }
+
+  void overfill() {
+    for (int launch = 0; launch < 2 * room; ++launch) mix_usm(queue, nullptr, 1, {.runs = &runs});
+  }
+  void finish() {
+    first.end();
+    queue.wait();
+  }
+
+  sycl::queue queue{mock_devices()[0], in_order}, other{mock_devices()[0]};
+  long_kernel first{queue};
+  std::atomic<int> runs = 0;
+};
+
+TEST_F(a_full_driver_queue, holds_up_only_the_thread_that_launches_into_it) {
+  std::thread launcher([&] { overfill(); });
+  while (mock_control().waiting_launches == 0) std::this_thread::yield();
+  sycl::free(sycl::malloc_device(1, other), other);
+  mix_usm(other, nullptr, 1).wait();
+  EXPECT_EQ(status_of(first.event), status::running);
+  EXPECT_FALSE(queue.ext_oneapi_empty());
+  first.gate = true;
+  launcher.join();
+  finish();
+  EXPECT_EQ(runs, 2 * room);
+}
+
+TEST_F(a_full_driver_queue, holds_up_no_thread_that_only_lets_parked_launches_go) {
+  grid values(row.extent);
+  {
+    const sycl::host_accessor held(values);
+    queue.submit([&](sycl::handler &h) { h.fill(sycl::accessor(values, h), 3U); });
+    overfill();
+  }
+  EXPECT_EQ(runs, 0);
+  finish();
+  EXPECT_EQ(runs, 2 * room);
 }
 
 TEST(a_barrier_with_a_list, waits_for_nothing_else_in_its_queue) {
