@@ -25,6 +25,32 @@ static_assert(parts::is_fixed_topology_group_v<sycl::group<2>> &&
               !parts::is_fixed_topology_group_v<int> &&
               !parts::is_user_constructed_group_v<sycl::sub_group>);
 
+static_assert(parts::is_fixed_topology_group_v<parts::root_group<2>> &&
+              !parts::is_user_constructed_group_v<parts::root_group<2>>);
+
+/// Whether a group can be divided into fragments, into chunks of `Size`, and into a tangle.
+template <typename Group, std::size_t Size = 2> constexpr std::array<bool, 3> divisions() {
+  constexpr std::array now{requires(Group g) { parts::binary_partition(g, true); },
+                           requires(Group g) { parts::chunked_partition<Size>(g); },
+                           requires(Group g) { parts::entangle(g); }};
+  static_assert(now == std::array{requires(Group g) { parts::get_ballot_group(g, true); },
+                                  requires(Group g) { parts::get_fixed_size_group<Size>(g); },
+                                  requires(Group g) { parts::get_tangle_group(g); }});
+  return now;
+}
+
+TEST(a_group, is_divided_only_in_the_ways_that_suit_its_kind) {
+  using sycl::sub_group;
+  EXPECT_EQ(divisions<sub_group>(), (std::array{true, true, true}));
+  EXPECT_EQ((divisions<sub_group, 3>()), (std::array{true, false, true}));
+  EXPECT_EQ((divisions<sub_group, 0>()), (std::array{true, false, true}));
+  EXPECT_EQ(divisions<parts::fragment<sub_group>>(), (std::array{true, false, false}));
+  EXPECT_EQ(divisions<parts::opportunistic_group>(), (std::array{true, false, false}));
+  EXPECT_EQ((divisions<parts::chunk<4, sub_group>>()), (std::array{false, true, false}));
+  EXPECT_EQ(divisions<parts::tangle<sub_group>>(), (std::array{false, false, false}));
+  EXPECT_EQ(divisions<sycl::group<1>>(), (std::array{false, false, false}));
+}
+
 bool has_width(const sycl::queue &queue, std::size_t width) {
   // NVIDIA's OpenCL fails a kernel in which only part of a warp comes to a collective.
   if (queue.get_backend() == sycl::backend::opencl && queue.get_device().is_gpu()) return false;

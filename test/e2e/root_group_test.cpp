@@ -113,6 +113,17 @@ TEST(a_root_barrier, does_not_wait_for_a_work_item_that_failed_and_works_again_a
   EXPECT_EQ(values.read(), after_launches(items, 1));
 }
 
+TEST(a_root_group, is_the_same_however_it_is_reached) {
+  sycl::queue queue;
+  test::device_array<int> out(queue, 4);
+  queue.parallel_for(sycl::nd_range<1>(4, 2), [to = out.data](sycl::nd_item<1> item) {
+    const auto own = item.ext_oneapi_get_root_group(),
+               current = syclex::this_work_item::get_root_group<1>();
+    to[item.get_global_id(0)] = (own == current) + 2 * (own != current);
+  });
+  EXPECT_EQ(out.read(), std::vector(4, 1));
+}
+
 TEST(a_root_group, tells_positions_in_a_launch_of_any_size) {
   sycl::queue queue;
   const sycl::range<2> size(6, 40), local(2, 20);

@@ -57,6 +57,9 @@ namespace detail {
 
 struct user_constructed_group {};
 
+template <std::size_t Size>
+inline constexpr bool is_chunk_size = Size > 0 && (Size & (Size - 1)) == 0;
+
 /// Part number `index` of the `count` into which a parent group was divided.
 template <typename Lanes> class sub_group_part : public user_constructed_group {
 public:
@@ -101,6 +104,8 @@ template <typename Group> Group present_lanes() noexcept {
 
 namespace ext::oneapi::experimental {
 
+template <int Dimensions> class root_group;
+
 template <typename ParentGroup> class fragment : public sycl::detail::scattered_part {
   using sub_group_part::sub_group_part;
 };
@@ -112,8 +117,7 @@ template <typename ParentGroup> class tangle : public sycl::detail::scattered_pa
 template <std::size_t ChunkSize, typename ParentGroup>
 class chunk
     : public sycl::detail::sub_group_part<sycl::detail::collectives::adjacent_lanes<ChunkSize>> {
-  static_assert(ChunkSize > 0 && (ChunkSize & (ChunkSize - 1)) == 0,
-                "the size of a chunk is a power of two");
+  static_assert(sycl::detail::is_chunk_size<ChunkSize>, "the size of a chunk is a power of two");
   using chunk::sub_group_part::sub_group_part;
 
 public:
@@ -139,12 +143,33 @@ inline constexpr bool is_user_constructed_group_v = is_user_constructed_group<T>
 template <typename T>
 struct is_fixed_topology_group
     : std::bool_constant<is_group_v<T> && !is_user_constructed_group_v<T>> {};
+template <int Dimensions>
+struct is_fixed_topology_group<root_group<Dimensions>> : std::true_type {};
 template <typename T>
 inline constexpr bool is_fixed_topology_group_v = is_fixed_topology_group<T>::value;
 
-template <typename ParentGroup>
-sycl::detail::if_sub_group<ParentGroup, fragment<ParentGroup>> binary_partition(ParentGroup parent,
-                                                                                bool predicate) {
+} // namespace ext::oneapi::experimental
+
+namespace detail {
+
+// The parents that each way of dividing takes.
+template <typename Group>
+inline constexpr bool has_fragments =
+    std::is_same_v<Group, sub_group> ||
+    std::is_same_v<Group, ext::oneapi::experimental::opportunistic_group>;
+template <typename Parent>
+inline constexpr bool has_fragments<ext::oneapi::experimental::fragment<Parent>> = true;
+
+template <typename Group> inline constexpr bool has_chunks = std::is_same_v<Group, sub_group>;
+template <std::size_t Size, typename Parent>
+inline constexpr bool has_chunks<ext::oneapi::experimental::chunk<Size, Parent>> = true;
+
+} // namespace detail
+
+namespace ext::oneapi::experimental {
+
+template <typename ParentGroup, sycl::detail::when<sycl::detail::has_fragments<ParentGroup>> = 0>
+fragment<ParentGroup> binary_partition(ParentGroup parent, bool predicate) {
   namespace collectives = sycl::detail::collectives;
   __spoke_sub_group_barrier();
   const std::uint64_t yes = __spoke_ballot(predicate), no = __spoke_ballot(!predicate);
@@ -153,11 +178,10 @@ sycl::detail::if_sub_group<ParentGroup, fragment<ParentGroup>> binary_partition(
       std::uint32_t{predicate}, 2u);
 }
 
-template <std::size_t ChunkSize, typename ParentGroup>
-sycl::detail::if_sub_group<ParentGroup, chunk<ChunkSize, ParentGroup>>
-chunked_partition(ParentGroup parent) {
-  static_assert(!std::is_base_of_v<sycl::detail::scattered_part, ParentGroup>,
-                "only a sub_group or a chunk can be divided into chunks");
+template <std::size_t ChunkSize, typename ParentGroup,
+          sycl::detail::when<sycl::detail::has_chunks<ParentGroup> &&
+                             sycl::detail::is_chunk_size<ChunkSize>> = 0>
+chunk<ChunkSize, ParentGroup> chunked_partition(ParentGroup parent) {
   // Widths are constants to each target, so this costs nothing where it holds.
   const bool fits = ChunkSize <= sycl::detail::collectives::lanes_of(parent).width();
   assert(fits && "a chunk is larger than its parent: give the kernel a reqd_sub_group_size");
@@ -189,14 +213,18 @@ template <std::size_t PartitionSize, typename ParentGroup>
 using fixed_size_group = chunk<PartitionSize, ParentGroup>;
 template <typename ParentGroup> using tangle_group = tangle<ParentGroup>;
 
-template <typename Group> ballot_group<Group> get_ballot_group(Group group, bool predicate) {
+template <typename Group>
+auto get_ballot_group(Group group, bool predicate)
+    -> decltype(experimental::binary_partition(group, predicate)) {
   return experimental::binary_partition(group, predicate);
 }
 template <std::size_t PartitionSize, typename Group>
-fixed_size_group<PartitionSize, Group> get_fixed_size_group(Group group) {
+auto get_fixed_size_group(Group group)
+    -> decltype(experimental::chunked_partition<PartitionSize>(group)) {
   return experimental::chunked_partition<PartitionSize>(group);
 }
-template <typename Group> tangle_group<Group> get_tangle_group(Group group) {
+template <typename Group>
+auto get_tangle_group(Group group) -> decltype(experimental::entangle(group)) {
   return experimental::entangle(group);
 }
 

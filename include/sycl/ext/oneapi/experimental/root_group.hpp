@@ -72,6 +72,9 @@ public:
     return get_range<Scope>().size();
   }
 
+  friend bool operator==(const root_group &, const root_group &) noexcept { return true; }
+  friend bool operator!=(const root_group &, const root_group &) noexcept { return false; }
+
 private:
   friend struct sycl::detail::builder;
   constexpr explicit root_group(sycl::detail::calling_item) noexcept {}
