@@ -46,6 +46,13 @@ template <typename T, typename Properties>
 using device_global = ext::oneapi::experimental::device_global<T, Properties>;
 template <typename Values> using properties = ext::oneapi::experimental::properties<Values>;
 
+/// What a device_global's host_access allows. Defined with that property.
+template <typename Properties> struct host_rights;
+template <typename Properties, bool Allowed = true>
+using if_host_reads = std::enable_if_t<host_rights<Properties>::reads == Allowed, int>;
+template <typename Properties, bool Allowed = true>
+using if_host_writes = std::enable_if_t<host_rights<Properties>::writes == Allowed, int>;
+
 template <typename T> using innermost = std::remove_const_t<std::remove_all_extents_t<T>>;
 /// How many of those a `T` has.
 template <typename T> inline constexpr std::size_t innermost_count = 1;
@@ -63,6 +70,15 @@ template <typename T> constexpr std::size_t bytes_of(std::size_t count) noexcept
 #define SPOKE_ACCESSOR_PARAMETERS(X)                                                               \
   typename X##T, int X##Dims, access_mode X##Mode, target X##Target, access::placeholder X##Holder
 #define SPOKE_ACCESSOR(X) const accessor<X##T, X##Dims, X##Mode, X##Target, X##Holder> &
+
+// The copies that host_access forbids. Without these, an array would convert to a plain pointer.
+#define SPOKE_FORBIDDEN_GLOBAL_COPIES                                                              \
+  template <typename T, typename Properties, detail::if_host_writes<Properties, false> = 0,        \
+            typename... Rest>                                                                      \
+  void memcpy(detail::device_global<T, Properties> &, const void *, const Rest &...) = delete;     \
+  template <typename T, typename Properties, detail::if_host_reads<Properties, false> = 0,         \
+            typename... Rest>                                                                      \
+  void memcpy(void *, const detail::device_global<T, Properties> &, const Rest &...) = delete;
 
 class SPOKE_VISIBLE handler {
 public:
@@ -261,28 +277,29 @@ public:
 
   // Extensions
 
-  template <typename T, typename Properties>
+  template <typename T, typename Properties, detail::if_host_writes<Properties> = 0>
   void memcpy(detail::device_global<T, Properties> &dest, const void *src,
               std::size_t numBytes = sizeof(T), std::size_t offset = 0) {
     memcpy(global_address(&dest, sizeof(T), alignof(T), offset, numBytes), src, numBytes);
   }
-  template <typename T, typename Properties>
+  template <typename T, typename Properties, detail::if_host_reads<Properties> = 0>
   void memcpy(void *dest, const detail::device_global<T, Properties> &src,
               std::size_t numBytes = sizeof(T), std::size_t offset = 0) {
     memcpy(dest, global_address(&src, sizeof(T), alignof(T), offset, numBytes), numBytes);
   }
-  template <typename T, typename Properties>
+  template <typename T, typename Properties, detail::if_host_writes<Properties> = 0>
   void copy(const detail::innermost<T> *src, detail::device_global<T, Properties> &dest,
             std::size_t count = detail::innermost_count<T>, std::size_t startIndex = 0) {
     memcpy(dest, src, detail::bytes_of<detail::innermost<T>>(count),
            detail::bytes_of<detail::innermost<T>>(startIndex));
   }
-  template <typename T, typename Properties>
+  template <typename T, typename Properties, detail::if_host_reads<Properties> = 0>
   void copy(const detail::device_global<T, Properties> &src, detail::innermost<T> *dest,
             std::size_t count = detail::innermost_count<T>, std::size_t startIndex = 0) {
     memcpy(dest, src, detail::bytes_of<detail::innermost<T>>(count),
            detail::bytes_of<detail::innermost<T>>(startIndex));
   }
+  SPOKE_FORBIDDEN_GLOBAL_COPIES
 
   // Widths and pitches count elements. A width beyond a pitch throws errc::invalid.
   void ext_oneapi_memcpy2d(void *dest, std::size_t destPitch, const void *src, std::size_t srcPitch,

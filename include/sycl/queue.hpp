@@ -225,34 +225,35 @@ public:
 
   // Extensions
 
-  template <typename T, typename Properties>
+  template <typename T, typename Properties, detail::if_host_writes<Properties> = 0>
   event memcpy(detail::device_global<T, Properties> &dest, const void *src,
                std::size_t numBytes = sizeof(T), std::size_t offset = 0, events depEvents = {},
                SPOKE_CALLER) {
     return after(depEvents, where,
                  [&](handler &group) { group.memcpy(dest, src, numBytes, offset); });
   }
-  template <typename T, typename Properties>
+  template <typename T, typename Properties, detail::if_host_reads<Properties> = 0>
   event memcpy(void *dest, const detail::device_global<T, Properties> &src,
                std::size_t numBytes = sizeof(T), std::size_t offset = 0, events depEvents = {},
                SPOKE_CALLER) {
     return after(depEvents, where,
                  [&](handler &group) { group.memcpy(dest, src, numBytes, offset); });
   }
-  template <typename T, typename Properties>
+  template <typename T, typename Properties, detail::if_host_writes<Properties> = 0>
   event copy(const detail::innermost<T> *src, detail::device_global<T, Properties> &dest,
              std::size_t count = detail::innermost_count<T>, std::size_t startIndex = 0,
              events depEvents = {}, SPOKE_CALLER) {
     return memcpy(dest, src, detail::bytes_of<detail::innermost<T>>(count),
                   detail::bytes_of<detail::innermost<T>>(startIndex), depEvents, where);
   }
-  template <typename T, typename Properties>
+  template <typename T, typename Properties, detail::if_host_reads<Properties> = 0>
   event copy(const detail::device_global<T, Properties> &src, detail::innermost<T> *dest,
              std::size_t count = detail::innermost_count<T>, std::size_t startIndex = 0,
              events depEvents = {}, SPOKE_CALLER) {
     return memcpy(dest, src, detail::bytes_of<detail::innermost<T>>(count),
                   detail::bytes_of<detail::innermost<T>>(startIndex), depEvents, where);
   }
+  SPOKE_FORBIDDEN_GLOBAL_COPIES
 
   SPOKE_API event ext_oneapi_memcpy2d(void *dest, std::size_t destPitch, const void *src,
                                       std::size_t srcPitch, std::size_t width, std::size_t height,

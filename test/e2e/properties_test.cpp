@@ -83,7 +83,7 @@ TEST(a_work_group_size, from_a_function_object_binds_it_beside_its_attributes_an
   EXPECT_NE(attributes.find("work_group_size_hint(2,4)"), std::string::npos) << attributes;
 }
 
-TEST(a_work_group_size, binds_reductions_and_hierarchical_kernels_but_no_plain_range) {
+TEST(a_work_group_size, binds_reductions_and_hierarchical_kernels_but_no_reduction_over_a_range) {
   sycl::queue queue{sycl::property::queue::in_order()};
   device_array<int> sums(queue, 3);
   const ex::properties of_eight{ex::work_group_size<8>, ex::work_group_size_hint<8>};
@@ -109,6 +109,23 @@ TEST(a_work_group_size, binds_reductions_and_hierarchical_kernels_but_no_plain_r
   queue.submit(
       [&](sycl::handler &h) { h.parallel_for_work_group(sycl::range(1), of_eight, tell_size); });
   EXPECT_EQ(sums.read(), (std::vector{32, 2002, 8}));
+}
+
+TEST(a_work_group_size, is_an_attribute_of_a_kernel_over_a_range_too) {
+  sycl::queue queue;
+  device_array<int> out(queue, 35);
+  queue.parallel_for<class numbering>(sycl::range(5, 7), ex::properties{ex::work_group_size<2, 4>},
+                                      [to = out.data](sycl::item<2> item) {
+                                        to[item.get_linear_id()] +=
+                                            static_cast<int>(item.get_linear_id());
+                                      });
+  EXPECT_EQ(out.read(), tabulate(35, [](int i) { return i; }));
+  EXPECT_EQ(attributes_of<class numbering>(queue), "reqd_work_group_size(2,4)");
+  EXPECT_EQ(error_of([&] {
+              queue.parallel_for(4, ex::properties{ex::work_group_size<1 << 20>},
+                                 [](sycl::id<1>) {});
+            }),
+            sycl::errc::kernel_not_supported);
 }
 
 /// Its `get` is not const, as in the specification's example.
@@ -233,6 +250,59 @@ TEST(a_device_global, tells_its_properties_and_may_start_as_a_copy_of_another) {
   EXPECT_EQ(error_of([&] { queue.copy(weights, copied.data(), 2, 3); }), sycl::errc::invalid);
   EXPECT_EQ(error_of([&] { queue.copy(weights, copied.data(), SIZE_MAX / 4 + 2); }),
             sycl::errc::invalid);
+}
+
+/// Whether a queue or a handler can copy to an array with these properties, and from it.
+template <typename Target, auto... Values> constexpr std::array<bool, 2> copies_with() {
+  using variable = ex::device_global<int[2], decltype(ex::properties{Values...})>;
+  constexpr std::array typed{requires(Target &t, variable &v, int *p) { t.copy(p, v); },
+                             requires(Target &t, variable &v, int *p) { t.copy(v, p); }};
+  static_assert(typed ==
+                std::array{requires(Target &t, variable &v, int *p) { t.memcpy(v, p, 4); },
+                           requires(Target &t, variable &v, int *p) { t.memcpy(p, v, 4); }});
+  return typed;
+}
+
+template <typename Target> void expect_copies_as_host_access_allows() {
+  EXPECT_EQ(copies_with<Target>(), (std::array{true, true}));
+  EXPECT_EQ((copies_with<Target, ex::host_access_read_write>()), (std::array{true, true}));
+  EXPECT_EQ((copies_with<Target, ex::host_access_read>()), (std::array{false, true}));
+  EXPECT_EQ((copies_with<Target, ex::init_mode_reset, ex::host_access_write>()),
+            (std::array{true, false}));
+  EXPECT_EQ((copies_with<Target, ex::host_access_none>()), (std::array{false, false}));
+}
+
+TEST(a_device_global, is_copied_only_as_its_host_access_allows) {
+  expect_copies_as_host_access_allows<sycl::queue>();
+  expect_copies_as_host_access_allows<sycl::handler>();
+  float read = 0;
+  sycl::queue().copy(converted_seed, &read).wait_and_throw();
+  EXPECT_EQ(read, 3);
+}
+
+struct point {
+  int x, y;
+};
+struct registry {
+  static inline ex::device_global<point[2]> corners{point{1, 2}, point{3, 4}};
+  static inline ex::device_global<point *> chosen;
+};
+
+template <typename T> constexpr bool has_subscript = requires(ex::device_global<T> &v) { v[0]; };
+template <typename Key>
+constexpr bool is_asked_for = requires { decltype(same_seed)::has_property<Key>(); };
+
+TEST(a_device_global, has_the_operators_of_its_value_and_only_its_own_properties) {
+  static_assert(has_subscript<int[2]> && has_subscript<int *> && !has_subscript<int>);
+  static_assert(is_asked_for<ex::host_access_key> && !is_asked_for<ex::sub_group_size_key>);
+  sycl::queue queue{sycl::property::queue::in_order()};
+  device_array<int> out(queue, 1);
+  queue.single_task([] { registry::chosen = &registry::corners[1]; });
+  queue.single_task([to = out.data] {
+    *to = 100 * std::as_const(registry::corners)[0].y + 10 * registry::chosen->x +
+          registry::chosen[0].y;
+  });
+  EXPECT_EQ(out.read().front(), 234);
 }
 
 } // namespace

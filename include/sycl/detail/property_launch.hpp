@@ -133,17 +133,22 @@ private:
     }
   }
 
-  /// The value of work_group_size, or no_properties. It does not bind a launch over a range, whose
-  /// kernel sees no work-groups, and whose reductions choose their own.
-  template <typename Space, typename... Values> static constexpr auto required_size() {
+  /// The value of work_group_size that becomes the kernel's attribute, or no_properties. Reductions
+  /// over a range choose their own work-groups, which the attribute would refuse.
+  template <typename Space, bool Reduces, typename... Values>
+  static constexpr auto required_size() {
     using key = syclex::work_group_size_key;
-    if constexpr (group_dimensions<Space> == 0 || occurrences<key, key_of<Values>...> == 0) {
+    if constexpr (occurrences<key, key_of<Values>...> == 0 ||
+                  (Reduces && group_dimensions<Space> == 0)) {
       return no_properties();
     } else {
       constexpr auto size = constant_with_key<key, Values...>();
-      static_assert(size.dimensions == group_dimensions<Space>,
+      static_assert(group_dimensions<Space> == 0 || size.dimensions == group_dimensions<Space>,
                     "work_group_size must have a size for each dimension of the launch");
-      return size;
+      if constexpr (group_dimensions<Space> != 0 || std::is_same_v<Space, range<size.dimensions>>)
+        return size;
+      else
+        return no_properties();
     }
   }
 
@@ -156,7 +161,7 @@ private:
     static_assert(
         ((occurrences<key_of<Given>, key_of<Own>...> == occurrences<Given, Own...>) && ...),
         "the launch and the function object give one property different values");
-    using size = decltype(required_size<Space, Given..., Own...>());
+    using size = decltype(required_size<Space, (sizeof...(Reductions) > 0), Given..., Own...>());
     const Space space = detail::with_required_size(asked, size());
     (launch_effect<key_of<Given>>::apply(commands, space,
                                          given.template get_property<key_of<Given>>()),

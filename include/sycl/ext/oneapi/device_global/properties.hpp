@@ -1,10 +1,10 @@
-// The properties of a device_global. None has an effect: two allow what every variable here already
-// does, and the others are for FPGAs.
+// The properties of a device_global. They limit what compiles, and change nothing at run time.
 #pragma once
 
 #include <sycl/ext/oneapi/properties/properties.hpp>
 
-namespace sycl::ext::oneapi::experimental {
+namespace sycl {
+namespace ext::oneapi::experimental {
 
 template <typename T, typename Properties> class device_global;
 
@@ -35,4 +35,22 @@ struct is_property_key_of<Key, device_global<T, Properties>>
     : std::bool_constant<sycl::detail::occurrences<Key, device_image_scope_key, host_access_key,
                                                    init_mode_key, implement_in_csr_key> != 0> {};
 
-} // namespace sycl::ext::oneapi::experimental
+} // namespace ext::oneapi::experimental
+
+namespace detail {
+
+template <typename Properties> struct host_rights;
+template <typename... Values>
+struct host_rights<ext::oneapi::experimental::properties<property_set<Values...>>> {
+  using kind = ext::oneapi::experimental::host_access_enum;
+  template <kind Kind>
+  static constexpr bool is =
+      occurrences<ext::oneapi::experimental::host_access_key::value_t<Kind>, Values...> != 0;
+
+  static constexpr bool reads = !is<kind::write> && !is<kind::none>;
+  static constexpr bool writes = !is<kind::read> && !is<kind::none>;
+};
+template <typename Properties> struct host_rights<const Properties> : host_rights<Properties> {};
+
+} // namespace detail
+} // namespace sycl

@@ -73,10 +73,12 @@ public:
   device_global(const device_global &&) = delete;
   device_global &operator=(const device_global &) = delete;
 
-  template <typename Key> static constexpr bool has_property() {
+  template <typename Key, sycl::detail::when<is_property_key_of_v<Key, device_global>> = 0>
+  static constexpr bool has_property() {
     return Properties::template has_property<Key>();
   }
-  template <typename Key> static constexpr auto get_property() {
+  template <typename Key, sycl::detail::when<has_property<Key>()> = 0>
+  static constexpr auto get_property() {
     return Properties::template get_property<Key>();
   }
 
@@ -99,8 +101,15 @@ public:
     return *this;
   }
 
-  decltype(auto) operator[](std::ptrdiff_t index) noexcept { return get()[index]; }
-  decltype(auto) operator[](std::ptrdiff_t index) const noexcept { return get()[index]; }
+  template <typename U = T>
+  auto operator[](std::ptrdiff_t index) noexcept -> decltype(std::declval<U &>()[index]) {
+    return get()[index];
+  }
+  template <typename U = T>
+  auto operator[](std::ptrdiff_t index) const noexcept
+      -> decltype(std::declval<const U &>()[index]) {
+    return get()[index];
+  }
   T &operator->() noexcept { return get(); }
   const T &operator->() const noexcept { return get(); }
 
