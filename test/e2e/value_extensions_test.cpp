@@ -134,6 +134,27 @@ TEST(bfloat16, has_math_functions_for_scalars_vecs_swizzles_and_marrays) {
   EXPECT_EQ(experimental::isnan(sycl::vec<bfloat16, 2>(1, NAN))[1], -1);
 }
 
+template <typename... Operands>
+constexpr bool has_fmax = requires(Operands... x) { experimental::fmax(x...); };
+template <typename... Operands>
+constexpr bool has_fma = requires(Operands... x) { experimental::fma(x...); };
+
+TEST(bfloat16, math_rounds_other_numbers_first_and_takes_rows_of_one_shape) {
+  using pair = sycl::vec<bfloat16, 2>;
+  static_assert(has_fmax<pair, pair> && has_fmax<pair, float> && has_fma<pair, pair, pair>);
+  static_assert(!has_fmax<sycl::vec<bfloat16, 4>, pair> && !has_fmax<pair, marray<bfloat16, 2>> &&
+                !has_fmax<bfloat16, pair> && !has_fmax<pair, sycl::float2> && !has_fmax<pair> &&
+                !has_fma<pair, pair, bfloat16>);
+  const auto results = once_on_device(1 + 0x1p-10F, [](float nearly_one) {
+    using namespace experimental;
+    const bfloat16 one = 1;
+    return std::array{
+        fma(one, nearly_one, -1),        fma(nearly_one, one, -one),     fmin(0.5F, one),
+        fmax(pair(0, 3), nearly_one)[0], experimental::ceil(nearly_one), fabs<bfloat16>(-one)};
+  });
+  EXPECT_EQ(results, (std::array<bfloat16, 6>{0, 0, 0.5F, 1, 1, 1}));
+}
+
 using cfloat = complex<float>;
 static_assert(sycl::is_device_copyable_v<cfloat> && std::is_trivially_copyable_v<complex<half>>);
 static_assert(std::is_trivially_copyable_v<marray<cfloat, 2>> && sizeof(complex<half>) == 4);
