@@ -9,7 +9,7 @@
 #include <atomic>
 #include <sstream>
 
-static_assert(SYCL_EXT_INTEL_DEVICE_INFO == 7);
+static_assert(SYCL_EXT_INTEL_DEVICE_INFO == 8);
 static_assert(SYCL_EXT_ONEAPI_DEVICE_ARCHITECTURE == 1);
 static_assert(SYCL_EXT_ONEAPI_MAX_WORK_GROUP_QUERY == 1);
 static_assert(SYCL_EXT_CODEPLAY_MAX_REGISTERS_PER_WORK_GROUP_QUERY == 1);

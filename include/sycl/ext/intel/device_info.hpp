@@ -7,7 +7,7 @@
 #include <array>
 #include <cstdint>
 
-#define SYCL_EXT_INTEL_DEVICE_INFO 7
+#define SYCL_EXT_INTEL_DEVICE_INFO 8
 
 namespace sycl {
 class device;
