@@ -20,6 +20,7 @@ enum class target {
 namespace access {
 
 using mode = access_mode;
+using sycl::access_mode;
 using sycl::target;
 
 enum class placeholder { false_t, true_t };

@@ -96,6 +96,13 @@ public:
   SPOKE_RETURNS_CONTAINER typename Param::return_type get_info(const device &dev) const {
     return detail::ask<Param>(*this, dev);
   }
+  /// DPC++'s form from before SYCL 2020. The size of a work-group changes no sub-group's here.
+  template <typename Param, int Dimensions = 3,
+            std::enable_if_t<
+                std::is_same_v<Param, info::kernel_device_specific::max_sub_group_size>, int> = 0>
+  std::uint32_t get_info(const device &dev, const range<Dimensions> & /*workGroupSize*/) const {
+    return detail::ask<Param>(*this, dev);
+  }
   template <typename Param>
   SPOKE_RETURNS_CONTAINER typename Param::return_type get_backend_info() const {
     return detail::ask<Param>(*this);

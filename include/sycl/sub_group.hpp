@@ -43,6 +43,10 @@ public:
   bool leader() const noexcept { return get_local_linear_id() == 0; }
 
   // DPC++'s members from before SYCL 2020.
+  std::uint32_t get_linear_local_id() const noexcept { return get_local_linear_id(); }
+  std::uint32_t get_linear_group_id() const noexcept { return get_group_linear_id(); }
+  range<1> get_max_group_range() const noexcept { return get_group_range(); }
+
   void barrier(access::fence_space = access::fence_space::global_and_local) const noexcept {
     __spoke_sub_group_barrier();
   }

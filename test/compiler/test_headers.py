@@ -10,7 +10,8 @@ INCLUDE = BUILD / "include"
 # What sycl_khr_split_headers lists for each header: complete types, and other names of sycl::.
 SPLIT = {
     "accessor": ("accessor<int> host_accessor<int> local_accessor<int> property::no_init target "
-                 "access::placeholder access_mode", "no_init read_only write_only_host_task"),
+                 "access::placeholder access_mode access::access_mode",
+                 "no_init read_only write_only_host_task"),
     "atomic": ("atomic_ref<int,memory_order::relaxed,memory_scope::device> atomic<int>",
                "atomic_fence atomic_store atomic_fetch_and"),
     "backend": ("backend backend_traits<backend::opencl> backend_traits<backend::cuda>",

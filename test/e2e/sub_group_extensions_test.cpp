@@ -1,6 +1,5 @@
 #include "support/sub_groups.hpp"
 
-#include <sycl/ext/oneapi/dot_product.hpp>
 #include <sycl/ext/oneapi/legacy_names.hpp>
 #include <sycl/ext/oneapi/sub_group_mask.hpp>
 
@@ -108,6 +107,8 @@ TEST(a_dot_product, of_bytes_minds_each_sign) {
   });
   EXPECT_EQ(out.read()[0],
             (std::array{-770, 766, 510, 2046, -769, 767, 511, 2047, INT32_MIN + 2044}));
+  const sycl::uchar4 counting(1, 2, 3, 4);
+  EXPECT_EQ(oneapi::dot_acc(counting, counting.swizzle<3, 2, 1, 0>(), 100), 120);
 }
 
 static_assert(
@@ -170,6 +171,98 @@ TEST(the_old_names, of_reductions_and_of_the_current_item_work) {
     });
   }
   EXPECT_EQ(totals, (std::array{108, 28}));
+}
+
+template <typename Own> void add(oneapi::reducer<int, oneapi::plus<>, 0, Own> &sum, int x) {
+  sum += x;
+}
+
+TEST(the_old_names, of_a_reducer_and_of_a_broadcast_from_an_id_work) {
+  sycl::queue queue;
+  device_array<int> total(queue, 1);
+  const auto sum = oneapi::reduction(total.data, 0, oneapi::plus<>());
+  using reducer = decltype(sum)::reducer_type;
+  queue.parallel_for(sycl::nd_range<2>({2, 3}, {2, 3}), sum, [](sycl::nd_item<2> item, reducer &r) {
+    add(r, oneapi::broadcast(item.get_group(), int(item.get_local_linear_id()), {1, 1}));
+  });
+  EXPECT_EQ(total.read().front(), 6 * 4);
+}
+
+TEST(the_old_queries, of_sub_groups_agree_with_a_kernel) {
+  namespace info = sycl::info;
+  sycl::queue queue;
+  device_array<std::array<std::size_t, 4>> out(queue, items);
+  queue.parallel_for<class asking>(
+      sycl::nd_range<1>(items, items), [to = out.data](sycl::nd_item<1> item) {
+        const sycl::sub_group sg = item.get_sub_group();
+        to[item.get_local_id(0)] = {sg.get_max_local_range()[0], sg.get_linear_local_id(),
+                                    sg.get_linear_group_id(), sg.get_max_group_range()[0]};
+      });
+  const sycl::device device = queue.get_device();
+  const std::size_t width = device.get_info<info::device::primary_sub_group_size>();
+  EXPECT_EQ(out.read(), tabulate(items, [&](std::size_t i) {
+              return std::array{width, i % width, i / width, (items + width - 1) / width};
+            }));
+
+  const sycl::kernel_id id = sycl::get_kernel_id<class asking>();
+  const sycl::kernel kernel =
+      sycl::get_kernel_bundle<sycl::bundle_state::executable>(queue.get_context(), {device}, {id})
+          .get_kernel(id);
+  EXPECT_EQ(
+      kernel.get_info<info::kernel_device_specific::max_sub_group_size>(device, sycl::range(items)),
+      width);
+
+  using progress =
+      current::info::device::sub_group_progress_capabilities<current::execution_scope::work_group>;
+  EXPECT_EQ(device.get_info<info::device::sub_group_independent_forward_progress>(),
+            std::ranges::count(device.get_info<progress>(),
+                               current::forward_progress_guarantee::concurrent) == 1);
+}
+
+template <int Dimensions, sycl::target Target = sycl::target::device>
+using counters = oneapi::atomic_accessor<int, Dimensions, sycl::memory_order::relaxed,
+                                         sycl::memory_scope::device, Target>;
+template <typename Accessor>
+constexpr bool gives_plain_access =
+    std::is_convertible_v<Accessor, int &> || requires(Accessor a) { a.get_pointer(); } ||
+    requires(Accessor a) { a.template get_multi_ptr<sycl::access::decorated::no>(); } ||
+    requires(Accessor a) { a.begin(); };
+static_assert(!gives_plain_access<counters<0>> && !gives_plain_access<counters<1>> &&
+              gives_plain_access<sycl::accessor<int>>);
+static_assert(std::is_same_v<sycl::access::access_mode, sycl::access_mode>);
+
+TEST(an_atomic_accessor, counts_in_a_buffer_a_part_of_one_a_scalar_and_local_memory) {
+  sycl::queue queue;
+  std::array<int, 4> grid{}, row{};
+  int total = 0;
+  {
+    sycl::buffer grid_buffer(grid.data(), sycl::range(2, 2));
+    sycl::buffer row_buffer(row.data(), sycl::range(4)), total_buffer(&total, sycl::range(1));
+    const oneapi::atomic_accessor middle(row_buffer, 2, 1, oneapi::relaxed_order,
+                                         oneapi::device_scope);
+    queue.submit([&](sycl::handler &h) {
+      h.require(middle);
+      const oneapi::atomic_accessor cells(grid_buffer, h, oneapi::relaxed_order,
+                                          oneapi::device_scope);
+      static_assert(std::is_same_v<decltype(cells), const counters<2>>);
+      const counters<0> scalar(total_buffer, h);
+      const counters<1, sycl::target::local> arrived(1, h);
+      h.parallel_for(sycl::nd_range<1>(1024, 32), [=](sycl::nd_item<1> item) {
+        const std::size_t own = item.get_local_id(0);
+        if (own == 0) arrived[0] = 0;
+        sycl::group_barrier(item.get_group());
+        ++arrived[0];
+        cells[{own % 2, own % 3 == 0}] += 1;
+        middle[own % 2] += 2;
+        sycl::group_barrier(item.get_group());
+        const counters<0>::reference sum = scalar;
+        if (own == 0) sum += arrived[0];
+      });
+    });
+  }
+  EXPECT_EQ(grid, (std::array{320, 192, 352, 160}));
+  EXPECT_EQ(row, (std::array{0, 1024, 1024, 0}));
+  EXPECT_EQ(total, 1024);
 }
 
 static_assert(sycl::known_identity_v<std::multiplies<>, std::complex<float>> == 1.0F &&

@@ -119,9 +119,7 @@ template <typename Variable> using accumulator_for = private_accumulator<Variabl
 template <typename... Variables>
 using scratch_for = reduction_scratch<accumulator_for<Variables>...>;
 
-template <typename Variable>
-using reducer_for = reducer<typename Variable::value_type, typename Variable::operation_type,
-                            Variable::dimensions, accumulator_for<Variable>>;
+template <typename Variable> using reducer_for = typename Variable::reducer_type;
 
 /// Calls `body.run` with a reducer for each variable, and then combines what they gathered.
 template <int Dimensions, typename Body, typename Indices, typename... Variables>

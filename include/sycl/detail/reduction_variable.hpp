@@ -31,13 +31,14 @@ template <typename T> struct optional_partial {
   T value() const { return __builtin_bit_cast(T, bytes); }
 };
 
+template <typename Variable> class private_accumulator;
+
 /// What sycl::reduction returns. `Target` is a pointer or an accessor, to `Extent` elements.
 template <typename T, int Dimensions, std::size_t Extent, typename Target, typename Operation,
           typename Identity>
 struct reduction_variable {
   using value_type = T;
-  using operation_type = Operation;
-  static constexpr int dimensions = Dimensions;
+  using reducer_type = reducer<T, Operation, Dimensions, private_accumulator<reduction_variable>>;
   static constexpr std::size_t extent = Extent;
   static constexpr bool has_identity = !std::is_same_v<Identity, no_identity>;
   using partial = std::conditional_t<has_identity, T, optional_partial<T>>;

@@ -22,15 +22,18 @@ template <typename Byte> vec<Byte, 4> bytes_of_word(std::uint32_t word) noexcept
 
 namespace ext::oneapi {
 
-// The bytes of a signed word are signed.
+// The bytes of a signed word are signed. These are templates so that only a program that calls them
+// pays for the vecs, and the sums keep the arguments out of deduction, so that swizzles convert.
 #define SPOKE_DOT_ACCUMULATE(A, B)                                                                 \
-  inline std::int32_t dot_acc(vec<std::A##8_t, 4> a, vec<std::B##8_t, 4> b,                        \
-                              std::int32_t c) noexcept {                                           \
+  template <int Four = 4>                                                                          \
+  std::int32_t dot_acc(vec<std::A##8_t, Four + 0> a, vec<std::B##8_t, Four + 0> b,                 \
+                       std::int32_t c) noexcept {                                                  \
     return sycl::detail::accumulate_dot(a, b, c);                                                  \
   }                                                                                                \
-  inline std::int32_t dot_acc(std::A##32_t a, std::B##32_t b, std::int32_t c) noexcept {           \
-    return sycl::detail::accumulate_dot(sycl::detail::bytes_of_word<std::A##8_t>(a),               \
-                                        sycl::detail::bytes_of_word<std::B##8_t>(b), c);           \
+  template <typename ByteA = std::A##8_t, typename ByteB = std::B##8_t>                            \
+  std::int32_t dot_acc(std::A##32_t a, std::B##32_t b, std::int32_t c) noexcept {                  \
+    return sycl::detail::accumulate_dot(sycl::detail::bytes_of_word<ByteA>(a),                     \
+                                        sycl::detail::bytes_of_word<ByteB>(b), c);                 \
   }
 SPOKE_DOT_ACCUMULATE(int, int)
 SPOKE_DOT_ACCUMULATE(int, uint)

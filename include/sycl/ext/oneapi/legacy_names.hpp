@@ -3,6 +3,7 @@
 
 #include <sycl/accessor.hpp>
 #include <sycl/atomic_ref.hpp>
+#include <sycl/ext/oneapi/experimental/forward_progress.hpp>
 #include <sycl/joint_algorithms.hpp>
 #include <sycl/reduction.hpp>
 
@@ -37,7 +38,7 @@ using sycl::has_known_identity, sycl::has_known_identity_v;
 using sycl::known_identity, sycl::known_identity_v;
 using sycl::maximum, sycl::minimum, sycl::multiplies, sycl::plus;
 
-using sycl::atomic_fence, sycl::atomic_ref, sycl::reduction, sycl::sub_group;
+using sycl::atomic_fence, sycl::atomic_ref, sycl::reducer, sycl::reduction, sycl::sub_group;
 using sycl::memory_order, sycl::memory_order_acq_rel, sycl::memory_order_acquire,
     sycl::memory_order_relaxed, sycl::memory_order_release, sycl::memory_order_seq_cst;
 using sycl::memory_scope, sycl::memory_scope_device, sycl::memory_scope_sub_group,
@@ -60,9 +61,14 @@ auto reduction(const Accessor &variable, const typename Accessor::value_type &id
 
 template <typename Group> sycl::detail::if_group<Group, bool> leader(Group g) { return g.leader(); }
 
-template <typename Group, typename T, typename... Source>
-sycl::detail::if_group<Group, T> broadcast(Group g, T x, Source... source) {
-  return sycl::group_broadcast(g, x, source...);
+template <typename Group, typename T>
+sycl::detail::if_group<Group, T> broadcast(Group g, T x,
+                                           typename Group::linear_id_type local_linear_id = 0) {
+  return sycl::group_broadcast(g, x, local_linear_id);
+}
+template <typename Group, typename T>
+sycl::detail::if_group<Group, T> broadcast(Group g, T x, typename Group::id_type local_id) {
+  return sycl::group_broadcast(g, x, local_id);
 }
 
 // One name stands for the algorithm on the work-items' values, and for that on a range of memory.
@@ -84,6 +90,28 @@ SPOKE_LEGACY_ALGORITHM(inclusive_scan, inclusive_scan_over_group)
 #undef SPOKE_LEGACY_ALGORITHM
 
 } // namespace ext::oneapi
+
+namespace info::device {
+
+/// The size of a kernel that requires none: 1 where the device lists that, and else the largest.
+struct primary_sub_group_size {
+  using return_type = std::size_t;
+  static return_type query(const sycl::device &dev) {
+    const auto sizes = sub_group_sizes::query(dev);
+    return sizes.front() == 1 ? 1 : sizes.begin()[sizes.size() - 1];
+  }
+};
+
+struct sub_group_independent_forward_progress {
+  using return_type = bool;
+  static return_type query(const sycl::device &dev) {
+    namespace names = ext::oneapi::experimental;
+    return sycl::detail::progress_guarantees(dev, names::execution_scope::sub_group).front() ==
+           names::forward_progress_guarantee::concurrent;
+  }
+};
+
+} // namespace info::device
 
 // Some builds define this word as a macro, to choose their SYCL code.
 #ifndef ONEAPI
