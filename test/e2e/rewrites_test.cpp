@@ -233,4 +233,52 @@ TEST(a_conditional_load, stays_before_the_store_that_follows_it) {
   }
 }
 
+/// Each work-item runs `work` on a row of its own, with a barrier and without.
+template <typename T, typename Work>
+void expect_rows_as_in_plain_code(const char *name, Work work) {
+  constexpr int rows = 9, columns = 200, count = 90;
+  sycl::queue queue;
+  const std::vector<T> given = tabulate(rows * columns, [](int i) { return T(i % 7); });
+  std::vector<T> wanted = given;
+  for (int row = 0; row < rows; ++row) work(&wanted[row * columns], count);
+  device_array<T> alone(queue, given), in_group(queue, given);
+  queue.parallel_for(
+      rows, [=, n = +count, at = alone.data](std::size_t row) { work(at + row * columns, n); });
+  queue.parallel_for(sycl::nd_range<1>(rows, rows),
+                     [=, n = +count, at = in_group.data](sycl::nd_item<1> item) {
+                       sycl::group_barrier(item.get_group());
+                       work(at + item.get_global_id(0) * columns, n);
+                     });
+  queue.wait();
+  EXPECT_EQ(alone.read(), wanted) << name;
+  EXPECT_EQ(in_group.read(), wanted) << name;
+}
+
+TEST(a_loop, reads_what_it_stored_some_rounds_before) {
+  expect_rows_as_in_plain_code<int>("ahead", [](int *row, int n) {
+    for (int k = 0; k < n; ++k) row[k + 2] = row[k] + k;
+  });
+  expect_rows_as_in_plain_code<std::uint8_t>("bytes", [](std::uint8_t *row, std::size_t n) {
+    for (std::size_t k = 16; k < n; ++k) row[k] += row[k - 16];
+  });
+  expect_rows_as_in_plain_code<float>("backwards", [](float *row, int n) {
+    for (int k = n; k >= 4; --k) row[k - 4] += row[k];
+  });
+  expect_rows_as_in_plain_code<int>("unsigned", [](int *row, unsigned n) {
+    for (unsigned k = 4; k < n; ++k) row[k] += row[k - 4];
+    for (unsigned k = 0; k < n % 100; ++k) row[k + 2] = row[k] + 1;
+  });
+  expect_rows_as_in_plain_code<int>("two stores", [](int *row, int n) {
+    for (int k = 0; k < n; ++k) row[k] = k, row[k + 2] = -k;
+  });
+  expect_rows_as_in_plain_code<int>("private", [](int *row, int n) {
+    int own[100] = {};
+    for (int k = 0; k < n; ++k) own[k + 4] = own[k] + row[k];
+    std::copy_n(own, n, row);
+  });
+  expect_rows_as_in_plain_code<int>("a step of 0", [](int *row, int n) {
+    for (int k = 0, step = n / 100; k < n; ++k) row[k * step] += k;
+  });
+}
+
 } // namespace

@@ -278,13 +278,26 @@ CallInst *call_builtin(IRBuilderBase &builder, StringRef name, Type *result,
   return call;
 }
 
+bool is_work_item_id(const Value *value) {
+  return is_contained({"_Z13get_global_idj", "_Z12get_local_idj"}, callee_name(value));
+}
+
+/// No work-group has 2^31 items. The factor leaves an optimiser no bit that it knows.
+static Value *hidden_zero(IRBuilder<> &builder, Value *size_or_id) {
+  return builder.CreateMul(builder.CreateLShr(size_or_id, 31),
+                           builder.getInt64(0x7f4a'7c15'9e37'79b9));
+}
+
 Value *hidden_all_ones(Function &kernel) {
-  // No work-group has 2^31 items. The factor leaves an optimiser no bit that it knows.
   IRBuilder<> builder(&*kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   Value *size = call_builtin(builder, "get_local_size", builder.getInt64Ty(), builder.getInt32(0));
-  Value *zero =
-      builder.CreateMul(builder.CreateLShr(size, 31), builder.getInt64(0x7f4a'7c15'9e37'79b9));
-  return builder.CreateSub(zero, builder.getInt64(1));
+  return builder.CreateSub(hidden_zero(builder, size), builder.getInt64(1));
+}
+
+Value *hidden_zero_of_each_item(Function &kernel) {
+  IRBuilder<> builder(&*kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  return hidden_zero(
+      builder, call_builtin(builder, "get_local_id", builder.getInt64Ty(), builder.getInt32(0)));
 }
 
 Error cannot_express(const Instruction &instruction) {

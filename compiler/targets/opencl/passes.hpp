@@ -55,6 +55,15 @@ void spell_pins_for_spirv(llvm::Function &kernel);
 /// Keeps Intel's CPU runtime from taking a multiple of an id to grow evenly where it wraps.
 void hide_wrapping_steps(llvm::Function &kernel);
 
+/// Keeps Intel's CPU runtime from giving all work-items what only the first has chosen.
+void show_divergent_joins(llvm::Function &kernel);
+
+/// Keeps Intel's CPU runtime from running rounds of a loop at once that depend on each other.
+void hide_recurrences(llvm::Function &kernel);
+
+/// Keeps a driver from making an endless loop, which PoCL 3.1 cannot have beside barriers.
+void end_settled_loops(llvm::Function &kernel);
+
 /// Keeps Intel's CPU runtime from making a memset of private memory. The source has no need of it.
 void hide_private_fills(llvm::Function &kernel);
 
@@ -80,6 +89,10 @@ llvm::CallInst *call_builtin(llvm::IRBuilderBase &builder, llvm::StringRef name,
 /// Computes 64 bits of ones at the kernel's start, which a driver can fold only once it knows the
 /// work-group's size.
 llvm::Value *hidden_all_ones(llvm::Function &kernel);
+/// The same for 64 zero bits, which seem to differ among work-items.
+llvm::Value *hidden_zero_of_each_item(llvm::Function &kernel);
+
+bool is_work_item_id(const llvm::Value *value);
 
 llvm::CallInst *call_work_group_barrier(llvm::IRBuilderBase &builder);
 std::vector<llvm::CallInst *> work_group_barriers(llvm::Function &kernel);

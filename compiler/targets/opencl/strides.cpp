@@ -21,15 +21,9 @@ struct step {
 };
 using step_map = DenseMap<const Value *, step>;
 
-bool is_id(const Instruction &instruction) {
-  const auto *call = dyn_cast<CallInst>(&instruction);
-  return call && is_contained({"_Z13get_global_idj", "_Z12get_local_idj"},
-                              call->getCalledFunction()->getName());
-}
-
 /// Nothing if the number is no sum of multiples of ids, or if no constant gives their factors.
 std::optional<step> step_of(const Instruction &instruction, const step_map &known) {
-  if (is_id(instruction)) return step{0, 0};
+  if (is_work_item_id(&instruction)) return step{0, 0};
   std::optional<step> joined;
   for (const Value *operand : instruction.operands())
     if (const auto found = known.find(operand); found != known.end())

@@ -1,0 +1,136 @@
+// Where work-items part at a branch and meet again behind further branches or loops, Intel's CPU
+// runtime may miss that they had parted. A choice among values that are each the same for all of
+// them then gives them all the first item's. So all but one of those values gain a zero that seems
+// to differ among work-items.
+//
+//   x = phi(1, 2)    ->    x = phi(1, 2 ^ zero)
+//
+// The driver also makes such choices itself, when it moves a test out of a loop and then uses what
+// it knows of that test further on. So the loop tests a copy that the driver cannot match.
+#include "targets/opencl/passes.hpp"
+
+#include <llvm/Analysis/CycleAnalysis.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/TargetTransformInfoImpl.h>
+#include <llvm/Analysis/UniformityAnalysis.h>
+#include <llvm/IR/PassInstrumentation.h>
+#include <llvm/IR/PatternMatch.h>
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace spoke::compiler::opencl {
+namespace {
+
+/// The driver vectorises along the first axis, so only its id counts.
+bool is_source_of_differences(const Value *value) {
+  const auto *instruction = dyn_cast<Instruction>(value);
+  if (!instruction) return false;
+  if (is_work_item_id(value)) return match(instruction->getOperand(0), m_Zero());
+  return isa<AllocaInst>(value) || instruction->isAtomic() ||
+         callee_name(value).contains("sub_group");
+}
+
+struct work_items final : TargetTransformInfoImplBase {
+  explicit work_items(const DataLayout &layout) : TargetTransformInfoImplBase(layout) {}
+
+  bool hasBranchDivergence(const Function *) const override { return true; }
+  InstructionUniformity getInstructionUniformity(const Value *value) const override {
+    return is_source_of_differences(value) ? InstructionUniformity::NeverUniform
+                                           : InstructionUniformity::Default;
+  }
+};
+
+/// What differs among work-items whichever way they went, which the driver does not miss.
+SetVector<const Value *> computed_from_ids(Function &kernel) {
+  SetVector<const Value *> found(from_range,
+                                 make_filter_range(all(kernel), is_source_of_differences));
+  for (std::size_t next = 0; next < found.size(); ++next) found.insert_range(found[next]->users());
+  return found;
+}
+
+/// Whether nothing but one branch and straight code lead to it.
+bool is_plain_join(const BasicBlock &join, const DominatorTree &before) {
+  const BasicBlock *branch = before.getNode(&join)->getIDom()->getBlock();
+  return all_of(predecessors(&join), [&](const BasicBlock *arm) {
+    return arm == branch || (arm->getSinglePredecessor() == branch && arm->getSingleSuccessor());
+  });
+}
+
+SetVector<Value *> shared_choices(PHINode &choice, const SetVector<const Value *> &differing) {
+  SetVector<Value *> shared;
+  for (Value *incoming : choice.incoming_values())
+    if (!differing.contains(incoming) && !isa<UndefValue>(incoming)) shared.insert(incoming);
+  return shared;
+}
+
+bool would_leave_its_loop(const BranchInst &branch, const LoopInfo &loops) {
+  const Loop *loop = loops.getLoopFor(branch.getParent());
+  return loop && branch.isConditional() && loop->isLoopInvariant(branch.getCondition()) &&
+         !branch.getCondition()->hasOneUse();
+}
+
+struct risks {
+  std::vector<std::pair<PHINode *, SetVector<Value *>>> choices;
+  std::vector<BranchInst *> tests;
+};
+
+risks find_risks(Function &kernel) {
+  FunctionAnalysisManager analyses;
+  analyses.registerPass([] {
+    return TargetIRAnalysis([](const Function &function) {
+      return TargetTransformInfo(std::make_unique<work_items>(function.getDataLayout()));
+    });
+  });
+  analyses.registerPass([] { return PassInstrumentationAnalysis(); });
+  analyses.registerPass([] { return DominatorTreeAnalysis(); });
+  analyses.registerPass([] { return CycleAnalysis(); });
+  analyses.registerPass([] { return UniformityInfoAnalysis(); });
+  UniformityInfo &among_items = analyses.getResult<UniformityInfoAnalysis>(kernel);
+  const DominatorTree &before = analyses.getResult<DominatorTreeAnalysis>(kernel);
+  const LoopInfo loops(before);
+
+  const SetVector<const Value *> differing = computed_from_ids(kernel);
+  risks found;
+  for (PHINode *choice : all<PHINode>(kernel))
+    if (const BasicBlock &join = *choice->getParent();
+        among_items.isDivergent(choice) && before.isReachableFromEntry(&join) &&
+        !loops.isLoopHeader(&join) && !is_plain_join(join, before))
+      if (SetVector<Value *> shared = shared_choices(*choice, differing); shared.size() > 1)
+        found.choices.emplace_back(choice, std::move(shared));
+  for (BranchInst *branch : all<BranchInst>(kernel))
+    if (among_items.hasDivergentTerminator(*branch->getParent()) &&
+        would_leave_its_loop(*branch, loops))
+      found.tests.push_back(branch);
+  return found;
+}
+
+Value *mixed_with(IRBuilder<> &builder, Value *value, Value *zero) {
+  Type *type = value->getType();
+  if (type->isPointerTy()) return builder.CreatePtrAdd(value, zero);
+  if (type->isIntegerTy(1)) return builder.CreateXor(value, builder.CreateIsNotNull(zero));
+  Type *bits = builder.getIntNTy(type->getScalarSizeInBits());
+  return builder.CreateBitCast(
+      builder.CreateXor(builder.CreateBitCast(value, bits), builder.CreateTrunc(zero, bits)), type);
+}
+
+} // namespace
+
+void show_divergent_joins(Function &kernel) {
+  const risks found = find_risks(kernel);
+  if (found.choices.empty() && found.tests.empty()) return;
+  Value *zero = hidden_zero_of_each_item(kernel);
+  for (const auto &[choice, shared] : found.choices)
+    for (BasicBlock *arm : SetVector<BasicBlock *>(from_range, choice->blocks()))
+      if (Value *value = choice->getIncomingValueForBlock(arm);
+          value != shared.front() && shared.contains(value)) {
+        IRBuilder<> builder(arm->getTerminator());
+        choice->setIncomingValueForBlock(arm, mixed_with(builder, value, zero));
+      }
+  for (BranchInst *branch : found.tests) {
+    IRBuilder<> builder(branch);
+    branch->setCondition(mixed_with(builder, branch->getCondition(), zero));
+  }
+}
+
+} // namespace spoke::compiler::opencl

@@ -1,0 +1,71 @@
+; RUN: spoke-opt -p opencl-divergent-joins %s | FileCheck %s
+
+; CHECK-LABEL: @parted(
+; CHECK: [[MIXED:%.*]] = xor i32 2, %
+; CHECK: phi i32 [ 1, %start ], [ [[MIXED]], %outer ], [ 1, %inner ]
+define i32 @parted(i64 %size, i1 %shared) {
+start:
+  %id = call spir_func i64 @_Z12get_local_idj(i32 0)
+  %parts = icmp eq i64 %id, 0
+  br i1 %parts, label %outer, label %end
+outer:
+  br i1 %shared, label %inner, label %end
+inner:
+  br label %end
+end:
+  %choice = phi i32 [ 1, %start ], [ 2, %outer ], [ 1, %inner ]
+  ret i32 %choice
+}
+
+; CHECK-LABEL: @together(
+; CHECK: phi i32 [ 1, %start ], [ 2, %outer ], [ 1, %inner ]
+define i32 @together(i64 %size, i1 %shared) {
+start:
+  %id = call spir_func i64 @_Z12get_local_idj(i32 0)
+  %parts = icmp eq i64 %size, 0
+  br i1 %parts, label %outer, label %end
+outer:
+  br i1 %shared, label %inner, label %end
+inner:
+  br label %end
+end:
+  %choice = phi i32 [ 1, %start ], [ 2, %outer ], [ 1, %inner ]
+  ret i32 %choice
+}
+
+; CHECK-LABEL: @plain(
+; CHECK: phi i32 [ 1, %start ], [ 2, %arm ]
+define i32 @plain() {
+start:
+  %id = call spir_func i64 @_Z12get_local_idj(i32 0)
+  %parts = icmp eq i64 %id, 0
+  br i1 %parts, label %arm, label %end
+arm:
+  br label %end
+end:
+  %choice = phi i32 [ 1, %start ], [ 2, %arm ]
+  ret i32 %choice
+}
+
+; CHECK-LABEL: @tested_in_and_after_a_loop(
+; CHECK: [[COPY:%.*]] = xor i1 %is_first, %
+; CHECK-NEXT: br i1 [[COPY]]
+; CHECK: select i1 %is_first
+define i32 @tested_in_and_after_a_loop(ptr addrspace(1) %out, i1 %again) {
+start:
+  %id = call spir_func i64 @_Z12get_local_idj(i32 0)
+  %is_first = icmp eq i64 %id, 0
+  br label %round
+round:
+  br i1 %is_first, label %write, label %next
+write:
+  store i32 1, ptr addrspace(1) %out
+  br label %next
+next:
+  br i1 %again, label %round, label %end
+end:
+  %choice = select i1 %is_first, i32 34, i32 33
+  ret i32 %choice
+}
+
+declare spir_func i64 @_Z12get_local_idj(i32)
