@@ -35,11 +35,12 @@ std::string check_call(CallInst &call) {
     const bool calls_back = is_contained(reached_functions(*callee), call.getFunction());
     return calls_back ? "a kernel cannot call " + quoted(*callee) + " recursively" : "";
   }
-  if (is_call_of(&call, intrinsic::device_global) ||
-      is_call_of(&call, intrinsic::specialization_constant))
-    return "a kernel must name a device_global or specialization constant directly";
+  if (is_call_of(&call, intrinsic::specialization_constant))
+    return "a kernel must name a specialization constant directly";
+  if (is_call_of(&call, intrinsic::device_global))
+    return "a kernel must itself take the address of a device_global that it uses";
   if (is_call_of(&call, intrinsic::local_variable))
-    return "a kernel must name a work_group_static directly";
+    return "a kernel must itself take the address of a work_group_static that it uses";
   if (callee->isIntrinsic() || intrinsic_of(*callee) || math_function_of(*callee) ||
       name == keeping_call)
     return "";

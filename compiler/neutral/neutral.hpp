@@ -72,12 +72,15 @@ void rewrite_vector_builtins(llvm::Function &function);
 void bound_library_recursion(llvm::Module &module);
 /// Turns what the standard library throws into traps, and LLVM's math into calls of libm.
 void prepare_library_calls(llvm::Module &module);
+/// A work_group_static in a block is one variable however often its function is inlined.
+void make_group_variables_static(llvm::Function &function);
 /// Gives hierarchical kernels their meaning.
 void lower_hierarchical_kernels(llvm::Module &module);
 void choose_inlining(llvm::Module &module);
 // These two say whether they changed anything, which inlining may then take further.
 bool resolve_call_tables(llvm::Module &module);
 bool fold_long_logarithms(llvm::Module &module);
+void name_chosen_variables(llvm::Module &module);
 /// Resolves the intrinsics that no target sees, and adds what they ask for to the facts.
 void resolve_intrinsics(unit &code);
 /// Marks the loops whose rounds, written out, need less memory or fewer divisions.

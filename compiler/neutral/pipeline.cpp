@@ -63,11 +63,13 @@ constexpr pass table[] = {{"require-declared-aspects", on_module<require_declare
                           {"bound-library-recursion", on_module<bound_library_recursion>},
                           {"prepare-library-calls", on_module<prepare_library_calls>},
                           {"link-common-library", on_unit<link_common_library>},
+                          {"static-group-variables", on_functions<make_group_variables_static>},
                           {"keep-variables", on_module<keep_users_variables>},
                           {"lower-hierarchical", on_module<lower_hierarchical_kernels>},
                           {"choose-inlining", on_module<choose_inlining>},
                           {"settle-calls", on_unit<settle_calls>},
                           {"drop-alias-scopes", on_functions<drop_alias_scopes>},
+                          {"name-chosen-variables", on_module<name_chosen_variables>},
                           {"resolve-intrinsics", on_unit<resolve_intrinsics>},
                           {"ask-for-full-unrolling", on_functions<ask_for_full_unrolling>},
                           {"resolve-print-buffer", on_unit<resolve_print_buffer>},
@@ -91,10 +93,10 @@ Expected<std::vector<violation>> make_neutral(unit &code, bool keeps_variables) 
   const auto run = [&](ArrayRef<StringRef> steps) { return run_steps(code, table, steps); };
   SPOKE_TRY(run({"require-declared-aspects", "adapt-to-device", "drop-strict-math",
                  "rewrite-vector-builtins", "bound-library-recursion", "prepare-library-calls",
-                 "globaldce", "link-common-library", "adapt-to-device"}));
+                 "globaldce", "link-common-library", "adapt-to-device", "static-group-variables"}));
   if (keeps_variables) SPOKE_TRY(run({"keep-variables"}));
   SPOKE_TRY(run({"lower-hierarchical", prune, "choose-inlining", inline_everything, "settle-calls",
-                 "drop-alias-scopes", "resolve-intrinsics"}));
+                 "drop-alias-scopes", "name-chosen-variables", "resolve-intrinsics"}));
   SPOKE_TRY(keeps_variables ? run({tidy}) : run({"ask-for-full-unrolling", simplify}));
   SPOKE_TRY(run({"resolve-print-buffer", "strip-dead-prototypes"}));
 

@@ -79,7 +79,7 @@ private:
                                            Align(literal_argument(call, 1))));
     } else if (row->id == intrinsic::local_variable) {
       // The checks report a variable that is not known here.
-      if (const Value *variable = call.getArgOperand(0); isa<GlobalVariable, AllocaInst>(variable))
+      if (const Value *variable = call.getArgOperand(0); isa<GlobalVariable>(variable))
         replace(&call, place_variable(*variable, literal_argument(call, 1)));
     } else if (row->id == intrinsic::group_scratch || row->id == intrinsic::own_scratch) {
       facts_.scratch_slot_bytes =

@@ -124,6 +124,31 @@ void submit_every_local_memory(sycl::queue &queue, int *to, std::size_t padding)
   });
 }
 
+int &total_without_the_word_static() {
+  ex::work_group_static<int> total;
+  return total;
+}
+
+ex::work_group_static<int> left, right;
+ex::device_global<int> evens, odds(5);
+
+TEST(variables_of_kernels, may_be_chosen_at_run_time_or_declared_in_a_block) {
+  sycl::queue queue(sycl::property::queue::in_order{});
+  device_array<int> out(queue, 2);
+  queue.parallel_for(sycl::nd_range<1>(2, 2), [to = out.data](sycl::nd_item<1> item) {
+    const int own = item.get_local_id(0);
+    (own ? left : right) = 1 + own;
+    (own ? odds : evens) += 3;
+    if (own == 0) total_without_the_word_static() = 7;
+    sycl::group_barrier(item.get_group());
+    ex::device_global<int> *const both[] = {&evens, &odds};
+    int digits = both[own]->get();
+    for (auto *each : {std::addressof(left), std::addressof(right)}) digits = digits * 10 + *each;
+    to[own] = digits * 10 + total_without_the_word_static();
+  });
+  EXPECT_EQ(out.read(), (std::vector{3217, 8217}));
+}
+
 TEST(local_memory, of_each_kind_lies_apart_from_the_others_also_in_a_graph) {
   sycl::queue queue;
   device_array<int> direct(queue, 2 * group_size), replayed(queue, 2 * group_size);

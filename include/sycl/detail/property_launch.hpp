@@ -172,6 +172,8 @@ private:
     if constexpr (std::is_same_v<Function, kernel>) {
       static_assert(!(syclex::has_compile_time_kernel_effect_v<Given> || ...),
                     "a sycl::kernel is compiled already, and cannot be given this property");
+      static_assert(!(joins_groups<Given> || ...),
+                    "a sycl::kernel is native code, which has no root group for use_root_sync");
       if constexpr (std::is_same_v<Space, one_item>)
         commands.single_task(function);
       else

@@ -73,20 +73,20 @@ define internal void @_Z3oddv() {
 }
 
 ; CHECK: ; error in unnamed_global:
-; CHECK-SAME: a kernel must name a device_global or specialization constant directly
+; CHECK-SAME: a kernel must itself take the address of a device_global
 define void @unnamed_global(ptr %arguments) {
   %at = call ptr @__spoke_device_global(ptr %arguments, i64 4)
   ret void
 }
 
 ; CHECK: ; error in unnamed_constant:
-; CHECK-SAME: a kernel must name a device_global or specialization constant directly
+; CHECK-SAME: a kernel must name a specialization constant directly
 define void @unnamed_constant(ptr %arguments) {
   %at = call ptr @__spoke_specialization_constant(ptr %arguments, i64 4)
   ret void
 }
 
-; CHECK: ; error in unnamed_local: a kernel must name a work_group_static directly
+; CHECK: ; error in unnamed_local: a kernel must itself take the address of a work_group_static
 define void @unnamed_local(ptr %arguments) {
   %at = call ptr @__spoke_local_variable(ptr %arguments, i64 4)
   ret void

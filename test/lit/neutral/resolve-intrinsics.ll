@@ -4,6 +4,7 @@
 @other_counter = global i32 0, align 4
 @tile = constant i8 0, align 16
 @other_tile = constant i8 0, align 4
+@aligned_tile = internal global i8 0, align 32
 @flag = constant i8 0, align 1
 @wide = constant [8 x i32] zeroinitializer, align 32
 
@@ -93,7 +94,6 @@ define void @over_aligned(ptr %arguments) {
 
 ; A variable has one place however often it is named, and so that is computed at the start.
 ; CHECK-LABEL: @local_variables(
-; CHECK: %own = alloca
 ; CHECK-DAG: [[TILE:%.*]] = getelementptr inbounds i8, ptr %{{.*}}, i64 0
 ; CHECK-DAG: [[OTHER:%.*]] = getelementptr inbounds i8, ptr %{{.*}}, i64 12
 ; CHECK-DAG: [[OWN:%.*]] = getelementptr inbounds i8, ptr %{{.*}}, i64 32
@@ -105,7 +105,6 @@ define void @over_aligned(ptr %arguments) {
 ; CHECK-NEXT: store i32 3, ptr [[TILE]]
 ; CHECK-NEXT: store i32 4, ptr [[OWN]]
 define void @local_variables(ptr %arguments, i1 %wanted) {
-  %own = alloca i8, align 32
   br i1 %wanted, label %early, label %late
 early:
   %first = call ptr @__spoke_local_variable(ptr @tile, i64 10)
@@ -116,8 +115,8 @@ late:
   store i32 2, ptr %other
   %again = call ptr @__spoke_local_variable(ptr @tile, i64 10)
   store i32 3, ptr %again
-  %automatic = call ptr @__spoke_local_variable(ptr %own, i64 8)
-  store i32 4, ptr %automatic
+  %aligned = call ptr @__spoke_local_variable(ptr @aligned_tile, i64 8)
+  store i32 4, ptr %aligned
   ret void
 }
 
