@@ -7,13 +7,12 @@
 //
 // The driver also makes such choices itself, when it moves a test out of a loop and then uses what
 // it knows of that test further on. So the loop tests a copy that the driver cannot match.
+#include "support/cost_model.hpp"
 #include "targets/opencl/passes.hpp"
 
 #include <llvm/Analysis/CycleAnalysis.h>
 #include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/TargetTransformInfoImpl.h>
 #include <llvm/Analysis/UniformityAnalysis.h>
-#include <llvm/IR/PassInstrumentation.h>
 #include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
@@ -76,17 +75,8 @@ struct risks {
 };
 
 risks find_risks(Function &kernel) {
-  FunctionAnalysisManager analyses;
-  analyses.registerPass([] {
-    return TargetIRAnalysis([](const Function &function) {
-      return TargetTransformInfo(std::make_unique<work_items>(function.getDataLayout()));
-    });
-  });
-  analyses.registerPass([] { return PassInstrumentationAnalysis(); });
-  analyses.registerPass([] { return DominatorTreeAnalysis(); });
-  analyses.registerPass([] { return CycleAnalysis(); });
-  analyses.registerPass([] { return UniformityInfoAnalysis(); });
-  UniformityInfo &among_items = analyses.getResult<UniformityInfoAnalysis>(kernel);
+  FunctionAnalysisManager analyses = analyses_with<work_items, CycleAnalysis>();
+  UniformityInfo among_items = UniformityInfoAnalysis().run(kernel, analyses);
   const DominatorTree &before = analyses.getResult<DominatorTreeAnalysis>(kernel);
   const LoopInfo loops(before);
 
