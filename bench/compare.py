@@ -63,8 +63,9 @@ def timed(command: Command, wanted: str = r"\w+", **settings: str) -> Callable[[
 
 def against_cuda(folder: Path, tiny: bool) -> list[Pair]:
     builds = [subprocess.Popen(["nvcc", "-O3", "-std=c++17", "-arch=native", "--extended-lambda",
-                                HERE / f"cuda/{name}.cu", "-lcuda", "-o", folder / name])
-              for name in ("twins", "shapes", "overheads")]
+                                HERE / f"cuda/{name}.cu", "-lcuda", "-lcublas",
+                                "-o", folder / name])
+              for name in ("twins", "shapes", "overheads", "matrix_product")]
     if any([build.wait() for build in builds]):
         sys.exit("error: nvcc could not build the twins")
     scales = {name: 1 if tiny else scale for name, scale in GPU_SCALES.items()}
@@ -72,7 +73,10 @@ def against_cuda(folder: Path, tiny: bool) -> list[Pair]:
     return [Pair("apps", timed([HERE / "apps" / name, size], name, SYCL_BE="cuda"),
                  timed([folder / "twins", name, size])) for name, size in scales.items()] + [
             Pair(name, timed([HERE / "sycl" / name, scale], SYCL_BE="cuda"),
-                 timed([folder / name, scale])) for name in ("shapes", "overheads")]
+                 timed([folder / name, scale])) for name in ("shapes", "overheads")] + [
+            Pair(peer, timed([HERE / "sycl/matrix_product", scale], SYCL_BE="cuda"),
+                 timed([folder / "matrix_product", scale, *choice]))
+            for peer, choice in (("wmma", []), ("cublas", ["cublas"]))]
 
 
 def against_openmp(folder: Path, tiny: bool) -> list[Pair]:
@@ -121,7 +125,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("peer", type=str.lower, choices=PEERS)
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--groups", nargs="+", choices=["apps", "shapes", "overheads", "unrolled"])
+    parser.add_argument("--groups", nargs="+",
+                        choices=["apps", "shapes", "overheads", "wmma", "cublas", "unrolled"])
     parser.add_argument("--tiny", action="store_true", help="the smallest sizes, for correctness")
     parser.add_argument("--output", type=Path, default=Path("results"),
                         help="the folder for PEER.json, PEER.md and PEER.svg")

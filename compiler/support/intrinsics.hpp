@@ -26,9 +26,10 @@ enum class intrinsic : std::uint8_t {
 
 struct intrinsic_row {
   enum class subject : std::uint8_t {
-    position,  ///< an id or a range, on the axis that its argument names
-    sub_group, ///< depends on which work-items form a sub-group
-    hint,      ///< a target that lacks it does without; its result, if any, is its argument
+    position,     ///< an id or a range, on the axis that its argument names
+    sub_group,    ///< depends on which work-items form a sub-group
+    hint,         ///< a target that lacks it does without; its result, if any, is its argument
+    special_unit, ///< a target that lacks it answers false, which keeps the headers from the rest
     other
   };
   /// The largest group whose work-items all get one result from equal arguments.

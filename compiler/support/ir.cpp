@@ -160,6 +160,16 @@ void return_at_traps(Function &function, function_ref<void(IRBuilderBase &)> rec
   function.removeFnAttr(Attribute::Memory);
 }
 
+void do_without_matrix_unit(Module &module) {
+  SetVector<Function *> askers;
+  for (CallInst *call : calls_of(module, intrinsic::has_matrix_unit))
+    askers.insert(call->getFunction());
+  fold_calls(module, intrinsic::has_matrix_unit, false);
+  for (const intrinsic use : {intrinsic::multiply_tiles, intrinsic::load_tiles})
+    for (CallInst *call : calls_of(module, use)) call->eraseFromParent();
+  for (Function *function : askers) run_passes(*function, "instsimplify,simplifycfg");
+}
+
 Constant *constant_text(Module &module, StringRef text) {
   Constant *bytes = ConstantDataArray::getString(module.getContext(), text);
   auto *variable = new GlobalVariable(module, bytes->getType(), true, GlobalValue::PrivateLinkage,

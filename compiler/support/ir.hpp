@@ -105,6 +105,9 @@ void return_at_traps(llvm::Function &function,
 /// Gives all collectives the one __spoke_group_scratch, and a barrier to release it.
 void share_scratch(llvm::Function &function);
 
+/// Answers that there is none, and drops the code that would use it.
+void do_without_matrix_unit(llvm::Module &module);
+
 /// A private, constant, zero-terminated string.
 llvm::Constant *constant_text(llvm::Module &module, llvm::StringRef text);
 

@@ -38,11 +38,13 @@ Error drop_foreign_intrinsics(Module &module, const target &row) {
   for (Function &function : module) {
     const intrinsic_row *own = intrinsic_of(function);
     if (!own || own->targets & row.id || function.use_empty()) continue;
+    if (own->about == intrinsic_row::subject::special_unit) continue;
     if (own->about != intrinsic_row::subject::hint)
       return failure("it has no intrinsic " + own->symbol);
     for (CallInst *call : calls_of(module, own->id))
       replace(call, call->getType()->isVoidTy() ? nullptr : call->getArgOperand(0));
   }
+  if (!(row_of(intrinsic::has_matrix_unit).targets & row.id)) do_without_matrix_unit(module);
   return Error::success();
 }
 

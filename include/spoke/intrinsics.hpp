@@ -74,6 +74,19 @@ SPOKE_INTRINSIC(convergent, void __spoke_release_scratch(const void * /*scratch*
 SPOKE_INTRINSIC(const, bool __spoke_is_local(const void * /*address*/));
 SPOKE_INTRINSIC(const, bool __spoke_is_private(const void * /*address*/));
 
+// The matrix unit; see spoke/tiles.hpp. All 32 lanes call the last two, and only if the first says
+// so.
+SPOKE_INTRINSIC(const, bool __spoke_has_matrix_unit());
+/// Adds to two tiles of `sums`, one above the other; to one, of doubles. `factors` has the lane's
+/// words of the left tiles, column by column, and then those of the `depth` right ones, which is 1
+/// or 2. The first two arguments are literals.
+SPOKE_INTRINSIC(convergent, void __spoke_multiply_tiles(unsigned /*kind*/, unsigned /*depth*/,
+                                                        const void * /*factors*/, void * /*sums*/));
+/// Gives each lane its word of four tiles in local memory, where lane n names line n % 8 of tile
+/// n / 8, aligned to 16 bytes. With the literal `transposes`, each is turned as 8 by 8 half words.
+SPOKE_INTRINSIC(convergent, void __spoke_load_tiles(const void * /*line*/, bool /*transposes*/,
+                                                    void * /*words*/));
+
 #define SPOKE_MATH_UNARY(name)                                                                     \
   SPOKE_INTRINSIC(const, float __spoke_##name##_f32(float));                                       \
   SPOKE_INTRINSIC(const, double __spoke_##name##_f64(double));

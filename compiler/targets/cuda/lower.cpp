@@ -116,6 +116,7 @@ void lower_atomics_for_machine(unit &code) {
 }
 
 constexpr pass table[] = {{"unroll-deferred", on_functions<unroll_deferred_loops>},
+                          {"cuda-matrix-unit", on_module<use_matrix_unit>},
                           {"cuda-cyclic-tables", on_unit<fill_cyclic_tables>},
                           {"cuda-entry-points", on_unit<make_entry_points>},
                           {"cuda-link-libraries", on_unit<link_libraries>},
@@ -166,6 +167,36 @@ Error add_ptx(const unit &optimised, const architecture &target, bool has_users_
   return Error::success();
 }
 
+/// Optimises once, for the latest of `targets`.
+Error lower_for(unit &code, ArrayRef<architecture> targets, const architecture_choice &choice,
+                image_sink add) {
+  const bool has_users_ptx = has_ptx(code.ir);
+  auto machine = machine_for(targets.back(), has_users_ptx);
+  if (!machine) return machine.takeError();
+  code.machine = machine->get();
+
+  if (NamedMDNode *flags = code.ir.getModuleFlagsMetadata()) flags->eraseFromParent();
+  retarget(code.ir, **machine);
+  SPOKE_TRY(
+      run_steps(code, table,
+                {"cuda-matrix-unit", "unroll-deferred", "cuda-cyclic-tables", "cuda-entry-points",
+                 "cuda-link-libraries", "cuda-place-tables", inline_libraries, "cuda-hide-null",
+                 shape_loops, "cuda-look-ahead", "thinlto-pre-link<O3>", "cuda-ask-for-unrolling",
+                 "cuda-hide-null", unroll, "cuda-hide-null", "cuda-wide-conversions",
+                 "cuda-expand-moves", "cuda-rename-internals", "cuda-shared-bytes"}));
+  if (code.options.debug_info) SPOKE_TRY(run_steps(code, table, {"cuda-line-tables"}));
+
+  const auto repeats_an_earlier = [&](const architecture &target) {
+    if (has_users_ptx || target == targets.front() || is_contained(choice.listed, target))
+      return false;
+    return target.sm == ampere || (target.sm == pascal && !gains_from_pascal(code.ir));
+  };
+  // The back end crashes on a built-in that is too new, which then loses only older GPUs.
+  for (const architecture &target : reverse(targets))
+    if (!repeats_an_earlier(target)) SPOKE_TRY(add_ptx(code, target, has_users_ptx, add));
+  return Error::success();
+}
+
 } // namespace
 
 ArrayRef<pass> passes() { return table; }
@@ -196,31 +227,20 @@ Error lower(unit &code, image_sink add) {
   if (!choice) return choice.takeError();
   const std::vector<architecture> targets = ptx_targets(*choice, code.options.devices);
   if (targets.empty()) return Error::success();
-  const bool has_users_ptx = has_ptx(code.ir);
-  auto machine = machine_for(targets.back(), has_users_ptx);
-  if (!machine) return machine.takeError();
-  code.machine = machine->get();
+  if (calls_of(code.ir, intrinsic::has_matrix_unit).empty())
+    return lower_for(code, targets, *choice, add);
 
-  if (NamedMDNode *flags = code.ir.getModuleFlagsMetadata()) flags->eraseFromParent();
-  retarget(code.ir, **machine);
-  SPOKE_TRY(
-      run_steps(code, table,
-                {"unroll-deferred", "cuda-cyclic-tables", "cuda-entry-points",
-                 "cuda-link-libraries", "cuda-place-tables", inline_libraries, "cuda-hide-null",
-                 shape_loops, "cuda-look-ahead", "thinlto-pre-link<O3>", "cuda-ask-for-unrolling",
-                 "cuda-hide-null", unroll, "cuda-hide-null", "cuda-wide-conversions",
-                 "cuda-expand-moves", "cuda-rename-internals", "cuda-shared-bytes"}));
-  if (code.options.debug_info) SPOKE_TRY(run_steps(code, table, {"cuda-line-tables"}));
-
-  const auto repeats_an_earlier = [&](const architecture &target) {
-    if (has_users_ptx || target == targets.front() || is_contained(choice->listed, target))
-      return false;
-    return target.sm == ampere || (target.sm == pascal && !gains_from_pascal(code.ir));
-  };
-  // The back end crashes on a built-in that is too new, which then loses only older GPUs.
-  for (const architecture &target : reverse(targets))
-    if (!repeats_an_earlier(target)) SPOKE_TRY(add_ptx(code, target, has_users_ptx, add));
-  return Error::success();
+  const ArrayRef<architecture> all = targets;
+  const auto without = all.take_while([&](const architecture &each) {
+    return each.sm < ampere || sub_group_width(code.facts()) != warp;
+  });
+  if (without.size() < all.size()) {
+    const std::unique_ptr<Module> module = CloneModule(code.ir);
+    unit with_unit{*module, code.options, code.kernels};
+    SPOKE_TRY(lower_for(with_unit, all.drop_front(without.size()), *choice, add));
+  }
+  do_without_matrix_unit(code.ir);
+  return without.empty() ? Error::success() : lower_for(code, without, *choice, add);
 }
 
 } // namespace spoke::compiler::cuda

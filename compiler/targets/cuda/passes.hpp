@@ -39,6 +39,8 @@ std::vector<architecture> ptx_targets(const architecture_choice &choice,
 /// Makes a sub-group's collectives call the library, with the lanes that take part.
 void bind_collectives(llvm::Function &item, unsigned width);
 
+void use_matrix_unit(llvm::Module &module);
+
 void keep_users_lines(llvm::Module &module);
 
 /// False, with the function as it was, if it has a loop or something that must stay in its branch.
