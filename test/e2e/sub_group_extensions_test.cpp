@@ -21,6 +21,33 @@ std::uint64_t bits_of(const sub_group_mask &mask) {
   return bits;
 }
 
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wsometimes-uninitialized"
+TEST(a_variable_that_one_work_item_sets, may_be_passed_on_by_all_to_a_shuffle_or_a_broadcast) {
+  sycl::queue queue;
+  device_array<int> drawn(queue, std::vector{7, 70}), out(queue, 16);
+  queue
+      .parallel_for(
+          sycl::nd_range<1>(16, 16),
+          [next = drawn.data, to = out.data](sycl::nd_item<1> item) {
+            using counter =
+                sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device>;
+            const auto from_first_lane = [&](int own) {
+              return sycl::select_from_group(item.get_sub_group(), own, 0);
+            };
+            int ticket, seen;
+            if (item.get_group().leader()) ticket = counter(next[0])++;
+            if (item.get_sub_group().leader())
+              seen = counter(next[1]).fetch_add(item.get_sub_group().get_local_linear_id());
+            to[item.get_local_id(0)] =
+                sycl::group_broadcast(item.get_group(), ticket) + from_first_lane(seen);
+          })
+      .wait();
+  EXPECT_EQ(drawn.read(), (std::vector{8, 70}));
+  EXPECT_EQ(out.read(), std::vector(16, 77));
+}
+#pragma clang diagnostic pop
+
 TEST(a_ballot, has_a_bit_for_each_lane_of_a_full_sub_group) {
   sycl::queue queue;
   const auto got = on_each_item(queue, [](sycl::sub_group sg, int item) {

@@ -28,6 +28,13 @@ host:
   ret void
 }
 
+; CHECK-LABEL: define void @passes_on(i32 %perhaps_unset)
+; CHECK-NEXT: call void @passes_on(i32 %perhaps_unset)
+define void @passes_on(i32 noundef %perhaps_unset) {
+  call void @passes_on(i32 noundef %perhaps_unset)
+  ret void
+}
+
 ; CHECK-LABEL: define void @instrumented(ptr %at) #{{[0-9]+}} {
 ; CHECK-NEXT: call void @work()
 ; CHECK-NEXT: ret void
