@@ -59,6 +59,10 @@ public:
     detail::for_each_index<NumElements>([&](std::size_t i)
                                             SPOKE_INLINE_LAMBDA { data_[i] = from[i]; });
   }
+  template <access::address_space Space, access::decorated Decorated>
+  SPOKE_INLINE void load(std::size_t offset, multi_ptr<const DataT, Space, Decorated> ptr) {
+    load(offset, &ptr[0]);
+  }
 
 private:
   template <typename, typename, typename, int> friend class detail::vector_members;

@@ -97,6 +97,27 @@ TEST(a_private_array, is_reversed_and_rotated_between_any_two_places) {
   });
 }
 
+TEST(a_vec, loads_and_stores_with_the_template_arguments_named) {
+  static constexpr auto global = sycl::access::address_space::global_space;
+  static constexpr auto legacy = sycl::access::decorated::legacy;
+  sycl::queue queue;
+  device_array<int> values(queue, tabulate(16, [](int i) { return i; }));
+  queue
+      .single_task([data = values.data] {
+        const sycl::multi_ptr<const int, global> from(data);
+        const sycl::multi_ptr<int, global> to(data);
+        sycl::int4 four;
+        four.load<global>(0, from);
+        four.store<global>(1, to);
+        four.lo().load<global>(7, from);
+        four.swizzle<3, 2, 1, 0>().store<global>(2, to);
+        four.load<global, legacy>(0, from.get());
+        four.store<global, legacy>(3, data);
+      })
+      .wait();
+  EXPECT_EQ(values.read(), (std::vector{0, 1, 2, 3, 0, 1, 2, 3, 3, 2, 15, 14, 0, 1, 2, 3}));
+}
+
 TEST(a_private_array, is_sorted_and_searched) {
   expect_as_plain(numbers, 70, [](const int *in, std::size_t i) {
     std::array<short, 16> own;

@@ -4,6 +4,7 @@
 #include <sycl/detail/config.hpp>
 #include <sycl/detail/elementwise_operators.hpp>
 #include <sycl/detail/rounding.hpp>
+#include <sycl/multi_ptr.hpp>
 
 #include <cstdint>
 
@@ -85,6 +86,11 @@ public:
   template <typename Pointer> SPOKE_INLINE void store(std::size_t offset, Pointer &&ptr) const {
     T *to = &ptr[0] + offset * Size;
     detail::assign_elements(to, vec<T, Size>(self()));
+  }
+  /// For callers that name the template arguments.
+  template <access::address_space Space, access::decorated Decorated>
+  SPOKE_INLINE void store(std::size_t offset, multi_ptr<T, Space, Decorated> ptr) const {
+    store(offset, &ptr[0]);
   }
 
 #define SPOKE_ELEMENT(name, index)                                                                 \
@@ -178,6 +184,10 @@ public:
     vec<T, Size> loaded{};
     loaded.load(offset, ptr);
     *this = loaded;
+  }
+  template <access::address_space Space, access::decorated Decorated>
+  SPOKE_INLINE void load(std::size_t offset, multi_ptr<const T, Space, Decorated> ptr) const {
+    load(offset, &ptr[0]);
   }
 
 private:
