@@ -23,7 +23,7 @@ Constant *shared_array(Module &module, const Twine &name, std::uint64_t bytes) {
                                bytes ? GlobalValue::InternalLinkage : GlobalValue::ExternalLinkage,
                                bytes ? UndefValue::get(type) : nullptr, name, nullptr,
                                GlobalValue::NotThreadLocal, shared_space);
-    array->setAlignment(Align(128));
+    array->setAlignment(Align(shared_alignment));
   }
   return ConstantExpr::getAddrSpaceCast(array, PointerType::getUnqual(module.getContext()));
 }
@@ -212,6 +212,7 @@ std::string write_entry_points(Function &neutral, const image::kernel_facts &fac
   count_traps_as_failures(neutral, facts);
   mark_global_addresses(neutral);
   assume_aligned_arrays(neutral, facts);
+  fold_alignment_tests(neutral);
   Function *in_step = nullptr;
   if (facts.kind == image::kernel_kind::range && suits_coarsening(neutral)) {
     in_step = copy_of(neutral);

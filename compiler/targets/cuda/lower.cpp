@@ -117,6 +117,8 @@ void lower_atomics_for_machine(unit &code) {
 
 constexpr pass table[] = {{"unroll-deferred", on_functions<unroll_deferred_loops>},
                           {"cuda-matrix-unit", on_module<use_matrix_unit>},
+                          {"cuda-wide-copies", on_functions<widen_copies>},
+                          {"cuda-alignment-tests", on_functions<fold_alignment_tests>},
                           {"cuda-cyclic-tables", on_unit<fill_cyclic_tables>},
                           {"cuda-entry-points", on_unit<make_entry_points>},
                           {"cuda-link-libraries", on_unit<link_libraries>},
@@ -177,13 +179,27 @@ Error lower_for(unit &code, ArrayRef<architecture> targets, const architecture_c
 
   if (NamedMDNode *flags = code.ir.getModuleFlagsMetadata()) flags->eraseFromParent();
   retarget(code.ir, **machine);
-  SPOKE_TRY(
-      run_steps(code, table,
-                {"cuda-matrix-unit", "unroll-deferred", "cuda-cyclic-tables", "cuda-entry-points",
-                 "cuda-link-libraries", "cuda-place-tables", inline_libraries, "cuda-hide-null",
-                 shape_loops, "cuda-look-ahead", "thinlto-pre-link<O3>", "cuda-ask-for-unrolling",
-                 "cuda-hide-null", unroll, "cuda-hide-null", "cuda-wide-conversions",
-                 "cuda-expand-moves", "cuda-rename-internals", "cuda-shared-bytes"}));
+  SPOKE_TRY(run_steps(code, table,
+                      {"cuda-matrix-unit",
+                       "unroll-deferred",
+                       "cuda-wide-copies",
+                       "cuda-cyclic-tables",
+                       "cuda-entry-points",
+                       "cuda-link-libraries",
+                       "cuda-place-tables",
+                       inline_libraries,
+                       "cuda-hide-null",
+                       shape_loops,
+                       "cuda-look-ahead",
+                       "thinlto-pre-link<O3>",
+                       "cuda-ask-for-unrolling",
+                       "cuda-hide-null",
+                       unroll,
+                       "cuda-hide-null",
+                       "cuda-wide-conversions",
+                       "cuda-expand-moves",
+                       "cuda-rename-internals",
+                       "cuda-shared-bytes"}));
   if (code.options.debug_info) SPOKE_TRY(run_steps(code, table, {"cuda-line-tables"}));
 
   const auto repeats_an_earlier = [&](const architecture &target) {
@@ -236,7 +252,8 @@ Error lower(unit &code, image_sink add) {
   });
   if (without.size() < all.size()) {
     const std::unique_ptr<Module> module = CloneModule(code.ir);
-    unit with_unit{*module, code.options, code.kernels};
+    unit with_unit{
+        .ir = *module, .options = code.options, .kernels = code.kernels, .library = code.library};
     SPOKE_TRY(lower_for(with_unit, all.drop_front(without.size()), *choice, add));
   }
   do_without_matrix_unit(code.ir);

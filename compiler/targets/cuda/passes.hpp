@@ -8,6 +8,7 @@
 namespace spoke::compiler::cuda {
 
 inline constexpr unsigned global_space = 1, shared_space = 3;
+inline constexpr unsigned shared_alignment = 128;
 
 inline constexpr unsigned warp = 32;
 inline unsigned sub_group_width(const image::kernel_facts &facts) {
@@ -51,6 +52,10 @@ bool flatten(llvm::Function &item);
 void assume_aligned_arrays(llvm::Function &item, const image::kernel_facts &facts);
 std::string assume_aligned_rows(llvm::Function &item, const image::kernel_facts &facts);
 std::string assume_square_tiles(llvm::Function &item, const image::kernel_facts &facts);
+
+void fold_alignment_tests(llvm::Function &item);
+
+void widen_copies(llvm::Function &function);
 
 /// Returns the bytes of __spoke_group_scratch that the item then needs.
 std::uint64_t separate_scratch(llvm::Function &item, const image::kernel_facts &facts);
