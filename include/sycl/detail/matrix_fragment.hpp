@@ -61,11 +61,14 @@ template <typename T, unsigned Lines, unsigned Length, unsigned Run> struct matr
   // In memory, a line is contiguous if `by_lines`, and `stride` from the next. Otherwise
   // neighbouring lines are contiguous.
 
+  /// `IsLeft` says that it is a product's left factor.
+  template <bool IsLeft = false>
   void load(const T *from, std::size_t stride, bool by_lines) noexcept {
     if constexpr (run_bytes == 4)
       if (__spoke_has_matrix_unit() && (by_lines || Run == 2) && __spoke_is_local(from) &&
           has_aligned_lines(from, stride, tiles::words * run_bytes))
-        return by_lines ? load_tiles<false>(from, stride) : load_tiles<true>(from, stride);
+        return by_lines ? load_tiles<IsLeft, false>(from, stride)
+                        : load_tiles<IsLeft, true>(from, stride);
     if (by_lines && has_aligned_lines(from, stride, run_bytes))
       for_each_run([&](unsigned index, unsigned line, unsigned offset) {
         copy_run(values + index, from + line * stride + offset);
@@ -118,18 +121,27 @@ private:
         reinterpret_cast<const word *>(from)[index];
   }
 
-  template <bool Transposes> void load_tiles(const T *from, std::size_t stride) noexcept {
+  /// Tiles are loaded in the order in which a product takes them, which spares moves of registers.
+  template <bool IsLeft> static constexpr unsigned tile_at(unsigned place) noexcept {
+    if (!IsLeft || tiles_down % 2) return place;
+    const unsigned pair = place / 2;
+    return (pair / tiles_across * 2 + place % 2) * tiles_across + pair % tiles_across;
+  }
+
+  template <bool IsLeft, bool Transposes>
+  void load_tiles(const T *from, std::size_t stride) noexcept {
     constexpr unsigned at_once = tiles::lanes / tiles::lines;
     const unsigned lane = __spoke_lane_id(), own = lane % tiles::lines;
     SPOKE_UNROLLED for (unsigned first = 0; first < tile_count; first += at_once) {
-      const unsigned tile = (first + lane / tiles::lines) % tile_count;
+      const unsigned tile = tile_at<IsLeft>((first + lane / tiles::lines) % tile_count);
       const unsigned line = line_of(tile, 0), offset = offset_of(tile, 0);
       std::uint32_t words[at_once];
       __spoke_load_tiles(
           from + (Transposes ? (offset + own) * stride + line : (line + own) * stride + offset),
           Transposes, words);
       SPOKE_UNROLLED for (unsigned step = 0; step < at_once; ++step) if (first + step < tile_count)
-          __builtin_memcpy(static_cast<void *>(values + (first + step) * Run), words + step, 4);
+          __builtin_memcpy(static_cast<void *>(values + tile_at<IsLeft>(first + step) * Run),
+                           words + step, 4);
     }
   }
 };

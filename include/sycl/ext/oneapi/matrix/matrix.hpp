@@ -59,7 +59,7 @@ template <typename Group, typename T1, typename T2, std::size_t Rows, std::size_
 sycl::detail::if_matrix_loads<T1, T2>
 joint_matrix_load(Group, joint_matrix<Group, T1, Use, Rows, Cols, Layout> &res,
                   multi_ptr<T2, Space, IsDecorated> src, std::size_t stride) {
-  sycl::detail::matrix_access::fragment_of(res).load(
+  sycl::detail::matrix_access::fragment_of(res).template load<Use == use::a>(
       src.get(), stride, (Layout == layout::row_major) == (Use == use::a));
 }
 
