@@ -173,6 +173,12 @@ stream::attempt stream::issue(command &next, std::span<const pi_event> awaited,
   attempt result = find_blocker(next);
   if (result.outcome != attempt::kind::issued) return result;
 
+  struct vacating {
+    stream &own;
+    ~vacating() {
+      if (own.occupant_) own.set_occupant(nullptr);
+    }
+  } const at_end{*this};
   if (may_wait_in_driver_ || next.runs_as != command::manner::enqueued) set_occupant(&next);
   // If its edge was all that held the last command, that now needs no event.
   next.drop_dependencies();
@@ -201,7 +207,6 @@ stream::attempt stream::issue(command &next, std::span<const pi_event> awaited,
     next.done.attach(*this, last_);
   }
   progress_.append();
-  if (occupant_) set_occupant(nullptr);
   if (refusal) std::rethrow_exception(refusal);
   return result;
 }

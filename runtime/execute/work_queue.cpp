@@ -68,8 +68,8 @@ stream *work_queue::try_add_stream() {
   }
 }
 
-/// Notes that the usual streams are all taken. True if they were last given work long ago.
-bool work_queue::has_paused_while_crowded() noexcept {
+/// The usual streams are all taken. True if they were last given work long ago.
+bool work_queue::note_crowding() noexcept {
   constexpr std::chrono::milliseconds pause(1);
   const auto now = std::chrono::steady_clock::now();
   const bool has_paused = now - last_crowded_at_.load(std::memory_order_relaxed) > pause;
@@ -96,18 +96,18 @@ work_queue::choice work_queue::free_stream(bool may_be_first) {
     if (const std::uint64_t end = each->progress().issued();
         each->progress().has_ended(end) && each->is_open_to_all()) {
       each->is_slow.store(false, std::memory_order_relaxed);
-      if (count >= usual_streams && &each == &candidates.back()) has_paused_while_crowded();
+      if (count >= usual_streams && &each == &candidates.back()) note_crowding();
       return {each.get(), end};
     }
   if (stream *added = count < usual_streams ? try_add_stream() : nullptr) {
-    has_paused_while_crowded();
+    note_crowding();
     return {added, 0};
   }
   if (candidates.empty()) return {&first_stream(), stream::any_end};
 
   // Asking the driver costs about as much as a launch, so a long burst does it seldom.
   constexpr std::size_t eager_turns = 64, seldom = 256;
-  const bool has_paused = has_paused_while_crowded();
+  const bool has_paused = note_crowding();
   if (has_paused) turns_.store(0, std::memory_order_relaxed);
   const std::size_t turn = turns_.fetch_add(1, std::memory_order_relaxed);
   if (turn % (turn < eager_turns ? usual_streams : seldom) == 0)

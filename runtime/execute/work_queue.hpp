@@ -97,7 +97,7 @@ private:
 
   stream *add_stream(owned<pi_queue> native);
   stream *try_add_stream();
-  bool has_paused_while_crowded() noexcept;
+  bool note_crowding() noexcept;
   stream *look_for_drained(std::span<const std::unique_ptr<stream>> candidates, bool has_paused);
 
   const std::shared_ptr<context_impl> context_;
