@@ -70,13 +70,14 @@ def against_cuda(folder: Path, tiny: bool) -> list[Pair]:
         sys.exit("error: nvcc could not build the twins")
     scales = {name: 1 if tiny else scale for name, scale in GPU_SCALES.items()}
     scale = 0 if tiny else SHAPES_GPU_SCALE
+    products: dict[str, list[str]] = {"wmma": [], "cublas": ["cublas"]}
     return [Pair("apps", timed([HERE / "apps" / name, size], name, SYCL_BE="cuda"),
                  timed([folder / "twins", name, size])) for name, size in scales.items()] + [
             Pair(name, timed([HERE / "sycl" / name, scale], SYCL_BE="cuda"),
                  timed([folder / name, scale])) for name in ("shapes", "overheads")] + [
             Pair(peer, timed([HERE / "sycl/matrix_product", scale], SYCL_BE="cuda"),
                  timed([folder / "matrix_product", scale, *choice]))
-            for peer, choice in (("wmma", []), ("cublas", ["cublas"]))]
+            for peer, choice in products.items()]
 
 
 def against_openmp(folder: Path, tiny: bool) -> list[Pair]:
