@@ -25,24 +25,14 @@ void drop_instrumentation(Function &function) {
   }
 }
 
-/// GPU code sets a variable in one work-item, and has all pass it to a broadcast. If that were
-/// undefined, as it is in C++, the optimiser would conclude that all of them had set it.
-void allow_unset_arguments(auto &function_or_call) {
-  for (unsigned index = 0; index < function_or_call.arg_size(); ++index)
-    function_or_call.removeParamAttr(index, Attribute::NoUndef);
-}
-
 } // namespace
 
 void adapt_to_device(Module &module) {
   for (InvokeInst *invoke : all<InvokeInst>(module)) changeToCall(invoke);
   fold_calls(module, intrinsic::on_device, true);
-  for (CallInst *call : all<CallInst>(module))
-    if (!isa<IntrinsicInst>(call)) allow_unset_arguments(*call);
-  for (LoadInst *load : all<LoadInst>(module)) load->setMetadata(LLVMContext::MD_noundef, nullptr);
+  allow_unset_values(module);
   for (Function &function : module) {
     if (function.isIntrinsic()) continue;
-    allow_unset_arguments(function);
     drop_host_attributes(function);
     function.setDoesNotThrow();
     if (function.isDeclaration()) continue;

@@ -3,7 +3,6 @@
 #include "support/ir.hpp"
 #include "support/ptx.hpp"
 
-#include <llvm/Analysis/ValueTracking.h>
 #include <sycl/aspect.hpp>
 
 using namespace llvm;
@@ -83,9 +82,7 @@ private:
   }
 
   void note(const Value *address, bool reads, bool writes, std::uint32_t item_bytes = 0) {
-    SmallVector<const Value *> objects;
-    getUnderlyingObjects(address, objects, nullptr, /*MaxLookup=*/0);
-    for (const Value *object : objects) {
+    for (const Value *object : objects_of(address)) {
       if (isa<AllocaInst, GlobalVariable, Argument, UndefValue>(object) || intrinsic_called(object))
         continue;
       const std::optional<uint64_t> offset = offset_in_arguments(object);

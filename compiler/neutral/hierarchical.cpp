@@ -14,7 +14,6 @@
 #include "support/ir.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
-#include <llvm/Analysis/ValueTracking.h>
 
 using namespace llvm;
 
@@ -65,12 +64,6 @@ void inline_into_group_scope(ArrayRef<CallBase *> roots) {
       roots, [](Function &callee) { return !calls(callee, intrinsic::work_item_scope); },
       variables));
   for (AllocaInst *variable : variables) pin(*variable);
-}
-
-SmallVector<const Value *> objects_of(const Value *address) {
-  SmallVector<const Value *> objects;
-  getUnderlyingObjects(address, objects, nullptr, /*MaxLookup=*/0);
-  return objects;
 }
 
 class scope_lowering {

@@ -7,7 +7,6 @@
 #include "support/ir.hpp"
 
 #include <llvm/ADT/MapVector.h>
-#include <llvm/Analysis/ValueTracking.h>
 
 using namespace llvm;
 
@@ -18,12 +17,6 @@ bool is_work_group_static(const Type *type) {
   const auto *record = dyn_cast<StructType>(type);
   return record && record->hasName() &&
          record->getName().contains("sycl::ext::oneapi::experimental::work_group_static");
-}
-
-SmallVector<const Value *> objects_of(const Value *address) {
-  SmallVector<const Value *> objects;
-  getUnderlyingObjects(address, objects, nullptr, /*MaxLookup=*/0);
-  return objects;
 }
 
 /// Finds the globals whose addresses a pointer may hold.

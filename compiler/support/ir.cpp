@@ -1,5 +1,6 @@
 #include "support/ir.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 
 using namespace llvm;
@@ -24,6 +25,12 @@ std::vector<CallInst *> calls_of(Function &caller, StringRef callee) {
   std::vector<CallInst *> calls = all<CallInst>(caller);
   erase_if(calls, [&](CallInst *call) { return callee_name(call) != callee; });
   return calls;
+}
+
+SmallVector<const Value *> objects_of(const Value *address) {
+  SmallVector<const Value *> objects;
+  getUnderlyingObjects(address, objects, nullptr, /*MaxLookup=*/0);
+  return objects;
 }
 
 void replace(Instruction *instruction, Value *value) {
@@ -102,6 +109,21 @@ void drop_host_attributes(Function &function) {
         Attribute::SafeStack, Attribute::ShadowCallStack, Attribute::SpeculativeLoadHardening,
         Attribute::FnRetThunkExtern})
     function.removeFnAttr(kind);
+}
+
+void allow_unset_values(Module &module) {
+  const auto allow = [](auto &function_or_call, const Function *function) {
+    for (unsigned index = 0; index < function_or_call.arg_size(); ++index)
+      function_or_call.removeParamAttr(index, Attribute::NoUndef);
+    // What is only declared, such as an id, is no variable of the user's.
+    if (!function || !function->isDeclaration()) function_or_call.removeRetAttr(Attribute::NoUndef);
+  };
+  for (Function &function : module)
+    if (!function.isIntrinsic()) allow(function, &function);
+  for (Instruction *instruction : all(module)) {
+    instruction->setMetadata(LLVMContext::MD_noundef, nullptr);
+    if (auto *call = dyn_cast<CallBase>(instruction)) allow(*call, call->getCalledFunction());
+  }
 }
 
 void force_inline(Function &function) {

@@ -49,6 +49,9 @@ template <typename Scope> std::vector<llvm::CallInst *> calls_of(Scope &scope, i
 /// `kernel` and every defined function that it calls, at any depth.
 std::vector<llvm::Function *> reached_functions(llvm::Function &kernel);
 
+/// All that an address may point into, however long the way to each.
+llvm::SmallVector<const llvm::Value *> objects_of(const llvm::Value *address);
+
 /// Erases `instruction`, whose users get `value`.
 void replace(llvm::Instruction *instruction, llvm::Value *value);
 
@@ -89,6 +92,10 @@ llvm::Value *align_up(llvm::IRBuilderBase &builder, llvm::Value *address, llvm::
 
 /// Drops what ties a function to the processor and the options of the host's own code.
 void drop_host_attributes(llvm::Function &function);
+
+/// GPU code sets a variable in one work-item, and has all pass it to a broadcast. If that were
+/// undefined, as it is in C++, the optimiser would conclude that all of them had set it.
+void allow_unset_values(llvm::Module &module);
 
 /// Makes a function inline wherever the "always-inline" pass finds it called.
 void force_inline(llvm::Function &function);

@@ -1,9 +1,8 @@
 // Loads and links device libraries.
-#include "support/support.hpp"
+#include "support/ir.hpp"
 
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Bitcode/BitcodeReader.h>
-#include <llvm/IR/Module.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/MemoryBuffer.h>
 
@@ -36,6 +35,7 @@ llvm::Error link_needed(llvm::Module &module, std::unique_ptr<llvm::Module> libr
   if (llvm::Linker::linkModules(module, std::move(library), llvm::Linker::LinkOnlyNeeded,
                                 make_internal))
     return failure("cannot link the device library '" + name + "'");
+  allow_unset_values(module);
   return llvm::Error::success();
 }
 

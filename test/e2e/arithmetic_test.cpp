@@ -202,6 +202,20 @@ TEST(a_negated_integer, rounds_down_when_shifted_right) {
                   [](const int *in, std::size_t i) { return (-int(i) >> 3) + in[0]; });
 }
 
+TEST(a_loop_with_two_entries, counts_each_items_own_rounds) {
+  expect_as_plain(std::vector<unsigned>{3, 5}, 64, [](const unsigned *in, std::size_t i) {
+    const volatile unsigned *read = in;
+    unsigned rounds = 0, total = 1;
+    if (i & 5) goto middle;
+  top:
+    total += read[1];
+  middle:
+    total = total * 31 + unsigned(i) / read[1];
+    if (++rounds < read[0]) goto top;
+    return total;
+  });
+}
+
 TEST(a_loop_counter, compares_with_a_bound_of_the_other_signedness) {
   const std::vector<int> bounds{-70000, -2, -1, 0, 3, 70000};
   expect_as_plain(bounds, bounds.size() * 7, [](const int *in, std::size_t i) {

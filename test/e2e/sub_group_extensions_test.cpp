@@ -23,28 +23,34 @@ std::uint64_t bits_of(const sub_group_mask &mask) {
 
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wsometimes-uninitialized"
+int ticket_if(bool draws, int &next) {
+  int ticket;
+  if (draws)
+    ticket = sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device>(next)++;
+  return ticket;
+}
+
 TEST(a_variable_that_one_work_item_sets, may_be_passed_on_by_all_to_a_shuffle_or_a_broadcast) {
   sycl::queue queue;
-  device_array<int> drawn(queue, std::vector{7, 70}), out(queue, 16);
+  device_array<int> drawn(queue, std::vector{7, 70, 0}), out(queue, 16);
   queue
-      .parallel_for(
-          sycl::nd_range<1>(16, 16),
-          [next = drawn.data, to = out.data](sycl::nd_item<1> item) {
-            using counter =
-                sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device>;
-            const auto from_first_lane = [&](int own) {
-              return sycl::select_from_group(item.get_sub_group(), own, 0);
-            };
-            int ticket, seen;
-            if (item.get_group().leader()) ticket = counter(next[0])++;
-            if (item.get_sub_group().leader())
-              seen = counter(next[1]).fetch_add(item.get_sub_group().get_local_linear_id());
-            to[item.get_local_id(0)] =
-                sycl::group_broadcast(item.get_group(), ticket) + from_first_lane(seen);
-          })
+      .parallel_for(sycl::nd_range<1>(16, 16),
+                    [next = drawn.data, to = out.data](sycl::nd_item<1> item) {
+                      const sycl::group<1> group = item.get_group();
+                      const sycl::sub_group lanes = item.get_sub_group();
+                      const int first_lanes =
+                          sycl::select_from_group(lanes, ticket_if(lanes.leader(), next[1]), 0);
+                      const int first_items =
+                          sycl::group_broadcast(group, ticket_if(group.leader(), next[0]));
+                      const int sub_groups = lanes.get_group_linear_range();
+                      if (group.leader()) next[2] = sub_groups;
+                      to[item.get_local_id(0)] =
+                          first_lanes >= 70 && first_lanes < 70 + sub_groups ? first_items : -1;
+                    })
       .wait();
-  EXPECT_EQ(drawn.read(), (std::vector{8, 70}));
-  EXPECT_EQ(out.read(), std::vector(16, 77));
+  const int sub_groups = drawn.read()[2];
+  EXPECT_EQ(drawn.read(), (std::vector{8, 70 + sub_groups, sub_groups}));
+  EXPECT_EQ(out.read(), std::vector(16, 7));
 }
 #pragma clang diagnostic pop
 

@@ -5,7 +5,6 @@
 #include "support/atomics.hpp"
 #include "targets/cuda/passes.hpp"
 
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
@@ -69,10 +68,8 @@ void give_system_scope(AtomicRMWInst &update) {
 
 /// PTX has no atomics on private memory, which no other work-item can see anyway.
 bool make_plain_if_private(Instruction &atomic) {
-  SmallVector<const Value *> objects;
-  getUnderlyingObjects(atomic.getOperand(isa<StoreInst>(atomic)), objects, nullptr,
-                       /*MaxLookup=*/0);
-  if (!all_of(objects, IsaPred<AllocaInst>)) return false;
+  if (!all_of(objects_of(atomic.getOperand(isa<StoreInst>(atomic))), IsaPred<AllocaInst>))
+    return false;
   if (auto *update = dyn_cast<AtomicRMWInst>(&atomic)) return lowerAtomicRMWInst(update);
   if (auto *swap = dyn_cast<AtomicCmpXchgInst>(&atomic)) return lowerAtomicCmpXchgInst(swap);
   if (auto *load = dyn_cast<LoadInst>(&atomic)) load->setAtomic(AtomicOrdering::NotAtomic);

@@ -5,7 +5,9 @@
 #include "targets/cuda/passes.hpp"
 #include "targets/targets.hpp"
 
+#include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/IR/CycleInfo.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Utils/LowerMemIntrinsics.h>
@@ -94,6 +96,18 @@ void expand_moves(Function &function) {
   }
 }
 
+/// ptxas 13.0 keeps a loop's counter once for the whole warp, even if threads that came in by
+/// different entries count apart.
+void give_loops_one_entry(Function &function) {
+  CycleInfo cycles;
+  cycles.compute(function);
+  const auto has_several_entries = [](const Cycle *outermost) {
+    return !all_of(depth_first(outermost), std::mem_fn(&Cycle::isReducible));
+  };
+  if (any_of(cycles.toplevel_cycles(), has_several_entries))
+    run_passes(function, "lower-switch,fix-irreducible");
+}
+
 Error link_libraries(unit &code) {
   SPOKE_TRY(link_device_library(code.ir, code.options.resource_folder, code.library));
   SPOKE_TRY(link_math(code.ir, code.options));
@@ -128,6 +142,8 @@ constexpr pass table[] = {{"unroll-deferred", on_functions<unroll_deferred_loops
                           {"cuda-ask-for-unrolling", on_functions<ask_for_unrolling>},
                           {"cuda-wide-conversions", on_functions<expand_wide_conversions>},
                           {"cuda-expand-moves", on_functions<expand_moves>},
+                          {"cuda-loop-entries", on_functions<give_loops_one_entry>},
+                          {"cuda-wide-zeros", on_functions<hide_wide_zeros>},
                           {"cuda-rename-internals", on_unit<rename_internals>},
                           {"cuda-shared-bytes", on_module<declare_shared_memory_as_bytes>},
                           {"cuda-line-tables", on_module<keep_users_lines>},
@@ -198,6 +214,8 @@ Error lower_for(unit &code, ArrayRef<architecture> targets, const architecture_c
                        "cuda-hide-null",
                        "cuda-wide-conversions",
                        "cuda-expand-moves",
+                       "cuda-loop-entries",
+                       "cuda-wide-zeros",
                        "cuda-rename-internals",
                        "cuda-shared-bytes"}));
   if (code.options.debug_info) SPOKE_TRY(run_steps(code, table, {"cuda-line-tables"}));

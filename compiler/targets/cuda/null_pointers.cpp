@@ -1,11 +1,8 @@
 // LLVM moves a choice between null and a shared or private pointer into that address space, from
 // which null does not come back as null. It cannot move a value that it does not know.
 //
-//   select %c, %in_shared, null    ->    select %c, %in_shared, asm("mov 0")
+//   select %c, %in_shared, null    ->    select %c, %in_shared, %hidden_zero
 #include "targets/cuda/passes.hpp"
-
-#include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/InlineAsm.h>
 
 using namespace llvm;
 
@@ -19,9 +16,7 @@ bool is_generic_null(const Value *value) {
 /// A global address is the same number as its generic one.
 bool may_be_in_a_window(const Value *pointer) {
   if (!pointer->getType()->isPointerTy()) return false;
-  SmallVector<const Value *> objects;
-  getUnderlyingObjects(pointer, objects, nullptr, /*MaxLookup=*/0);
-  return any_of(objects, [](const Value *object) {
+  return any_of(objects_of(pointer), [](const Value *object) {
     return isa<AllocaInst>(object) || object->getType()->getPointerAddressSpace() > global_space;
   });
 }
@@ -34,12 +29,7 @@ void hide_null_pointers(Function &function) {
     if (!isa<PHINode, SelectInst, ICmpInst>(user) || none_of(user->operands(), is_generic_null) ||
         none_of(user->operands(), may_be_in_a_window))
       continue;
-    if (!hidden) {
-      IRBuilder<> builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-      hidden = builder.CreateCall(InlineAsm::get(FunctionType::get(builder.getPtrTy(), false),
-                                                 "mov.u64 $0, 0;", "=l", /*hasSideEffects=*/false));
-      hidden->setDoesNotAccessMemory();
-    }
+    if (!hidden) hidden = hidden_zero(function, PointerType::getUnqual(function.getContext()));
     user->replaceUsesOfWith(Constant::getNullValue(hidden->getType()), hidden);
   }
 }

@@ -63,6 +63,12 @@ std::uint64_t separate_scratch(llvm::Function &item, const image::kernel_facts &
 /// Must come before each inference of address spaces, and the back end has one too.
 void hide_null_pointers(llvm::Function &function);
 
+/// Must come after the last optimisation.
+void hide_wide_zeros(llvm::Function &function);
+
+/// An integer of 64 bits or a pointer, at the function's start, that not even ptxas knows to be 0.
+llvm::CallInst *hidden_zero(llvm::Function &function, llvm::Type *type);
+
 void look_ahead_in_loops(llvm::Function &function);
 
 void ask_for_unrolling(llvm::Function &function);

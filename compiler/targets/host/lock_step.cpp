@@ -30,10 +30,8 @@ struct accesses {
 };
 
 unsigned spaces_of(const Value *address, const Function &kernel) {
-  SmallVector<const Value *> objects;
-  getUnderlyingObjects(address, objects, nullptr, /*MaxLookup=*/0);
   unsigned spaces = 0;
-  for (const Value *object : objects) {
+  for (const Value *object : objects_of(address)) {
     const auto *load = dyn_cast<LoadInst>(object);
     if (is_call_of(object, intrinsic::local_memory))
       spaces |= accesses::local;

@@ -2,8 +2,7 @@
 // round stores, a few rounds apart. Where it does not know the distance, it tests that at run time,
 // and rightly. So such a store's address gains a zero that the driver cannot know.
 //
-//   for (k = 0; k < n; ++k) a[k + 2] = a[k];    ->    for (k = 0; k < n; ++k) a[k + 2 + zero] =
-//   a[k];
+//   for (...) a[k + 2] = a[k];    ->    for (...) a[k + 2 + zero] = a[k];
 #include "support/loops.hpp"
 #include "targets/opencl/passes.hpp"
 

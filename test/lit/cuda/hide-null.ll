@@ -2,7 +2,7 @@
 ; RUN: spoke-opt --lower cuda %s | FileCheck %s --check-prefix=PTX
 @tile = internal addrspace(3) global [8 x i32] undef
 
-; CHECK: [[NULL:%.*]] = call ptr asm "mov.u64 $0, 0;"
+; CHECK: [[NULL:%.*]] = call ptr asm "{{.*}}%nctaid.z
 ; CHECK: select i1 %is_found, ptr %in_tile, ptr [[NULL]]
 ; CHECK: select i1 %is_found, ptr %data, ptr null
 ; CHECK: icmp eq ptr %next, [[NULL]]

@@ -28,11 +28,11 @@ host:
   ret void
 }
 
-; CHECK-LABEL: define void @passes_on(i32 %perhaps_unset)
-; CHECK-NEXT: call void @passes_on(i32 %perhaps_unset)
-define void @passes_on(i32 noundef %perhaps_unset) {
-  call void @passes_on(i32 noundef %perhaps_unset)
-  ret void
+; CHECK-LABEL: define i32 @passes_on(i32 %perhaps_unset)
+; CHECK-NEXT: call i32 @passes_on(i32 %perhaps_unset)
+define noundef i32 @passes_on(i32 noundef %perhaps_unset) {
+  %same = call noundef i32 @passes_on(i32 noundef %perhaps_unset)
+  ret i32 %same
 }
 
 ; CHECK-LABEL: define void @instrumented(ptr %at) #{{[0-9]+}} {
