@@ -1,5 +1,6 @@
 // The table of the shared passes, and their order.
 #include "neutral/neutral.hpp"
+#include "support/alias_scopes.hpp"
 #include "support/debugging.hpp"
 #include "support/ir.hpp"
 
@@ -27,15 +28,6 @@ void keep_users_variables(Module &module) {
 
 Error link_common_library(unit &code) {
   return link_device_library(code.ir, code.options.resource_folder, "common");
-}
-
-/// Inlining leaves these for parameters that are long gone, and they would stand in passes' way.
-void drop_alias_scopes(Function &function) {
-  for (Instruction *instruction : all(function)) {
-    instruction->setMetadata(LLVMContext::MD_alias_scope, nullptr);
-    instruction->setMetadata(LLVMContext::MD_noalias, nullptr);
-    if (isa<NoAliasScopeDeclInst>(instruction)) instruction->eraseFromParent();
-  }
 }
 
 // The inliner works from the leaves up, so that each function is simplified once and not in each of
@@ -68,7 +60,7 @@ constexpr pass table[] = {{"require-declared-aspects", on_module<require_declare
                           {"lower-hierarchical", on_module<lower_hierarchical_kernels>},
                           {"choose-inlining", on_module<choose_inlining>},
                           {"settle-calls", on_unit<settle_calls>},
-                          {"drop-alias-scopes", on_functions<drop_alias_scopes>},
+                          {"set-aside-alias-scopes", on_functions<set_aside_alias_scopes>},
                           {"name-chosen-variables", on_module<name_chosen_variables>},
                           {"resolve-intrinsics", on_unit<resolve_intrinsics>},
                           {"ask-for-full-unrolling", on_functions<ask_for_full_unrolling>},
@@ -96,7 +88,7 @@ Expected<std::vector<violation>> make_neutral(unit &code, bool keeps_variables) 
                  "globaldce", "link-common-library", "adapt-to-device", "static-group-variables"}));
   if (keeps_variables) SPOKE_TRY(run({"keep-variables"}));
   SPOKE_TRY(run({"lower-hierarchical", prune, "choose-inlining", inline_everything, "settle-calls",
-                 "drop-alias-scopes", "name-chosen-variables", "resolve-intrinsics"}));
+                 "set-aside-alias-scopes", "name-chosen-variables", "resolve-intrinsics"}));
   SPOKE_TRY(keeps_variables ? run({tidy}) : run({"ask-for-full-unrolling", simplify}));
   SPOKE_TRY(run({"resolve-print-buffer", "strip-dead-prototypes"}));
 

@@ -84,6 +84,11 @@ private:
     } else if (row->id == intrinsic::group_scratch || row->id == intrinsic::own_scratch) {
       facts_.scratch_slot_bytes =
           std::max<uint64_t>(facts_.scratch_slot_bytes, literal_argument(call, 0));
+    } else if (row->id == intrinsic::copy_by_each) {
+      const Align alignment(literal_argument(call, 3));
+      builder.CreateMemCpy(call.getArgOperand(0), alignment, call.getArgOperand(1), alignment,
+                           call.getArgOperand(2));
+      call.eraseFromParent();
     } else if (row->id == intrinsic::requires_aspect) {
       facts_.aspects.push_back(literal_argument(call, 0));
       call.eraseFromParent();

@@ -111,6 +111,11 @@ void drop_host_attributes(Function &function) {
     function.removeFnAttr(kind);
 }
 
+void erase_unused(Function &function) {
+  auto candidates = to_vector_of<WeakTrackingVH>(all(function));
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(candidates);
+}
+
 void allow_unset_values(Module &module) {
   const auto allow = [](auto &function_or_call, const Function *function) {
     for (unsigned index = 0; index < function_or_call.arg_size(); ++index)
@@ -182,13 +187,15 @@ void return_at_traps(Function &function, function_ref<void(IRBuilderBase &)> rec
   function.removeFnAttr(Attribute::Memory);
 }
 
-void do_without_matrix_unit(Module &module) {
+void do_without_special_units(Module &module) {
   SetVector<Function *> askers;
-  for (CallInst *call : calls_of(module, intrinsic::has_matrix_unit))
+  for (CallInst *call : calls_of(module, intrinsic::has_special_units))
     askers.insert(call->getFunction());
-  fold_calls(module, intrinsic::has_matrix_unit, false);
-  for (const intrinsic use : {intrinsic::multiply_tiles, intrinsic::load_tiles})
-    for (CallInst *call : calls_of(module, use)) call->eraseFromParent();
+  fold_calls(module, intrinsic::has_special_units, false);
+  for (const Function &function : module)
+    if (const intrinsic_row *row = intrinsic_of(function);
+        row && row->about == intrinsic_row::subject::special_unit)
+      for (CallInst *call : calls_of(module, row->id)) call->eraseFromParent();
   for (Function *function : askers) run_passes(*function, "instsimplify,simplifycfg");
 }
 

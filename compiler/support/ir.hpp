@@ -55,6 +55,9 @@ llvm::SmallVector<const llvm::Value *> objects_of(const llvm::Value *address);
 /// Erases `instruction`, whose users get `value`.
 void replace(llvm::Instruction *instruction, llvm::Value *value);
 
+/// Erases the instructions that have no use and no effect.
+void erase_unused(llvm::Function &function);
+
 /// Gives the calls of an integer or boolean intrinsic a constant result.
 template <typename Scope> void fold_calls(Scope &scope, intrinsic callee, uint64_t result) {
   for (llvm::CallInst *call : calls_of(scope, callee))
@@ -112,8 +115,8 @@ void return_at_traps(llvm::Function &function,
 /// Gives all collectives the one __spoke_group_scratch, and a barrier to release it.
 void share_scratch(llvm::Function &function);
 
-/// Answers that there is none, and drops the code that would use it.
-void do_without_matrix_unit(llvm::Module &module);
+/// Answers that there are none, and drops the code that would use them.
+void do_without_special_units(llvm::Module &module);
 
 /// A private, constant, zero-terminated string.
 llvm::Constant *constant_text(llvm::Module &module, llvm::StringRef text);

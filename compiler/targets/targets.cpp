@@ -44,7 +44,7 @@ Error drop_foreign_intrinsics(Module &module, const target &row) {
     for (CallInst *call : calls_of(module, own->id))
       replace(call, call->getType()->isVoidTy() ? nullptr : call->getArgOperand(0));
   }
-  if (!(row_of(intrinsic::has_matrix_unit).targets & row.id)) do_without_matrix_unit(module);
+  if (!(row_of(intrinsic::has_special_units).targets & row.id)) do_without_special_units(module);
   return Error::success();
 }
 

@@ -6,10 +6,11 @@
 // the launch's dynamic shared memory.
 //
 // image::entry::variants lists words, separated by spaces:
-//   "x4"      the function SYMBOL_x4 exists too. Each thread runs four items of a range kernel, a
-//             block's width apart.
+//   "x4"      the function SYMBOL_x4 exists too. Each thread runs four items, a block's width
+//   apart;
+//             of an nd_range kernel, those of four work-groups. It needs what SYMBOL_aligned does.
 //   "aligned@N"  the function SYMBOL_aligned exists too. It needs the 32-bit value at each such
-//             offset N of the arguments to be a multiple of `row_alignment`.
+//             offset N of the arguments, a stride or an address, to be a multiple of `alignment`.
 //   "square@N=V"  the function SYMBOL_square exists too. It needs what SYMBOL_aligned does, and
 //             the 32-bit value at each such offset N to be V.
 //   "waits"   each function begins with griddepcontrol.wait, so its launch may overlap the kernel
@@ -30,7 +31,7 @@ struct geometry {
 
 inline constexpr std::uint32_t most_direct_bytes = 4096 - 128;
 inline constexpr std::uint32_t coarse_items = 4;
-inline constexpr std::uint32_t row_alignment = 16;
+inline constexpr std::uint32_t alignment = 16;
 
 /// In a file's PTX, a line of this and a kernel's symbol begins all that the kernel needs.
 inline constexpr char kernel_heading[] = "// Kernel ";

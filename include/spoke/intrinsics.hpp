@@ -74,9 +74,10 @@ SPOKE_INTRINSIC(convergent, void __spoke_release_scratch(const void * /*scratch*
 SPOKE_INTRINSIC(const, bool __spoke_is_local(const void * /*address*/));
 SPOKE_INTRINSIC(const, bool __spoke_is_private(const void * /*address*/));
 
-// The matrix unit; see spoke/tiles.hpp. All 32 lanes call the last two, and only if the first says
-// so.
-SPOKE_INTRINSIC(const, bool __spoke_has_matrix_unit());
+// The special units: one that multiplies tiles (see spoke/tiles.hpp), and one that copies.
+
+/// The others of this part may be called only if it says so, and those on tiles by all 32 lanes.
+SPOKE_INTRINSIC(const, bool __spoke_has_special_units());
 /// Adds to two tiles of `sums`, one above the other; to one, of doubles. `factors` has the lane's
 /// words of the left tiles, column by column, and then those of the `depth` right ones, which is 1
 /// or 2. The first two arguments are literals.
@@ -86,6 +87,16 @@ SPOKE_INTRINSIC(convergent, void __spoke_multiply_tiles(unsigned /*kind*/, unsig
 /// n / 8, aligned to 16 bytes. With the literal `transposes`, each is turned as 8 by 8 half words.
 SPOKE_INTRINSIC(convergent, void __spoke_load_tiles(const void * /*line*/, bool /*transposes*/,
                                                     void * /*words*/));
+/// Starts to copy from global to local memory. `bytes` is a literal 4, 8 or 16, and aligns both.
+SPOKE_INTRINSIC(nothrow,
+                void __spoke_start_copy(void * /*to*/, const void * /*from*/, unsigned /*bytes*/));
+/// Waits for the copies that this work-item has started.
+SPOKE_INTRINSIC(nothrow, void __spoke_finish_copies());
+
+/// Gives back `rounded`, the bits of `value` as a bfloat16. A target may round it by itself
+/// instead.
+SPOKE_INTRINSIC(const,
+                std::uint16_t __spoke_as_bfloat16(std::uint16_t /*rounded*/, float /*value*/));
 
 #define SPOKE_MATH_UNARY(name)                                                                     \
   SPOKE_INTRINSIC(const, float __spoke_##name##_f32(float));                                       \
@@ -127,6 +138,10 @@ SPOKE_INTRINSIC(convergent, void __spoke_work_item_scope());
 SPOKE_INTRINSIC(convergent, void __spoke_work_item_scope_end());
 SPOKE_INTRINSIC(nothrow, void __spoke_private_variable(void * /*address*/, std::size_t /*bytes*/));
 SPOKE_INTRINSIC(const, void *__spoke_private_copy(void * /*address*/));
+/// A memcpy that each work-item makes, also in work-group scope. The last two are literals.
+SPOKE_INTRINSIC(nothrow,
+                void __spoke_copy_by_each(void * /*to*/, const void * /*from*/,
+                                          std::size_t /*bytes*/, std::size_t /*alignment*/));
 
 // The hidden fields of the argument block. `variable` is the address of a global variable, and
 // `bytes` a literal.

@@ -104,15 +104,14 @@ void load_functions(pi_kernel_t &kernel, CUmodule module) {
   std::istringstream words(kernel.variants);
   for (std::string word; words >> word;) {
     if (word == "waits") kernel.waits_for_predecessor = true;
-    if (word == "x4")
-      kernel.most_threads = std::min(kernel.most_threads, load_variant(kernel.coarse, "_x4"));
+    if (word == "x4") kernel.most_coarse_threads = load_variant(kernel.coarse, "_x4");
     if (word.starts_with("square@"))
       kernel.square_strides[std::stoul(word.substr(word.find('@') + 1))] =
           std::stoul(word.substr(word.find('=') + 1));
     if (word.starts_with("aligned@"))
-      kernel.strides.push_back(std::stoul(word.substr(word.find('@') + 1)));
+      kernel.aligned_words.push_back(std::stoul(word.substr(word.find('@') + 1)));
   }
-  if (!kernel.strides.empty())
+  if (!kernel.aligned_words.empty())
     kernel.most_threads = std::min(kernel.most_threads, load_variant(kernel.aligned, "_aligned"));
   if (!kernel.square_strides.empty())
     kernel.most_threads = std::min(kernel.most_threads, load_variant(kernel.square, "_square"));

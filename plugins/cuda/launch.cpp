@@ -21,10 +21,45 @@ struct mapping {
   CUfunction function;
   unsigned block[3];
   std::uint64_t blocks[3];
+
+  std::uint64_t threads() const { return std::uint64_t{block[0]} * block[1] * block[2]; }
 };
 
-mapping map_range(const pi_kernel_t &kernel, const pi_device_t &device,
-                  const std::uint64_t (&size)[3]) {
+std::uint32_t word_at(const void *arguments, std::uint32_t offset) {
+  std::uint32_t word = 0;
+  std::memcpy(&word, static_cast<const std::byte *>(arguments) + offset, sizeof word);
+  return word;
+}
+
+/// Changes a plain mapping to the best that the launch allows.
+void choose_variant(mapping &map, const pi_kernel_t &kernel, const pi_device_t &device,
+                    const pi_launch &launch) {
+  const auto is_aligned = [&](std::uint32_t offset) {
+    return word_at(launch.arguments, offset) % cuda_abi::alignment == 0;
+  };
+  const auto is_as_guessed = [&](const auto &guess) {
+    return word_at(launch.arguments, guess.first) == guess.second;
+  };
+  if (!std::ranges::all_of(kernel.aligned_words, is_aligned)) return;
+  if (kernel.aligned) map.function = kernel.aligned;
+  if (kernel.square && std::ranges::all_of(kernel.square_strides, is_as_guessed))
+    map.function = kernel.square;
+  // Work-groups that are to run at the same time may wait for each other.
+  if (map.threads() > kernel.most_coarse_threads || launch.flags & PI_LAUNCH_CONCURRENT) return;
+
+  // Several items for each thread pay only when the GPU stays full, and rows end in few idle
+  // threads.
+  constexpr std::uint64_t items = cuda_abi::coarse_items;
+  const auto &size = launch.geometry.global;
+  const bool pays = size[0] * size[1] * size[2] >= items * device.resident_threads &&
+                    (map.blocks[0] % items == 0 || map.blocks[0] >= 8 * items);
+  if (device.forced_coarsening.value_or(pays)) {
+    map.function = kernel.coarse;
+    map.blocks[0] = divide_up(map.blocks[0], items);
+  }
+}
+
+mapping map_range(const pi_kernel_t &kernel, const std::uint64_t (&size)[3]) {
   mapping map{.function = kernel.plain, .block = {}, .blocks = {}};
   std::uint64_t threads = std::bit_floor(std::min(256U, kernel.most_threads));
   // Neighbouring rows in one block share what a stencil reads.
@@ -34,34 +69,7 @@ mapping map_range(const pi_kernel_t &kernel, const pi_device_t &device,
     threads /= map.block[axis];
     map.blocks[axis] = divide_up(size[axis], map.block[axis]);
   }
-  // Several items for each thread pay only when the GPU stays full, and rows end in few idle
-  // threads.
-  constexpr std::uint64_t items = cuda_abi::coarse_items;
-  const bool pays = size[0] * size[1] * size[2] >= items * device.resident_threads &&
-                    (map.blocks[0] % items == 0 || map.blocks[0] >= 8 * items);
-  if (kernel.coarse && device.forced_coarsening.value_or(pays)) {
-    map.function = kernel.coarse;
-    map.blocks[0] = divide_up(map.blocks[0], items);
-  }
   return map;
-}
-
-CUfunction variant_for(const pi_kernel_t &kernel, const void *arguments) {
-  const auto stride_at = [&](std::uint32_t offset) {
-    std::uint32_t stride = 0;
-    std::memcpy(&stride, static_cast<const std::byte *>(arguments) + offset, sizeof stride);
-    return stride;
-  };
-  const auto is_aligned = [&](std::uint32_t offset) {
-    return stride_at(offset) % cuda_abi::row_alignment == 0;
-  };
-  const auto is_as_guessed = [&](const auto &guess) {
-    return stride_at(guess.first) == guess.second;
-  };
-  if (!kernel.aligned || !std::ranges::all_of(kernel.strides, is_aligned)) return kernel.plain;
-  return kernel.square && std::ranges::all_of(kernel.square_strides, is_as_guessed)
-             ? kernel.square
-             : kernel.aligned;
 }
 
 /// Each axis counts for at most 2^16, so that the product cannot wrap.
@@ -72,9 +80,8 @@ std::uint64_t threads_of(const pi_geometry &geometry) {
   return threads;
 }
 
-mapping map_groups(const pi_kernel_t &kernel, const pi_launch &launch) {
-  const pi_geometry &geometry = launch.geometry;
-  mapping map{.function = variant_for(kernel, launch.arguments), .block = {1, 1, 1}, .blocks = {}};
+mapping map_groups(const pi_kernel_t &kernel, const pi_geometry &geometry) {
+  mapping map{.function = kernel.plain, .block = {1, 1, 1}, .blocks = {}};
   for (const int axis : {0, 1, 2}) {
     const std::uint64_t local = std::max<std::uint64_t>(geometry.local[axis], 1);
     map.blocks[axis] = geometry.global[axis] / local;
@@ -91,7 +98,7 @@ mapping map_groups(const pi_kernel_t &kernel, const pi_launch &launch) {
 std::uint64_t shared_bytes_for(const pi_kernel_t &kernel, const pi_device_t &device,
                                const mapping &map, std::uint64_t asked) {
   constexpr std::uint64_t large_block = 512, spare_shares = 16, reserved_for_each_block = 1024;
-  const std::uint64_t threads = std::uint64_t{map.block[0]} * map.block[1] * map.block[2];
+  const std::uint64_t threads = map.threads();
   if (threads < large_block) return asked;
   const std::uint64_t padded = asked + spare_shares * (asked / threads);
   const std::uint64_t blocks = device.resident_threads / device.info.compute_units / threads;
@@ -108,7 +115,7 @@ void allow_shared_memory(pi_kernel_t &kernel, const pi_device_t &device, std::ui
                                             " bytes of local memory, and can have " +
                                             std::to_string(most));
   if (kernel.has_large_shared_memory) return;
-  for (const CUfunction function : {kernel.plain, kernel.aligned, kernel.square})
+  for (const CUfunction function : {kernel.plain, kernel.aligned, kernel.square, kernel.coarse})
     if (function)
       driver::set_function_attribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                                      most);
@@ -154,16 +161,16 @@ void add_launch(step_sink &steps, pi_kernel kernel, const pi_launch &launch) {
   const pi_device_t &device = *steps.home.device;
   if (kernel->kind == PI_KERNEL_ND_RANGE)
     kernel = &form_for_group(*kernel, threads_of(launch.geometry));
-  const mapping map = kernel->kind == PI_KERNEL_RANGE
-                          ? map_range(*kernel, device, launch.geometry.global)
-                          : map_groups(*kernel, launch);
-  const std::uint64_t shared_bytes = shared_bytes_for(*kernel, device, map, launch.local_bytes);
-  allow_shared_memory(*kernel, device, shared_bytes);
-
+  mapping map = kernel->kind == PI_KERNEL_RANGE ? map_range(*kernel, launch.geometry.global)
+                                                : map_groups(*kernel, launch.geometry);
   cuda_abi::geometry shape{};
   std::ranges::copy(launch.geometry.global, shape.global);
   std::ranges::copy(launch.geometry.offset, shape.offset);
   std::ranges::copy(map.blocks, shape.groups);
+  choose_variant(map, *kernel, device, launch);
+  const std::uint64_t shared_bytes = shared_bytes_for(*kernel, device, map, launch.local_bytes);
+  allow_shared_memory(*kernel, device, shared_bytes);
+
   void *parameters[] = {const_cast<void *>(launch.arguments), &shape};
   CUdeviceptr stored_arguments = 0;
   if (kernel->argument_bytes > cuda_abi::most_direct_bytes) {

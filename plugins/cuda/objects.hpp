@@ -157,9 +157,10 @@ struct pi_kernel_t : spoke::cuda::kernel_source {
   ~pi_kernel_t();
 
   spoke::cuda::CUfunction plain = nullptr, coarse = nullptr, aligned = nullptr, square = nullptr;
-  std::vector<std::uint32_t> strides; ///< where the arguments have what `aligned` needs aligned
+  std::vector<std::uint32_t> aligned_words; ///< of the arguments, which all but `plain` need
   std::map<std::uint32_t, std::uint32_t> square_strides; ///< by their offset in the arguments
   bool waits_for_predecessor = false;
+  unsigned most_coarse_threads = 0; ///< 0 without `coarse`; the next is for the others
   unsigned most_threads = 0, static_shared_bytes = 0, private_bytes = 0;
   std::atomic<bool> has_large_shared_memory = false;
 

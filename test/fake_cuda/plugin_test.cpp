@@ -156,6 +156,32 @@ TEST(a_short_kernel, has_four_items_for_each_thread_once_the_gpu_is_full) {
   }
 }
 
+TEST(work_groups_that_do_not_cooperate, share_blocks_once_the_gpu_is_full) {
+  sycl::queue queue = queue_in_own_context(0);
+  for (const unsigned groups : {10, 10001}) {
+    queue.parallel_for(sycl::nd_range<1>(groups * 128, 128),
+                       [data = static_cast<float *>(nullptr)](sycl::nd_item<1> item) {
+                         data[item.get_global_id(0)] += 1;
+                       });
+    EXPECT_EQ(seen().launches.back().function.ends_with("_x4"), groups > 10);
+    EXPECT_EQ(seen().launches.back().config.grid[0], groups > 10 ? 2501 : groups);
+  }
+}
+
+TEST(a_kernel_with_wide_accesses, is_launched_only_on_aligned_pointers) {
+  sycl::queue queue = queue_in_own_context(0);
+  float *const block = sycl::malloc_device<float>(8, queue);
+  const auto function_for = [&](float *data, std::size_t count) {
+    queue.parallel_for(count, [data](std::size_t i) { data[2 * i] += data[2 * i + 1]; });
+    return seen().launches.back().function;
+  };
+  const std::string plain = function_for(block + 1, 10);
+  EXPECT_EQ(function_for(block + 1, 1000000), plain);
+  EXPECT_EQ(function_for(block, 10), plain + "_aligned");
+  EXPECT_EQ(function_for(block + 4, 1000000), plain + "_x4");
+  sycl::free(block, queue);
+}
+
 TEST(a_short_kernel, has_the_form_that_a_test_setting_forces) {
   // The plugin reads the setting once, so each value needs a process of its own.
   GTEST_FLAG_SET(death_test_style, "threadsafe");

@@ -2,12 +2,14 @@
 //
 //   void item(args)    ->    kernel(args, geometry) { if (id < geometry.global) item(args) }
 //
-// A short range kernel also gets a form in which a thread runs four items in step, so that all
-// their loads are in flight at once. Work-items are unordered, so no aliasing can forbid that.
-#include "support/ptx.hpp"
+// A short kernel also gets a form in which a thread runs four items in step, so that all their
+// loads are in flight at once. Work-items are unordered, so no aliasing can forbid that. In an
+// nd_range kernel they are of four work-groups, which is unseen as long as items do not cooperate.
 #include "support/traps.hpp"
 #include "targets/cuda/passes.hpp"
 
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <spoke/cuda_abi.hpp>
 
 using namespace llvm;
@@ -41,8 +43,10 @@ void mark_global_addresses(Function &item) {
   }
 }
 
-/// The item's parameters become: arguments, geometry, and for a range kernel the three ids.
-Function *bind_intrinsics(Function &neutral, const image::kernel_facts &facts) {
+/// The item's parameters become: arguments, geometry, and three ids. Those of a range kernel are
+/// the item's. If a block has several work-groups, the first is the group's on axis 0.
+Function *bind_intrinsics(Function &neutral, const image::kernel_facts &facts,
+                          bool shares_block = false) {
   Module &module = *neutral.getParent();
   IRBuilder<> builder(module.getContext());
   Type *const id = builder.getInt64Ty();
@@ -67,6 +71,10 @@ Function *bind_intrinsics(Function &neutral, const image::kernel_facts &facts) {
       replace(call, shared_array(module, facts.symbol + "_scratch", scratch_bytes));
     else if (row->id == intrinsic::global_id && facts.kind == image::kernel_kind::range)
       replace(call, item->getArg(2 + literal_argument(*call, 0)));
+    else if (shares_block && row->id == intrinsic::group_id && literal_argument(*call, 0) == 0)
+      replace(call, item->getArg(2));
+    else if (shares_block && row->id == intrinsic::global_id && literal_argument(*call, 0) == 0)
+      replace(call, call_named(builder, library_prefix + "id_in_group", id, item->getArg(2)));
     else
       replace(call, call_named(builder, library_prefix + row->name(), call->getType(), arguments));
   }
@@ -74,18 +82,6 @@ Function *bind_intrinsics(Function &neutral, const image::kernel_facts &facts) {
   item->setLinkage(GlobalValue::InternalLinkage);
   force_inline(*item);
   return item;
-}
-
-/// Whether it is short, and has only plain accesses and arithmetic.
-bool suits_coarsening(Function &item) {
-  constexpr unsigned longest = 120;
-  const auto is_plain = [](const Instruction &instruction) {
-    if (isa<AllocaInst>(instruction) || instruction.isAtomic() || instruction.isVolatile() ||
-        is_ptx(instruction))
-      return false;
-    return !isa<CallInst>(instruction) || !instruction.mayReadOrWriteMemory();
-  };
-  return item.getInstructionCount() <= longest && all_of(instructions(item), is_plain);
 }
 
 class entry_writer {
@@ -110,6 +106,11 @@ public:
     if (const auto &size = facts.required_work_group_size; size[0])
       entry->addFnAttr("nvvm.maxntid",
                        std::to_string(std::min(1024U, size[0] * size[1] * size[2])));
+    // ptxas would keep to 32 registers, and so have few of the loads in flight. This allows it 64.
+    if (is_range() && only_gathers_in_loops(item)) {
+      entry->addFnAttr("nvvm.maxntid", "256");
+      entry->addFnAttr("nvvm.minctasm", "4");
+    }
 
     builder_.SetInsertPoint(BasicBlock::Create(context, "", entry));
     describe_like(*entry, item, builder_);
@@ -126,23 +127,21 @@ public:
     builder_.CreateCall(&item_, arguments_);
   }
 
-  void write_coarse() {
-    enter_rows(cuda_abi::coarse_items);
-    Value *step = ask("local_size", {builder_.getInt32(0)});
-    SmallVector<Value *> ids{arguments_[2]};
-    while (ids.size() < cuda_abi::coarse_items)
-      ids.push_back(builder_.CreateNUWAdd(ids.back(), step));
+  /// `straight` is the item as one block. A thread runs that for all its items at once if they all
+  /// exist and pass its guard.
+  void write_coarse(Function &straight) {
+    const SmallVector<Value *> ids = is_range() ? enter_items() : list_groups();
+    Value *all_work = exists(ids.back());
+    for (AssumeInst *guard : all<AssumeInst>(straight))
+      for (Value *passes :
+           copy_in_step(steps_towards(*cast<Instruction>(guard->getArgOperand(0))), ids))
+        all_work = builder_.CreateLogicalAnd(all_work, passes);
     Instruction *whole = nullptr, *partial = nullptr;
-    SplitBlockAndInsertIfThenElse(is_inside(0, ids.back()), builder_.GetInsertPoint(), &whole,
-                                  &partial);
-    builder_.SetInsertPoint(partial);
-    for (Value *id : drop_end(ids)) {
-      arguments_[2] = id;
-      enter_if(is_inside(0, id));
-      builder_.CreateCall(&item_, arguments_);
-    }
+    SplitBlockAndInsertIfThenElse(all_work, builder_.GetInsertPoint(), &whole, &partial);
     builder_.SetInsertPoint(whole);
-    run_in_step(ids);
+    copy_in_step(ArrayRef(all(straight)).drop_back(), ids);
+    builder_.SetInsertPoint(partial);
+    run_in_turn(ids[0], builder_.CreateSub(ids[1], ids[0]));
   }
 
 private:
@@ -167,15 +166,57 @@ private:
     }
   }
 
-  void run_in_step(ArrayRef<Value *> ids) {
+  bool is_range() const { return facts_.kind == image::kernel_kind::range; }
+
+  SmallVector<Value *> count_from(Value *first, Value *step) {
+    SmallVector<Value *> ids{first};
+    while (ids.size() < cuda_abi::coarse_items)
+      ids.push_back(builder_.CreateNUWAdd(ids.back(), step));
+    return ids;
+  }
+
+  SmallVector<Value *> enter_items() {
+    enter_rows(cuda_abi::coarse_items);
+    return count_from(arguments_[2], ask("local_size", {builder_.getInt32(0)}));
+  }
+
+  SmallVector<Value *> list_groups() {
+    return count_from(ask("first_group", {builder_.getInt32(cuda_abi::coarse_items)}),
+                      builder_.getInt64(1));
+  }
+
+  Value *exists(Value *id) {
+    return is_range() ? is_inside(0, id)
+                      : builder_.CreateICmpULT(id, ask("group_count", {builder_.getInt32(0)}));
+  }
+
+  /// Few threads come this way, so it stays a loop.
+  void run_in_turn(Value *first, Value *step) {
+    const auto [body, round] = SplitBlockAndInsertSimpleForLoop(
+        builder_.getInt64(cuda_abi::coarse_items), builder_.GetInsertPoint());
+    LLVMContext &context = item_.getContext();
+    body->getParent()->getTerminator()->setMetadata(
+        LLVMContext::MD_loop,
+        makePostTransformationMetadata(
+            context, nullptr, {},
+            MDNode::get(context, MDString::get(context, "llvm.loop.unroll.disable"))));
+    builder_.SetInsertPoint(body->getParent(), body->getIterator());
+    arguments_[2] = builder_.CreateAdd(first, builder_.CreateMul(round, step));
+    enter_if(exists(arguments_[2]));
+    builder_.CreateCall(&item_, arguments_);
+  }
+
+  /// Returns each item's copy of the last step.
+  SmallVector<Value *> copy_in_step(ArrayRef<Instruction *> steps, ArrayRef<Value *> ids) {
+    if (steps.empty()) return {};
     std::vector<DenseMap<Value *, Value *>> copies(ids.size());
     for (const auto &[values, id] : zip(copies, ids)) {
       arguments_[2] = id;
-      for (Argument &parameter : item_.args())
+      for (Argument &parameter : steps.front()->getFunction()->args())
         values[&parameter] = arguments_[parameter.getArgNo()];
     }
     DenseMap<const MDNode *, MDNode *> inlined_places;
-    for (Instruction &instruction : drop_end(item_.front()))
+    for (Instruction &instruction : make_pointee_range(steps))
       for (DenseMap<Value *, Value *> &values : copies) {
         Instruction *copy = instruction.clone();
         for (Use &operand : copy->operands())
@@ -187,6 +228,7 @@ private:
                               DebugLoc::appendInlinedAt(place, builder_.getCurrentDebugLocation(),
                                                         item_.getContext(), inlined_places)));
       }
+    return map_to_vector(copies, [&](const auto &values) { return values.lookup(steps.back()); });
   }
 
   Function &item_;
@@ -213,19 +255,19 @@ std::string write_entry_points(Function &neutral, const image::kernel_facts &fac
   mark_global_addresses(neutral);
   assume_aligned_arrays(neutral, facts);
   fold_alignment_tests(neutral);
-  Function *in_step = nullptr;
-  if (facts.kind == image::kernel_kind::range && suits_coarsening(neutral)) {
-    in_step = copy_of(neutral);
-    if (!flatten(*in_step)) std::exchange(in_step, nullptr)->eraseFromParent();
-  }
+  const bool is_nd_range = facts.kind == image::kernel_kind::nd_range;
+  Function *straight =
+      is_nd_range || facts.kind == image::kernel_kind::range ? straighten(neutral) : nullptr;
+  Function *alone = straight ? copy_of(neutral) : nullptr;
   Function *item = bind_intrinsics(neutral, facts);
   entry_writer(*item, facts, facts.symbol).write_plain();
-  if (facts.kind == image::kernel_kind::nd_range)
-    return add_variant(*item, facts, "_aligned", assume_aligned_rows) +
-           add_variant(*item, facts, "_square", assume_square_tiles);
-  if (!in_step) return "";
-  entry_writer(*bind_intrinsics(*in_step, facts), facts, facts.symbol + "_x4").write_coarse();
-  return "x4";
+  if (straight)
+    entry_writer(*bind_intrinsics(*alone, facts, is_nd_range), facts, facts.symbol + "_x4")
+        .write_coarse(*bind_intrinsics(*straight, facts, is_nd_range));
+  std::string words = straight ? "x4" : "";
+  if (!is_nd_range) return words;
+  words += add_variant(*item, facts, "_aligned", assume_aligned_rows);
+  return words + add_variant(*item, facts, "_square", assume_square_tiles);
 }
 
 } // namespace

@@ -2,6 +2,11 @@
 //
 //   if (c) x = *p;    ->    a = masked.load(p, c); b = masked.load(q, !c);
 //   else x = *q;            x = c ? a : b
+//
+// Work that is too costly to do unasked mostly stands under one guard, which is then assumed.
+//
+//   if (i < n) p[i] = exp(p[i]);    ->    assume(i < n); p[i] = exp(p[i]);
+#include "support/ptx.hpp"
 #include "targets/cuda/passes.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
@@ -57,20 +62,74 @@ void guard(Instruction &access, Value *condition) {
                                        uint64_t{0}));
 }
 
+/// Whether it is short, and has only plain accesses and arithmetic.
+bool suits_coarsening(Function &item) {
+  constexpr unsigned longest = 120;
+  const auto is_plain = [](const Instruction &instruction) {
+    if (isa<AllocaInst>(instruction) || instruction.isAtomic() || instruction.isVolatile() ||
+        is_ptx(instruction))
+      return false;
+    if (const intrinsic_row *row = intrinsic_called(&instruction))
+      return row->about == intrinsic_row::subject::position;
+    return !isa<CallInst>(instruction) || !instruction.mayReadOrWriteMemory();
+  };
+  return item.getInstructionCount() <= longest && all_of(instructions(item), is_plain);
+}
+
+bool only_returns(const BasicBlock *block) { return isa<ReturnInst>(block->front()); }
+
+/// False unless the item starts by deciding whether to do anything more.
+bool assume_guard(Function &item) {
+  auto *branch = dyn_cast<BranchInst>(item.front().getTerminator());
+  if (!branch || !branch->isConditional() || none_of(successors(branch), only_returns))
+    return false;
+  // It will be asked ahead of the item's own stores, and of items that do not exist.
+  const auto is_harmless = [](const Instruction *step) {
+    return reads_arguments(*step) || (!is_plain_access(*step) && can_run_unasked(*step));
+  };
+  auto *condition = dyn_cast<Instruction>(branch->getCondition());
+  if (!condition || !all_of(steps_towards(*condition), is_harmless)) return false;
+  const bool works_if = only_returns(branch->getSuccessor(1));
+  IRBuilder<> builder(branch);
+  builder.CreateAssumption(works_if ? condition : builder.CreateNot(condition));
+  ReplaceInstWithInst(branch, BranchInst::Create(branch->getSuccessor(!works_if)));
+  removeUnreachableBlocks(item);
+  return true;
+}
+
 } // namespace
+
+SmallVector<Instruction *> steps_towards(Instruction &result) {
+  SmallPtrSet<Value *, 16> needed{&result};
+  SmallVector<Instruction *> steps;
+  for (Instruction &each : reverse(*result.getParent()))
+    if (needed.contains(&each)) needed.insert_range(steps.emplace_back(&each)->operand_values());
+  return to_vector(reverse(steps));
+}
+
+Function *straighten(Function &item) {
+  if (!suits_coarsening(item)) return nullptr;
+  Function *copy = copy_of(item);
+  if (flatten(*copy) || (assume_guard(*copy) && flatten(*copy))) return copy;
+  copy->eraseFromParent();
+  return nullptr;
+}
 
 bool flatten(Function &item) {
   SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> back_edges;
   FindFunctionBackedges(item, back_edges);
-  if (!back_edges.empty() || !isa<BranchInst, ReturnInst>(item.front().getTerminator()) ||
-      !all_of(drop_begin(item), [](BasicBlock &block) { return all_of(block, can_run_unasked); }))
-    return false;
-  if (item.size() == 1) return true;
+  if (!back_edges.empty()) return false;
 
   const PostDominatorTree reached(item);
   SmallPtrSet<BasicBlock *, 8> always;
   for (BasicBlock &block : item)
-    if (reached.dominates(&block, &item.front())) always.insert(&block);
+    if (isa<BranchInst, ReturnInst>(block.getTerminator()) &&
+        reached.dominates(&block, &item.front()))
+      always.insert(&block);
+    else if (!all_of(block, can_run_unasked))
+      return false;
+  if (item.size() == 1) return true;
+
   const std::vector<BasicBlock *> blocks = [&] {
     const ReversePostOrderTraversal<Function *> order(&item);
     return std::vector<BasicBlock *>(order.begin(), order.end());

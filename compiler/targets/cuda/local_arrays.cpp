@@ -37,9 +37,9 @@ std::vector<LoadInst *> reads_of(Function &item, std::uint64_t offset) {
 bool assume_aligned(Function &item, std::uint64_t offset) {
   const std::vector<LoadInst *> loads = reads_of(item, offset);
   for (LoadInst *load : loads) {
-    Value *aligned = IRBuilder<>(load->getNextNode())
-                         .CreateAnd(load, ConstantInt::getSigned(load->getType(),
-                                                                 -int{cuda_abi::row_alignment}));
+    Value *aligned =
+        IRBuilder<>(load->getNextNode())
+            .CreateAnd(load, ConstantInt::getSigned(load->getType(), -int{cuda_abi::alignment}));
     load->replaceUsesWithIf(aligned, [&](Use &use) { return use.getUser() != aligned; });
   }
   return !loads.empty();

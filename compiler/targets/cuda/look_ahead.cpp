@@ -28,12 +28,6 @@ bool is_special_function(const Instruction &instruction) {
   return callee_name(&instruction).contains(".approx");
 }
 
-bool reads_global_memory(const Instruction &instruction) {
-  const auto *load = dyn_cast<LoadInst>(&instruction);
-  return load && load->getPointerAddressSpace() != shared_space &&
-         !isa<AllocaInst, Argument>(getUnderlyingObject(load->getPointerOperand()));
-}
-
 class look_ahead {
 public:
   explicit look_ahead(Loop &loop)
@@ -319,6 +313,12 @@ private:
 };
 
 } // namespace
+
+bool reads_global_memory(const Instruction &instruction) {
+  const auto *load = dyn_cast<LoadInst>(&instruction);
+  return load && load->getPointerAddressSpace() != shared_space &&
+         !isa<AllocaInst, Argument>(getUnderlyingObject(load->getPointerOperand()));
+}
 
 void look_ahead_in_loops(Function &function) {
   loop_analyses analyses(function);

@@ -1,4 +1,5 @@
 // The CUDA target: optimises a kernel once, and writes PTX for each architecture.
+#include "support/alias_scopes.hpp"
 #include "support/deferred_unrolling.hpp"
 #include "support/ptx.hpp"
 #include "support/wide_conversions.hpp"
@@ -9,6 +10,7 @@
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/CycleInfo.h>
 #include <llvm/IR/InlineAsm.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Utils/LowerMemIntrinsics.h>
 
@@ -17,7 +19,8 @@ using namespace llvm;
 namespace spoke::compiler::cuda {
 namespace {
 
-constexpr unsigned pascal = 60, ampere = 80, first_with_dependent_launch = 90;
+constexpr unsigned pascal = 60, first_with_dot_product = 61, ampere = 80,
+                   first_with_dependent_launch = 90;
 
 Expected<std::unique_ptr<TargetMachine>> machine_for(const architecture &target,
                                                      bool has_users_ptx) {
@@ -130,8 +133,15 @@ void lower_atomics_for_machine(unit &code) {
 }
 
 constexpr pass table[] = {{"unroll-deferred", on_functions<unroll_deferred_loops>},
-                          {"cuda-matrix-unit", on_module<use_matrix_unit>},
+                          {"cuda-special-units", on_module<use_special_units>},
                           {"cuda-wide-copies", on_functions<widen_copies>},
+                          {"cuda-long-copies", on_functions<widen_long_copies>},
+                          {"cuda-alias-scopes", on_functions<restore_alias_scopes>},
+                          {"cuda-bfloat16", on_functions<use_bfloat16>},
+                          {"cuda-pack-short-floats", on_unit<pack_short_floats>},
+                          {"cuda-aligned-pointers", on_unit<assume_aligned_pointers>},
+                          {"cuda-narrow-indices", on_functions<narrow_indices>},
+                          {"cuda-dot-products", on_functions<use_dot_products>},
                           {"cuda-alignment-tests", on_functions<fold_alignment_tests>},
                           {"cuda-cyclic-tables", on_unit<fill_cyclic_tables>},
                           {"cuda-entry-points", on_unit<make_entry_points>},
@@ -164,6 +174,22 @@ constexpr StringRef unroll =
     "instcombine<no-verify-fixpoint>,loop-mssa(licm),div-rem-pairs,simplifycfg),globaldce,"
     "constmerge";
 
+/// While it lives, one of LLVM's own switches has another value.
+class llvm_switch {
+public:
+  llvm_switch(StringRef name, bool value)
+      : option_(*static_cast<cl::opt<bool> *>(cl::getRegisteredOptions().at(name))),
+        before_(option_) {
+    option_ = value;
+  }
+  llvm_switch(const llvm_switch &) = delete;
+  ~llvm_switch() { option_ = before_; }
+
+private:
+  cl::opt<bool> &option_;
+  const bool before_;
+};
+
 Error add_ptx(const unit &optimised, const architecture &target, bool has_users_ptx,
               image_sink add) {
   auto machine = machine_for(target, has_users_ptx);
@@ -175,6 +201,7 @@ Error add_ptx(const unit &optimised, const architecture &target, bool has_users_
             .machine = machine->get(),
             .variants = optimised.variants};
   SPOKE_TRY(run_steps(code, table, {"cuda-atomics"}));
+  if (target.sm >= first_with_dot_product) SPOKE_TRY(run_steps(code, table, {"cuda-dot-products"}));
   if (target.sm >= first_with_dependent_launch) {
     SPOKE_TRY(run_steps(code, table, {"cuda-overlap-launches"}));
     code.variants += " waits";
@@ -192,31 +219,21 @@ Error lower_for(unit &code, ArrayRef<architecture> targets, const architecture_c
   auto machine = machine_for(targets.back(), has_users_ptx);
   if (!machine) return machine.takeError();
   code.machine = machine->get();
+  // LLVM would move arithmetic down to its use, however many registers its inputs then hold.
+  const llvm_switch early("instcombine-code-sinking", false), late("disable-machine-sink", true);
 
   if (NamedMDNode *flags = code.ir.getModuleFlagsMetadata()) flags->eraseFromParent();
   retarget(code.ir, **machine);
   SPOKE_TRY(run_steps(code, table,
-                      {"cuda-matrix-unit",
-                       "unroll-deferred",
-                       "cuda-wide-copies",
-                       "cuda-cyclic-tables",
-                       "cuda-entry-points",
-                       "cuda-link-libraries",
-                       "cuda-place-tables",
-                       inline_libraries,
-                       "cuda-hide-null",
-                       shape_loops,
-                       "cuda-look-ahead",
-                       "thinlto-pre-link<O3>",
-                       "cuda-ask-for-unrolling",
-                       "cuda-hide-null",
-                       unroll,
-                       "cuda-hide-null",
-                       "cuda-wide-conversions",
-                       "cuda-expand-moves",
-                       "cuda-loop-entries",
-                       "cuda-wide-zeros",
-                       "cuda-rename-internals",
+                      {"cuda-special-units",    "cuda-alias-scopes",      "unroll-deferred",
+                       "cuda-bfloat16",         "cuda-wide-copies",       "cuda-cyclic-tables",
+                       "cuda-entry-points",     "cuda-link-libraries",    "cuda-place-tables",
+                       inline_libraries,        "cuda-hide-null",         shape_loops,
+                       "cuda-look-ahead",       "thinlto-pre-link<O3>",   "cuda-ask-for-unrolling",
+                       "cuda-hide-null",        "cuda-long-copies",       unroll,
+                       "cuda-aligned-pointers", "cuda-pack-short-floats", "cuda-narrow-indices",
+                       "cuda-hide-null",        "cuda-wide-conversions",  "cuda-expand-moves",
+                       "cuda-loop-entries",     "cuda-wide-zeros",        "cuda-rename-internals",
                        "cuda-shared-bytes"}));
   if (code.options.debug_info) SPOKE_TRY(run_steps(code, table, {"cuda-line-tables"}));
 
@@ -261,7 +278,7 @@ Error lower(unit &code, image_sink add) {
   if (!choice) return choice.takeError();
   const std::vector<architecture> targets = ptx_targets(*choice, code.options.devices);
   if (targets.empty()) return Error::success();
-  if (calls_of(code.ir, intrinsic::has_matrix_unit).empty())
+  if (calls_of(code.ir, intrinsic::has_special_units).empty())
     return lower_for(code, targets, *choice, add);
 
   const ArrayRef<architecture> all = targets;
@@ -274,7 +291,7 @@ Error lower(unit &code, image_sink add) {
         .ir = *module, .options = code.options, .kernels = code.kernels, .library = code.library};
     SPOKE_TRY(lower_for(with_unit, all.drop_front(without.size()), *choice, add));
   }
-  do_without_matrix_unit(code.ir);
+  do_without_special_units(code.ir);
   return without.empty() ? Error::success() : lower_for(code, without, *choice, add);
 }
 

@@ -40,12 +40,17 @@ std::vector<architecture> ptx_targets(const architecture_choice &choice,
 /// Makes a sub-group's collectives call the library, with the lanes that take part.
 void bind_collectives(llvm::Function &item, unsigned width);
 
-void use_matrix_unit(llvm::Module &module);
+void use_special_units(llvm::Module &module);
 
 void keep_users_lines(llvm::Module &module);
 
 /// False, with the function as it was, if it has a loop or something that must stay in its branch.
 bool flatten(llvm::Function &item);
+/// A copy that is one block, and may assume its guard. Null if the item is too long, works with
+/// others, or cannot be made so.
+llvm::Function *straighten(llvm::Function &item);
+/// What its block computes for `result`, in order and with that last.
+llvm::SmallVector<llvm::Instruction *> steps_towards(llvm::Instruction &result);
 
 // What a kernel may take for granted of its local accessors. The first holds for every launch; the
 // others return the words of spoke/cuda_abi.hpp that say when they do.
@@ -56,6 +61,19 @@ std::string assume_square_tiles(llvm::Function &item, const image::kernel_facts 
 void fold_alignment_tests(llvm::Function &item);
 
 void widen_copies(llvm::Function &function);
+/// Must wait until what can live in registers does.
+void widen_long_copies(llvm::Function &function);
+
+/// For optimised entry points. Adds its words to the variants.
+void assume_aligned_pointers(unit &code);
+
+/// Must come after the last instcombine, which would undo it.
+void narrow_indices(llvm::Function &function);
+
+void use_dot_products(llvm::Function &function);
+
+void use_bfloat16(llvm::Function &function);
+llvm::Error pack_short_floats(unit &code);
 
 /// Returns the bytes of __spoke_group_scratch that the item then needs.
 std::uint64_t separate_scratch(llvm::Function &item, const image::kernel_facts &facts);
@@ -69,9 +87,13 @@ void hide_wide_zeros(llvm::Function &function);
 /// An integer of 64 bits or a pointer, at the function's start, that not even ptxas knows to be 0.
 llvm::CallInst *hidden_zero(llvm::Function &function, llvm::Type *type);
 
+bool reads_global_memory(const llvm::Instruction &instruction);
+
 void look_ahead_in_loops(llvm::Function &function);
 
 void ask_for_unrolling(llvm::Function &function);
+/// Whether it is short, and has loops that load from global memory and store nothing.
+bool only_gathers_in_loops(llvm::Function &item);
 
 std::string guard_narrow_stores(llvm::StringRef ptx);
 std::string guard_negated_shifts(llvm::StringRef ptx);

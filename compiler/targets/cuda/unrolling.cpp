@@ -12,7 +12,7 @@ using namespace llvm;
 namespace spoke::compiler::cuda {
 
 void ask_for_unrolling(Function &function) {
-  constexpr unsigned budget = 384, most_copies = 8;
+  constexpr unsigned budget = 384, usual_copies = 8, most_copies = 32;
   const DominatorTree dominators(function);
   const LoopInfo loops(dominators);
   for (Loop *loop : loops.getLoopsInPreorder()) {
@@ -20,17 +20,36 @@ void ask_for_unrolling(Function &function) {
         loop->getExitingBlock() != loop->getLoopLatch())
       continue;
     unsigned size = 0;
-    bool is_suited = true;
+    bool is_suited = true, writes = false, loads_from_afar = false;
     for (const BasicBlock *block : loop->blocks())
       for (const Instruction &instruction : *block) {
         ++size;
         const auto *call = dyn_cast<CallInst>(&instruction);
+        writes |= instruction.mayWriteToMemory();
+        loads_from_afar |= reads_global_memory(instruction);
         is_suited &= !isa<AtomicCmpXchgInst>(instruction) && !(call && call->isConvergent());
       }
-    if (const unsigned copies = std::min(bit_floor(budget / size), most_copies);
-        is_suited && copies > 1)
+    // With no store among them, all the copies' loads are in flight together.
+    const unsigned wanted = loads_from_afar && !writes ? most_copies : usual_copies;
+    if (const unsigned copies = std::min(bit_floor(budget / size), wanted); is_suited && copies > 1)
       addStringMetadataToLoop(loop, "llvm.loop.unroll.count", copies);
   }
+}
+
+bool only_gathers_in_loops(Function &item) {
+  constexpr unsigned longest = 120;
+  if (item.getInstructionCount() > longest) return false;
+  const DominatorTree dominators(item);
+  const LoopInfo loops(dominators);
+  bool gathers = false;
+  for (const Instruction &each : instructions(item)) {
+    const bool is_in_loop = loops.getLoopFor(each.getParent());
+    if (isa<AllocaInst>(each) || math_function_called(&each) ||
+        (is_in_loop && each.mayWriteToMemory()))
+      return false;
+    gathers |= is_in_loop && reads_global_memory(each);
+  }
+  return gathers;
 }
 
 } // namespace spoke::compiler::cuda

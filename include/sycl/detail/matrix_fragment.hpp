@@ -65,7 +65,7 @@ template <typename T, unsigned Lines, unsigned Length, unsigned Run> struct matr
   template <bool IsLeft = false>
   void load(const T *from, std::size_t stride, bool by_lines) noexcept {
     if constexpr (run_bytes == 4)
-      if (__spoke_has_matrix_unit() && (by_lines || Run == 2) && __spoke_is_local(from) &&
+      if (__spoke_has_special_units() && (by_lines || Run == 2) && __spoke_is_local(from) &&
           has_aligned_lines(from, stride, tiles::words * run_bytes))
         return by_lines ? load_tiles<IsLeft, false>(from, stride)
                         : load_tiles<IsLeft, true>(from, stride);

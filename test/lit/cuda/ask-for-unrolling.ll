@@ -6,6 +6,10 @@
 ; RUN: awk -v n=100 %{lengthen} | %{ask} | FileCheck %s --check-prefix=LONG
 ; RUN: awk -v n=200 %{lengthen} | %{ask} | FileCheck %s --check-prefix=TOO-LONG
 ; LONG: !{!"llvm.loop.unroll.count", i32 2}
+; With loads from global memory and no store, there are more.
+; RUN: sed 's/store i64 .i, ptr .at/%%far = load ptr, ptr %%at\n load i64, ptr %%far/' %s | %{ask} \
+; RUN:   | FileCheck %s --check-prefix=LOADS
+; LOADS: !{!"llvm.loop.unroll.count", i32 32}
 ; TOO-LONG: @short(
 ; TOO-LONG-NOT: !llvm.loop
 ; TOO-LONG: @waits(

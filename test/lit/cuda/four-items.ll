@@ -13,11 +13,19 @@
 ; RUN: awk '/^  ; HERE/ { while (n++ < 120) print "add i32 1, 1" } 1' %s \
 ; RUN:   | spoke-opt -p cuda-entry-points --kind=range \
 ; RUN:   | FileCheck %s --check-prefix=ONE --implicit-check-not=x4
-; RUN: spoke-opt -p cuda-entry-points --kind=nd_range %s \
-; RUN:   | FileCheck %s --check-prefix=ONE --implicit-check-not=x4
+; RUN: %{put} call ptr @__spoke_local_memory() %{refused}
+; RUN: %{put} call void @__spoke_work_group_barrier() %{refused}
+; RUN: spoke-opt -p cuda-entry-points --kind=nd_range %s | FileCheck %s --check-prefix=GROUPS
 
 ; ONE: define ptx_kernel void @kernel(
 ; FOUR: ; variants: x4
+
+; GROUPS-LABEL: define ptx_kernel void @kernel_x4(
+; GROUPS-NEXT: [[FIRST:%.*]] = call i64 @__spoke_cuda_first_group(ptr %1, i32 4)
+; GROUPS: call i64 @__spoke_cuda_group_count(ptr %1, i32 0)
+; GROUPS: call i64 @__spoke_cuda_id_in_group(i64 [[FIRST]])
+; GROUPS-COUNT-3: call i64 @__spoke_cuda_id_in_group(
+; GROUPS: ; variants: x4
 
 ; CHECK-LABEL: define ptx_kernel void @kernel(
 ; CHECK-LABEL: define ptx_kernel void @kernel_x4(
@@ -45,15 +53,11 @@
 ; CHECK-NEXT: store float [[NEW0]], ptr [[AT0]]
 ; CHECK: store float [[NEW3]], ptr [[AT3]]
 
-; At the end of the range, each of the first three asks for itself.
+; At the end of the range, each asks for itself.
 ; CHECK: {{^}}[[PARTIAL]]:
-; CHECK: icmp ult i64 [[ID0]],
-; CHECK: call void @kernel_item{{.*}}(ptr %0, ptr %1, i64 [[ID0]], i64 0, i64 0)
-; CHECK: icmp ult i64 [[ID1]],
-; CHECK: call void @kernel_item{{.*}}(ptr %0, ptr %1, i64 [[ID1]], i64 0, i64 0)
-; CHECK: icmp ult i64 [[ID2]],
-; CHECK: call void @kernel_item{{.*}}(ptr %0, ptr %1, i64 [[ID2]], i64 0, i64 0)
-; CHECK-NOT: call void
+; CHECK: [[OWN:%.*]] = add i64 [[ID0]],
+; CHECK: icmp ult i64 [[OWN]],
+; CHECK: call void @kernel_item{{.*}}(ptr %0, ptr %1, i64 [[OWN]], i64 0, i64 0)
 ; CHECK: ; variants: x4
 define void @kernel(ptr %arguments) {
   %data = load ptr, ptr %arguments
@@ -68,3 +72,5 @@ define void @kernel(ptr %arguments) {
 
 declare i64 @__spoke_global_id(i32) memory(none)
 declare float @__spoke_sin_f32(float) memory(none)
+declare ptr @__spoke_local_memory() memory(none)
+declare void @__spoke_work_group_barrier() convergent

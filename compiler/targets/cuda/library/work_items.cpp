@@ -59,6 +59,14 @@ u64 __spoke_cuda_range_id(const geometry *shape, int axis, u32 items) {
          thread_index(axis);
 }
 
+// For a block that runs several work-groups, which are neighbours on axis 0.
+u64 __spoke_cuda_first_group(const geometry *, u32 groups) {
+  const u32 first = block_index(0) * groups;
+  __builtin_assume(first < 1U << 31);
+  return first;
+}
+u64 __spoke_cuda_id_in_group(u64 group) { return group * block_size(0) + thread_index(0); }
+
 u32 __spoke_cuda_lane_id(u32 width) { return lane_index() % width; }
 u32 __spoke_cuda_sub_group_id(u32 width) {
   return ((thread_index(2) * block_size(1) + thread_index(1)) * block_size(0) + thread_index(0)) /

@@ -1,6 +1,7 @@
 // The upper half of a float, as a type of its own. It is computed in float, so every device has it.
 #pragma once
 
+#include <spoke/intrinsics.hpp>
 #include <sycl/detail/rounding.hpp>
 #include <sycl/half.hpp>
 
@@ -39,7 +40,9 @@ private:
   SPOKE_INLINE static constexpr std::uint16_t rounded(float value) noexcept {
     const auto bits = __builtin_bit_cast(std::uint32_t, value);
     const bool is_nan = (bits & 0x7fffffff) > 0x7f800000;
-    return (is_nan ? bits | 0x400000 : bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+    const std::uint16_t upper = (is_nan ? bits | 0x400000 : bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+    if (__builtin_is_constant_evaluated() || !__spoke_on_device()) return upper;
+    return __spoke_as_bfloat16(upper, value);
   }
 
   std::uint16_t bits_;

@@ -83,7 +83,7 @@ void joint_matrix_mad(Group, joint_matrix<Group, Td, use::accumulator, M, N> &D,
                       const joint_matrix<Group, Tc, use::accumulator, M, N> &C) {
   using access = sycl::detail::matrix_access;
   constexpr spoke::tiles::kind kind = sycl::detail::matrix_product<Ta, Tb, Tc, Td>::types.kind;
-  if (__spoke_has_matrix_unit())
+  if (__spoke_has_special_units())
     sycl::detail::multiply_on_matrix_unit<kind>(access::fragment_of(D), access::fragment_of(A),
                                                 access::fragment_of(B), access::fragment_of(C));
   else

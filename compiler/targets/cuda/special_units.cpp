@@ -1,8 +1,9 @@
-// Tensor cores, from sm_80 on. The intrinsics pass a lane's words in private memory, which later
-// passes turn into registers.
+// Tensor cores and asynchronous copies, from sm_80 on. The intrinsics pass a lane's words in
+// private memory, which later passes turn into registers.
 //
 //   __spoke_multiply_tiles(fp16, 2, factors, sums)    ->    *sums = mma.m16n8k16(*factors, *sums)
 //   __spoke_load_tiles(line, false, words)            ->    *words = ldmatrix.x4(line)
+//   __spoke_start_copy(to, from, 16)                 ->    cp.async to, from, 16
 #include "targets/cuda/passes.hpp"
 
 #include <llvm/IR/IntrinsicsNVPTX.h>
@@ -61,12 +62,30 @@ void load(CallInst &call) {
   call.eraseFromParent();
 }
 
+void start_copy(CallInst &call) {
+  const std::uint64_t bytes = literal_argument(call, 2);
+  // Only the widest form can go past the first cache, where a staged tile would be in the way.
+  const ID form = bytes == 16  ? nvvm_cp_async_cg_shared_global_16
+                  : bytes == 8 ? nvvm_cp_async_ca_shared_global_8
+                               : nvvm_cp_async_ca_shared_global_4;
+  IRBuilder<> builder(&call);
+  builder.CreateIntrinsic(
+      form, {builder.CreateAddrSpaceCast(call.getArgOperand(0), builder.getPtrTy(shared_space)),
+             builder.CreateAddrSpaceCast(call.getArgOperand(1), builder.getPtrTy(global_space))});
+  call.eraseFromParent();
+}
+
 } // namespace
 
-void use_matrix_unit(Module &module) {
-  fold_calls(module, intrinsic::has_matrix_unit, true);
+void use_special_units(Module &module) {
+  fold_calls(module, intrinsic::has_special_units, true);
   for (CallInst *call : calls_of(module, intrinsic::multiply_tiles)) multiply(*call);
   for (CallInst *call : calls_of(module, intrinsic::load_tiles)) load(*call);
+  for (CallInst *call : calls_of(module, intrinsic::start_copy)) start_copy(*call);
+  for (CallInst *call : calls_of(module, intrinsic::finish_copies)) {
+    IRBuilder<>(call).CreateIntrinsic(nvvm_cp_async_wait_all, {});
+    call->eraseFromParent();
+  }
 }
 
 } // namespace spoke::compiler::cuda

@@ -1,4 +1,4 @@
-; RUN: spoke-opt -p cuda-matrix-unit %s | FileCheck %s
+; RUN: spoke-opt -p cuda-special-units %s | FileCheck %s
 
 ; CHECK-LABEL: @halves(
 ; CHECK-COUNT-6: load <2 x half>
@@ -7,7 +7,7 @@
 ; CHECK-COUNT-4: store float
 ; CHECK: ret i1 true
 define i1 @halves(ptr %factors, ptr %sums) {
-  %has = call i1 @__spoke_has_matrix_unit()
+  %has = call i1 @__spoke_has_special_units()
   call void @__spoke_multiply_tiles(i32 0, i32 2, ptr %factors, ptr %sums)
   ret i1 %has
 }
@@ -28,6 +28,6 @@ define void @turned(ptr %line, ptr %words) {
   ret void
 }
 
-declare i1 @__spoke_has_matrix_unit()
+declare i1 @__spoke_has_special_units()
 declare void @__spoke_multiply_tiles(i32, i32, ptr, ptr)
 declare void @__spoke_load_tiles(ptr, i1, ptr)

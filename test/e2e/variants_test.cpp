@@ -1,0 +1,190 @@
+// Kernels for which a GPU has other forms or special instructions give what plain C++ gives, in
+// launches that may take such a form and in those that must not.
+#include "support/as_plain.hpp"
+
+#include <sycl/ext/oneapi/bfloat16.hpp>
+#include <sycl/ext/oneapi/dot_product.hpp>
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+namespace {
+
+using namespace test;
+using sycl::ext::oneapi::bfloat16;
+
+/// Enough to fill the largest GPU four times.
+constexpr std::size_t many = 5 << 18;
+
+std::uint32_t scrambled(std::size_t i) {
+  return std::rotl(std::uint32_t(i) * 0x9e3779b9U, 11) * 77U;
+}
+
+TEST(work_groups_that_share_a_block, each_have_their_own_ids) {
+  sycl::queue queue;
+  for (const std::size_t extra_groups : {0, 1, 3}) {
+    constexpr std::size_t rows = 4, width = 24;
+    const std::size_t groups = many / rows / width / 4 * 4 + 4 + extra_groups,
+                      columns = groups * width;
+    device_array<std::uint64_t> out(queue, rows * columns);
+    queue.parallel_for(sycl::nd_range<2>({rows, columns}, {2, width}),
+                       [to = out.data](sycl::nd_item<2> item) {
+                         to[item.get_global_linear_id()] = item.get_group_linear_id() << 32 |
+                                                           item.get_group_range(1) << 8 |
+                                                           item.get_local_linear_id();
+                       });
+    expect_same(out.read(), tabulate(out.size, [&](std::size_t i) -> std::uint64_t {
+                  const std::size_t y = i / columns, x = i % columns;
+                  return (y / 2 * groups + x / width) << 32 | groups << 8 |
+                         (y % 2 * width + x % width);
+                }));
+  }
+}
+
+TEST(a_guard, keeps_out_just_the_items_that_fail_it) {
+  sycl::queue queue;
+  const std::vector<unsigned> values = tabulate(many, scrambled);
+  for (const int count : {0, 77, int(many) - 300, int(many)}) {
+    device_array<unsigned> grouped(queue, values), plain(queue, values);
+    // A division cannot be done unasked.
+    const auto update = [count](unsigned *data, int i) {
+      if (i >= 5 && i < count) data[i] = data[i] / unsigned(count - i) + 1;
+    };
+    queue.parallel_for(
+        sycl::nd_range<1>(many, 128),
+        [=, data = grouped.data](sycl::nd_item<1> item) { update(data, item.get_global_id(0)); });
+    queue.parallel_for(many, [=, data = plain.data](std::size_t i) { update(data, i); });
+    std::vector<unsigned> expected = values;
+    for (std::size_t i = 0; i < many; ++i) update(expected.data(), i);
+    expect_same(grouped.read(), expected);
+    expect_same(plain.read(), expected);
+  }
+}
+
+TEST(neighbouring_accesses, are_right_at_any_alignment_of_their_pointers) {
+  sycl::queue queue;
+  const std::vector<unsigned> values = tabulate(4 * many + 4, scrambled);
+  const device_array<unsigned> in(queue, values);
+  for (const std::size_t count : {std::size_t{256}, many})
+    for (const auto &[from_skip, to_skip] : {std::pair(0, 0), {1, 0}, {2, 0}, {0, 1}}) {
+      device_array<unsigned> out(queue, std::vector(2 * count + 1, 0U));
+      const auto fold = [](const unsigned *from, unsigned *to, std::size_t i) {
+        const unsigned a = from[4 * i] - from[4 * i + 1], b = from[4 * i + 2] ^ from[4 * i + 3];
+        to[2 * i] = a;
+        to[2 * i + 1] = b;
+      };
+      queue.parallel_for(sycl::nd_range<1>(count, 64),
+                         [=, from = in.data + from_skip, to = out.data + to_skip](
+                             sycl::nd_item<1> item) { fold(from, to, item.get_global_id(0)); });
+      std::vector<unsigned> expected(out.size);
+      for (std::size_t i = 0; i < count; ++i) fold(&values[from_skip], &expected[to_skip], i);
+      expect_same(out.read(), expected);
+    }
+}
+
+void add_into(int *__restrict sum, const int *__restrict terms, int count) {
+  for (int k = 0; k < count; ++k) *sum += terms[k];
+}
+
+TEST(a_restricted_pointer, promises_nothing_about_other_calls) {
+  sycl::queue queue;
+  const auto twice = [](int *own, int count) {
+    add_into(own, own + 1, count);
+    for (int round = 0; round < count; ++round) add_into(own + 1 + round, own + round, 1);
+    add_into(own, own + 1, count);
+  };
+  std::vector<int> expected = tabulate(64 * 12, [](int i) { return i % 23; });
+  device_array<int> rows(queue, expected);
+  queue.parallel_for(64, [=, data = rows.data, count = int(rows.size / 64 - 1)](std::size_t i) {
+    twice(data + 12 * i, count);
+  });
+  for (std::size_t i = 0; i < 64; ++i) twice(&expected[12 * i], 11);
+  expect_same(rows.read(), expected);
+}
+
+TEST(a_long_private_array, is_filled_and_copied_to_its_last_byte) {
+  expect_as_plain(tabulate(100, scrambled), 300, [](const unsigned *in, std::size_t i) {
+    std::array<std::uint8_t, 203> filled;
+    filled.fill(in[0] + i);
+    filled[in[i % 100] % 203] = 1;
+    std::array<std::uint8_t, 203> copied = filled;
+    copied[in[7] % 203] += 2;
+    return filled[i % 203] + 256 * copied[(i + 100) % 203];
+  });
+}
+
+TEST(a_dot_product_of_bytes, has_each_words_signedness) {
+  using sycl::ext::oneapi::dot_acc;
+  expect_as_plain(tabulate(1002, scrambled), 1000, [](const unsigned *in, std::size_t i) {
+    const unsigned a = in[i], b = in[i + 1];
+    const int c = in[i + 2];
+    return std::array{dot_acc(a, b, c), dot_acc(int(a), b, c), dot_acc(a, int(b), c),
+                      dot_acc(int(a), int(b), c), dot_acc(int(a), int(a), dot_acc(b, b, 0))};
+  });
+}
+
+/// No result is a NaN, whose bits differ among devices.
+template <typename Real> void expect_pairs_to_compute_as_plain() {
+  using pair = sycl::vec<Real, 2>;
+  const std::vector<pair> values = tabulate(1002, [](std::size_t i) {
+    const auto number = [](std::size_t at) { return float(int(scrambled(at))) * 0x1p-28F; };
+    return pair(Real(number(i)), Real(number(i + 5000) * (i % 7 ? 1.0F : 0x1p-17F)));
+  });
+  expect_as_plain(values, 1000, [](const pair *in, std::size_t i) {
+    const pair a = in[i], b = in[i + 1];
+    return std::bit_cast<std::array<std::uint32_t, 4>>(
+        std::array{a + b, a - b, a * b, pair(Real(float(a[0]) * 1.25F + 0.0F), b[1] + Real(3.0F))});
+  });
+}
+
+TEST(pairs_of_halves, compute_as_they_do_alone) {
+  SKIP_WITHOUT(sycl::queue(), fp16);
+  expect_pairs_to_compute_as_plain<sycl::half>();
+}
+
+TEST(pairs_of_bfloat16s, compute_as_they_do_alone) { expect_pairs_to_compute_as_plain<bfloat16>(); }
+
+template <typename T> sycl::global_ptr<T> in_global(T *address) {
+  return sycl::global_ptr<T>(address);
+}
+
+template <typename T> void expect_work_groups_to_copy() {
+  sycl::queue queue;
+  constexpr std::size_t groups = 3, each = 50;
+  using bytes = std::array<std::uint8_t, sizeof(T)>;
+  const std::vector<bytes> values = tabulate(2 * groups * each, [](std::size_t i) {
+    bytes made;
+    for (std::size_t k = 0; k < made.size(); ++k) made[k] = scrambled(i * made.size() + k) >> 9;
+    return made;
+  });
+  const device_array<bytes> in(queue, values);
+  for (const bool is_hierarchical : {false, true}) {
+    device_array<bytes> out(queue, groups * each);
+    queue.submit([&](sycl::handler &handler) {
+      const sycl::local_accessor<T> tile(each, handler);
+      const auto take_every_other = [tile, from = reinterpret_cast<T *>(in.data),
+                                     to = reinterpret_cast<T *>(out.data)](sycl::group<1> group) {
+        const sycl::local_ptr<T> near(&tile[0]);
+        group.async_work_group_copy(near, in_global(from + 2 * each * group[0]), each, 2).wait();
+        group.wait_for(group.async_work_group_copy(in_global(to + each * group[0]), near, each));
+      };
+      if (is_hierarchical)
+        handler.parallel_for_work_group(sycl::range<1>(groups), sycl::range<1>(8),
+                                        take_every_other);
+      else
+        handler.parallel_for(sycl::nd_range<1>(groups * 8, 8),
+                             [=](sycl::nd_item<1> item) { take_every_other(item.get_group()); });
+    });
+    expect_same(out.read(), tabulate(out.size, [&](std::size_t i) { return values[2 * i]; }));
+  }
+}
+
+TEST(a_work_groups_copy, moves_elements_of_each_width_in_either_kind_of_kernel) {
+  expect_work_groups_to_copy<short>();
+  expect_work_groups_to_copy<int>();
+  expect_work_groups_to_copy<sycl::int2>();
+  expect_work_groups_to_copy<sycl::int8>();
+}
+
+} // namespace
