@@ -93,7 +93,8 @@ TEST(a_work_group_too_large_for_the_registers, has_its_kernel_alone_compiled_aga
   sycl::queue queue = queue_in_own_context(0);
   const auto launch = [&](std::size_t size) {
     seen().last_module.clear();
-    queue.parallel_for(sycl::nd_range<1>(size, size), [](sycl::nd_item<1>) {});
+    queue.parallel_for(sycl::nd_range<1>(size, size),
+                       [](sycl::nd_item<1> item) { sycl::group_barrier(item.get_group()); });
     return seen().last_module;
   };
   const std::string whole = launch(512), own = launch(600);

@@ -7,7 +7,7 @@
 ; RUN: awk -v n=200 %{lengthen} | %{ask} | FileCheck %s --check-prefix=TOO-LONG
 ; LONG: !{!"llvm.loop.unroll.count", i32 2}
 ; With loads from global memory and no store, there are more.
-; RUN: sed 's/store i64 .i, ptr .at/%%far = load ptr, ptr %%at\n load i64, ptr %%far/' %s | %{ask} \
+; RUN: sed 's/^  store i64 .i, ptr .at/%%far = load ptr, ptr %%at\n load i64, ptr %%far/' %s | %{ask} \
 ; RUN:   | FileCheck %s --check-prefix=LOADS
 ; LOADS: !{!"llvm.loop.unroll.count", i32 32}
 ; TOO-LONG: @short(
