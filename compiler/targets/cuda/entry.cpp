@@ -9,7 +9,6 @@
 #include "targets/cuda/passes.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
-#include <llvm/Analysis/LoopInfo.h>
 #include <spoke/cuda_abi.hpp>
 
 using namespace llvm;
@@ -132,7 +131,8 @@ public:
   void write_coarse(Function &straight) {
     const SmallVector<Value *> ids = is_range() ? enter_items() : list_groups();
     Value *all_work = exists(ids.back());
-    for (AssumeInst *guard : all<AssumeInst>(straight))
+    const std::vector<AssumeInst *> guards = all<AssumeInst>(straight);
+    for (AssumeInst *guard : guards)
       for (Value *passes :
            copy_in_step(steps_towards(*cast<Instruction>(guard->getArgOperand(0))), ids))
         all_work = builder_.CreateLogicalAnd(all_work, passes);
@@ -141,7 +141,8 @@ public:
     builder_.SetInsertPoint(whole);
     copy_in_step(ArrayRef(all(straight)).drop_back(), ids);
     builder_.SetInsertPoint(partial);
-    run_in_turn(ids[0], builder_.CreateSub(ids[1], ids[0]));
+    // Without a guard, a thread comes here only if it has no last item.
+    run_in_turn(ArrayRef(ids).drop_back(guards.empty()));
   }
 
 private:
@@ -190,20 +191,13 @@ private:
                       : builder_.CreateICmpULT(id, ask("group_count", {builder_.getInt32(0)}));
   }
 
-  /// Few threads come this way, so it stays a loop.
-  void run_in_turn(Value *first, Value *step) {
-    const auto [body, round] = SplitBlockAndInsertSimpleForLoop(
-        builder_.getInt64(cuda_abi::coarse_items), builder_.GetInsertPoint());
-    LLVMContext &context = item_.getContext();
-    body->getParent()->getTerminator()->setMetadata(
-        LLVMContext::MD_loop,
-        makePostTransformationMetadata(
-            context, nullptr, {},
-            MDNode::get(context, MDString::get(context, "llvm.loop.unroll.disable"))));
-    builder_.SetInsertPoint(body->getParent(), body->getIterator());
-    arguments_[2] = builder_.CreateAdd(first, builder_.CreateMul(round, step));
-    enter_if(exists(arguments_[2]));
-    builder_.CreateCall(&item_, arguments_);
+  /// As a loop, this would cost the whole kernel registers.
+  void run_in_turn(ArrayRef<Value *> ids) {
+    for (Value *id : ids) {
+      arguments_[2] = id;
+      enter_if(exists(id));
+      builder_.CreateCall(&item_, arguments_);
+    }
   }
 
   /// Returns each item's copy of the last step.

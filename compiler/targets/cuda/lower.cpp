@@ -174,6 +174,14 @@ constexpr StringRef unroll =
     "instcombine<no-verify-fixpoint>,loop-mssa(licm),div-rem-pairs,simplifycfg),globaldce,"
     "constmerge";
 
+/// LLVM moves arithmetic down to its use, which mostly saves registers. But each math function
+/// brings branches, and what is moved past many of them holds all its inputs that long.
+bool has_many_math_calls(Module &module) {
+  constexpr std::ptrdiff_t many = 12;
+  return count_if(all(module),
+                  [](const Value *each) { return math_function_called(each).has_value(); }) >= many;
+}
+
 /// While it lives, one of LLVM's own switches has another value.
 class llvm_switch {
 public:
@@ -219,14 +227,14 @@ Error lower_for(unit &code, ArrayRef<architecture> targets, const architecture_c
   auto machine = machine_for(targets.back(), has_users_ptx);
   if (!machine) return machine.takeError();
   code.machine = machine->get();
-  // LLVM would move arithmetic down to its use, however many registers its inputs then hold.
-  const llvm_switch early("instcombine-code-sinking", false), late("disable-machine-sink", true);
 
   if (NamedMDNode *flags = code.ir.getModuleFlagsMetadata()) flags->eraseFromParent();
   retarget(code.ir, **machine);
+  SPOKE_TRY(run_steps(code, table, {"cuda-special-units", "cuda-alias-scopes", "unroll-deferred"}));
+  const bool sinks = !has_many_math_calls(code.ir);
+  const llvm_switch early("instcombine-code-sinking", sinks), late("disable-machine-sink", !sinks);
   SPOKE_TRY(run_steps(code, table,
-                      {"cuda-special-units",    "cuda-alias-scopes",      "unroll-deferred",
-                       "cuda-bfloat16",         "cuda-wide-copies",       "cuda-cyclic-tables",
+                      {"cuda-bfloat16",         "cuda-wide-copies",       "cuda-cyclic-tables",
                        "cuda-entry-points",     "cuda-link-libraries",    "cuda-place-tables",
                        inline_libraries,        "cuda-hide-null",         shape_loops,
                        "cuda-look-ahead",       "thinlto-pre-link<O3>",   "cuda-ask-for-unrolling",

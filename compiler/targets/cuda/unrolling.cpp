@@ -29,8 +29,10 @@ void ask_for_unrolling(Function &function) {
         loads_from_afar |= reads_global_memory(instruction);
         is_suited &= !isa<AtomicCmpXchgInst>(instruction) && !(call && call->isConvergent());
       }
-    // With no store among them, all the copies' loads are in flight together.
-    const unsigned wanted = loads_from_afar && !writes ? most_copies : usual_copies;
+    // A loop that does little but load has all its copies' loads in flight together. Any more work
+    // would want registers, and so leave room for fewer threads.
+    const unsigned wanted =
+        loads_from_afar && !writes && size * most_copies <= budget ? most_copies : usual_copies;
     if (const unsigned copies = std::min(bit_floor(budget / size), wanted); is_suited && copies > 1)
       addStringMetadataToLoop(loop, "llvm.loop.unroll.count", copies);
   }

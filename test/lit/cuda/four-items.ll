@@ -53,11 +53,15 @@
 ; CHECK-NEXT: store float [[NEW0]], ptr [[AT0]]
 ; CHECK: store float [[NEW3]], ptr [[AT3]]
 
-; At the end of the range, each asks for itself.
+; At the end of the range, each of the first three asks for itself.
 ; CHECK: {{^}}[[PARTIAL]]:
-; CHECK: [[OWN:%.*]] = add i64 [[ID0]],
-; CHECK: icmp ult i64 [[OWN]],
-; CHECK: call void @kernel_item{{.*}}(ptr %0, ptr %1, i64 [[OWN]], i64 0, i64 0)
+; CHECK: icmp ult i64 [[ID0]],
+; CHECK: call void @kernel_item{{.*}}(ptr %0, ptr %1, i64 [[ID0]], i64 0, i64 0)
+; CHECK: icmp ult i64 [[ID1]],
+; CHECK: call void @kernel_item{{.*}}(ptr %0, ptr %1, i64 [[ID1]], i64 0, i64 0)
+; CHECK: icmp ult i64 [[ID2]],
+; CHECK: call void @kernel_item{{.*}}(ptr %0, ptr %1, i64 [[ID2]], i64 0, i64 0)
+; CHECK-NOT: call void
 ; CHECK: ; variants: x4
 define void @kernel(ptr %arguments) {
   %data = load ptr, ptr %arguments

@@ -9,6 +9,7 @@
 ; CHECK: br i1
 ; CHECK-COUNT-4: load float
 ; CHECK-COUNT-4: fdiv float
+; CHECK-COUNT-4: call void @kernel_item
 define void @kernel(ptr %arguments) {
 entry:
   %data = load ptr, ptr %arguments
