@@ -202,6 +202,14 @@ TEST(a_negated_integer, rounds_down_when_shifted_right) {
                   [](const int *in, std::size_t i) { return (-int(i) >> 3) + in[0]; });
 }
 
+TEST(the_lowest_short, is_its_own_negation_and_magnitude) {
+  const std::vector<short> values{SHRT_MIN, SHRT_MIN + 1, -1, 0, 300, SHRT_MAX};
+  expect_as_plain(values, values.size(), [](const short *in, std::size_t i) {
+    const short negated = -in[i], magnitude = in[i] < 0 ? negated : in[i];
+    return std::array<int, 3>{negated, short(negated >> 8), magnitude};
+  });
+}
+
 TEST(a_loop_with_two_entries, counts_each_items_own_rounds) {
   expect_as_plain(std::vector<unsigned>{3, 5}, 64, [](const unsigned *in, std::size_t i) {
     const volatile unsigned *read = in;

@@ -216,7 +216,7 @@ Error add_ptx(const unit &optimised, const architecture &target, bool has_users_
   }
   Expected<std::string> ptx = emit_code(*module, **machine, CodeGenFileType::AssemblyFile);
   if (!ptx) return ptx.takeError();
-  add(code.as_image("ptx", target.name(), guard_negated_shifts(guard_narrow_stores(*ptx))));
+  add(code.as_image("ptx", target.name(), guard_negations(guard_narrow_stores(*ptx))));
   return Error::success();
 }
 

@@ -96,7 +96,7 @@ void ask_for_unrolling(llvm::Function &function);
 bool only_gathers_in_loops(llvm::Function &item);
 
 std::string guard_narrow_stores(llvm::StringRef ptx);
-std::string guard_negated_shifts(llvm::StringRef ptx);
+std::string guard_negations(llvm::StringRef ptx);
 
 /// Whether it has atomic updates, which have scopes from sm_60 on.
 bool gains_from_pascal(llvm::Module &module);
