@@ -7,8 +7,8 @@
 //
 // image::entry::variants lists words, separated by spaces:
 //   "x4"      the function SYMBOL_x4 exists too. Each thread runs four items, a block's width
-//   apart;
-//             of an nd_range kernel, those of four work-groups. It needs what SYMBOL_aligned does.
+//             apart; in an nd_range kernel, they are of four work-groups. It needs what
+//             SYMBOL_aligned does.
 //   "aligned@N"  the function SYMBOL_aligned exists too. It needs the 32-bit value at each such
 //             offset N of the arguments, a stride or an address, to be a multiple of `alignment`.
 //   "square@N=V"  the function SYMBOL_square exists too. It needs what SYMBOL_aligned does, and

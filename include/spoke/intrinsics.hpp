@@ -93,8 +93,7 @@ SPOKE_INTRINSIC(nothrow,
 /// Waits for the copies that this work-item has started.
 SPOKE_INTRINSIC(nothrow, void __spoke_finish_copies());
 
-/// Gives back `rounded`, the bits of `value` as a bfloat16. A target may round it by itself
-/// instead.
+/// Gives back `rounded`, the bits of `value` as a bfloat16. A target may round it itself.
 SPOKE_INTRINSIC(const,
                 std::uint16_t __spoke_as_bfloat16(std::uint16_t /*rounded*/, float /*value*/));
 
