@@ -1,3 +1,5 @@
+set(SPOKE_OPENMP_ARCH native CACHE STRING "The -march of the OpenMP twins")
+
 add_custom_target(spoke-benchmarks)
 function(spoke_add_benchmark source)
   cmake_path(REMOVE_EXTENSION source OUTPUT_VARIABLE program)
@@ -11,7 +13,7 @@ foreach(file IN LISTS files)
   # Peers that need a compiler of their own are built where they run.
   configure_file(${file} ${file} COPYONLY)
   if(file MATCHES "^openmp/.*cpp$")
-    spoke_add_benchmark(${file} -O3 -march=native -fopenmp -fno-math-errno -fveclib=libmvec
+    spoke_add_benchmark(${file} -O3 -march=${SPOKE_OPENMP_ARCH} -fopenmp -fno-math-errno -fveclib=libmvec
                         -Wno-pass-failed)
   elseif(file MATCHES "^(apps|sycl)/.*cpp$")
     spoke_add_benchmark(${file})

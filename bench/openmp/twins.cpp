@@ -123,11 +123,21 @@ void scan(std::size_t scale) {
            sums);
 }
 
+/// Clang has no vector form of std::erf, and one call of that would leave the whole loop scalar.
+/// This is formula 7.1.26 of Abramowitz and Stegun, which is within 1.5e-7.
+inline float vector_erf(float x) {
+  const float t = 1 / (1 + 0.3275911F * std::fabs(x));
+  float series = 1.061405429F;
+  for (const float term : {-1.453152027F, 1.421413741F, -0.284496736F, 0.254829592F})
+    series = series * t + term;
+  return std::copysign(1 - series * t * std::exp(-x * x), x);
+}
+
 void blackscholes(std::size_t scale) {
   const blackscholes_problem p(scale);
   std::vector<float> calls(p.n), puts(p.n);
   const auto price = [&](std::size_t i) {
-    const auto normal = [](float x) { return 0.5F + 0.5F * std::erf(x * 0.70710678F); };
+    const auto normal = [](float x) { return 0.5F + 0.5F * vector_erf(x * 0.70710678F); };
     const float s = p.spot[i], k = p.strike[i], t = p.years[i], sigma = p.volatility[i],
                 spread = sigma * std::sqrt(t);
     const float d1 = (std::log(s / k) + (p.rate + 0.5F * sigma * sigma) * t) / spread;

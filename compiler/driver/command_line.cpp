@@ -64,6 +64,7 @@ Expected<job> plan_clang(sorted_options sorted, StringRef prefix) {
 
   const std::string lib = (prefix + "/lib").str();
   sorted.for_plugin["resources"] = lib + "/spoke";
+  if (!parsed.hasArg(options::OPT_O_Group)) sorted.for_plugin["level-is-open"] = "true";
   work.insert(work.end(), {"--start-no-unused-arguments", "-D__SPOKE__",
                            "-DSYCL_LANGUAGE_VERSION=202012L", "-D__SYCL_SINGLE_SOURCE__",
                            "-D__SYCL_UNNAMED_LAMBDA__", "-fplugin=" + lib + "/spoke/frontend.so"});

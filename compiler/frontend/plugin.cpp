@@ -52,7 +52,6 @@ public:
     lowering_options &lowering = chosen_.lowering;
     CodeGenOptions &generation = clang.getCodeGenOpts();
     const LangOptions &language = clang.getLangOpts();
-    lowering.optimization_level = generation.OptimizationLevel;
     lowering.fast_math = language.FastMath;
     lowering.address_sanitizer = language.Sanitize.has(SanitizerKind::Address);
     lowering.thread_sanitizer = language.Sanitize.has(SanitizerKind::Thread);
@@ -61,6 +60,10 @@ public:
       report(DiagnosticsEngine::Warning, {}, text);
     };
     lowering.debug_info = generation.getDebugInfo() > llvm::codegenoptions::LocTrackingOnly;
+    // The host's kernels are optimised as a GPU's are, unless the user means to debug them.
+    const bool is_for_speed =
+        chosen_.level_is_open && !lowering.debug_info && language.Sanitize.empty();
+    lowering.optimization_level = is_for_speed ? 2 : generation.OptimizationLevel;
     // Errors in kernels are found in the IR, and need positions. So does gcov, which asks itself.
     added_positions_ = generation.getDebugInfo() == llvm::codegenoptions::NoDebugInfo &&
                        generation.CoverageNotesFile.empty() && generation.CoverageDataFile.empty();
@@ -264,6 +267,7 @@ class action : public PluginASTAction {
       if (key == "linked-file") chosen_.linked_file = value;
       if (key == "linked-object") chosen_.linked_object = value;
       if (key == "save") chosen_.save_folder = value;
+      if (key == "level-is-open") chosen_.level_is_open = true;
       if (key == "sub-group-size") llvm::to_integer(value, chosen_.default_sub_group_size, 10);
       chosen_.lowering.set(argument);
     }

@@ -10,6 +10,7 @@ namespace spoke::compiler {
 /// the architectures.
 struct settings : pipeline_options {
   unsigned default_sub_group_size = 0; ///< "sub-group-size"
+  bool level_is_open = false;          ///< "level-is-open": the command has no -O
   /// "linked-file" and "linked-object": in the link step, the linker's output, and which of its
   /// link records to compile.
   std::string linked_file, linked_object;

@@ -177,19 +177,6 @@ std::vector<Function *> reached_functions(Function &kernel) {
   return reached.takeVector();
 }
 
-void share_scratch(Function &function) {
-  for (CallInst *call : all<CallInst>(function)) {
-    IRBuilder<> builder(call);
-    if (is_call_of(call, intrinsic::own_scratch))
-      replace(call, call_intrinsic(builder, intrinsic::group_scratch, call->getType(),
-                                   call->getArgOperand(0)));
-    else if (is_call_of(call, intrinsic::release_scratch)) {
-      call_barrier(builder);
-      call->eraseFromParent();
-    }
-  }
-}
-
 void return_at_traps(Function &function, function_ref<void(IRBuilderBase &)> record) {
   for (CallInst *trap : calls_of(function, "llvm.trap")) {
     IRBuilder<> builder(trap);

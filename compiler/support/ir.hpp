@@ -119,9 +119,6 @@ void describe_like(llvm::Function &wrapper, const llvm::Function &model,
 void return_at_traps(llvm::Function &function,
                      llvm::function_ref<void(llvm::IRBuilderBase &)> record);
 
-/// Gives all collectives the one __spoke_group_scratch, and a barrier to release it.
-void share_scratch(llvm::Function &function);
-
 /// Answers that there are none, and drops the code that would use them.
 void do_without_special_units(llvm::Module &module);
 

@@ -12,7 +12,7 @@
 namespace spoke::compiler {
 
 struct lowering_options {
-  unsigned optimization_level = 2; ///< the user's -O; level 0 applies to the host target alone
+  unsigned optimization_level = 2; ///< level 0 applies to the host target alone
   bool fast_math = false;
   bool flush_subnormals = false; ///< of floats, on CUDA
   bool debug_info = false;       ///< -g or -gline-tables-only

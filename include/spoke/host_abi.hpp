@@ -11,11 +11,23 @@ inline constexpr std::uint32_t version = 2;
 /// Local, scratch and private memory are each aligned to this.
 inline constexpr std::uint32_t memory_alignment = 128;
 
+/// A pack may read this far around local and scratch memory, and write back what it found.
+inline constexpr std::uint32_t margin_bytes = 1024;
+
+/// Of the scratch memory for collectives: one for each work-item and one more, rounded up so that
+/// the memory can be cut into aligned regions.
+constexpr std::uint64_t scratch_slots(std::uint64_t items) {
+  return (items / memory_alignment + 1) * memory_alignment;
+}
+
 /// What is the same for every thread of a launch. Axis 0 varies fastest.
 struct launch {
   std::uint64_t global[3], offset[3];
   std::uint64_t local[3], groups[3]; ///< of an nd_range kernel
   std::uint64_t local_bytes, scratch_bytes, private_bytes;
+  /// A kernel that goes through more memory than this may write with stores that pass the cache by.
+  /// The caller fences those.
+  std::uint64_t streaming_bytes;
 };
 
 /// The order of an nd_range kernel's work-groups. Those with barriers tend to work on tiles, which
@@ -82,7 +94,9 @@ enum requirement : std::uint32_t {
   /// No sub-group spans two rows: a work-group has one row, or rows of whole packs.
   aligned_rows = 1U << 3,
   /// The caller knows that this variant's packs run on from one row of a work-group to the next.
-  spanning_packs = 1U << 4
+  spanning_packs = 1U << 4,
+  /// The caller knows that each call ends with updates for which threads contend, so makes few.
+  few_calls = 1U << 5
 };
 
 inline constexpr std::uint64_t max_small_extent = (1U << 31) - 128;

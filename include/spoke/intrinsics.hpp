@@ -60,6 +60,14 @@ SPOKE_INTRINSIC(const, void *__spoke_local_memory());
 /// Whether a work-group's items take turns on one thread, as on a CPU. A collective is then fastest
 /// as a loop in one work-item, and neighbouring data is best kept to one work-item.
 SPOKE_INTRINSIC(const, bool __spoke_items_share_thread());
+/// Whether they also go from one barrier to the next in the order of their ids, at most 32 at a
+/// time. A target that makes no such promise gives back the argument, a literal false.
+SPOKE_INTRINSIC(const, bool __spoke_items_in_order(bool /*otherwise*/));
+/// Only where they do, and right after a barrier: each adds its number to `sum` in that order, and
+/// gets what was there. The last two are literals, and `bytes` is 4 or 8.
+SPOKE_INTRINSIC(convergent,
+                std::uint64_t __spoke_add_in_turn(std::uint64_t /*bits*/, void * /*sum*/,
+                                                  unsigned /*bytes*/, bool /*is_real*/));
 
 /// Local memory for collectives, apart from __spoke_local_memory and aligned to 128 bytes. It has a
 /// slot for each sub-group (for each work-item where __spoke_items_share_thread), and one more.

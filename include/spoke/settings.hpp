@@ -33,6 +33,7 @@ inline constexpr variable
     cuda_coarsen      {"SPOKE_CUDA_COARSEN",      "1 or 0"},
     opencl_image      {"SPOKE_OPENCL_IMAGE",      "spirv or source"},
     host_threads      {"SPOKE_HOST_THREADS",      "a number"},
+    host_cache        {"SPOKE_HOST_CACHE_MB",     "a number"},
     host_isa          {"SPOKE_HOST_ISA",          "avx512, avx2 or baseline"};
 
 /// These are other software's, so no value of theirs is refused.

@@ -4,6 +4,7 @@
 #include "common/entry.hpp"
 #include "common/hardware.hpp"
 #include "spin.hpp"
+#include <spoke/divide_up.hpp>
 #include <spoke/process_cores.hpp>
 
 #include <spoke/host_abi.hpp>
@@ -14,6 +15,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 #include <fstream>
 #include <string_view>
@@ -76,6 +78,21 @@ std::uint32_t permitted_instruction_sets() {
 }
 
 std::uint64_t system_value(int name) { return std::max(0L, sysconf(name)); }
+
+/// The last-level cache that so many threads may have between them. A large processor has several.
+std::uint64_t cache_for(unsigned threads) {
+  constexpr std::uint64_t if_unknown = 1U << 30;
+  if (const auto asked = settings::number(settings::host_cache, 0, 1 << 20)) return *asked << 20;
+  const std::string folder = "/sys/devices/system/cpu/cpu0/cache/index3/";
+  std::uint64_t kibibytes = 0, sharers = 0;
+  std::ifstream(folder + "size") >> kibibytes;
+  std::ifstream map(folder + "shared_cpu_map");
+  for (std::uint32_t word = 0; map >> std::hex >> word; map.ignore())
+    sharers += std::popcount(word);
+  if (!kibibytes || !sharers) return if_unknown;
+  const std::uint64_t caches = divide_up(system_value(_SC_NPROCESSORS_ONLN), sharers);
+  return (kibibytes << 10) * std::min<std::uint64_t>(caches, threads);
+}
 
 std::uint32_t pci_vendor_id(std::string_view vendor) {
   return vendor == "GenuineIntel" ? 0x8086 : vendor == "AuthenticAMD" ? 0x1022 : 0;
@@ -168,6 +185,7 @@ device::device()
   };
   plugin::describe_processor(info_.hardware);
   info_.hardware.device_id = processor_signature();
+  streaming_bytes_ = cache_for(threads()) * 3 / 2;
 }
 
 } // namespace spoke::host

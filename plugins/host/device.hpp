@@ -20,6 +20,8 @@ public:
   unsigned threads() const { return info_.compute_units; }
   /// The host_abi::requirement bits that the processor meets.
   std::uint32_t instruction_sets() const { return instruction_sets_; }
+  /// See host_abi::launch.
+  std::uint64_t streaming_bytes() const { return streaming_bytes_; }
   /// Whether SPOKE_CHECK asks for barriers to be checked.
   bool checks_barriers() const { return checks_barriers_; }
 
@@ -31,6 +33,7 @@ private:
   std::string name_, vendor_;
   std::uint32_t instruction_sets_;
   bool checks_barriers_;
+  std::uint64_t streaming_bytes_ = 0;
   pi_device_info info_{};
 };
 

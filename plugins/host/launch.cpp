@@ -52,13 +52,13 @@ void set_work_groups(const host_abi::kernel &kernel, const sizes &asked, host_ab
     throw plugin::error(PI_ERROR_LAUNCH_SHAPE,
                         describe(kernel) + " has work-groups of " + std::to_string(items) +
                             " items; the host allows " + std::to_string(max_work_group_size));
-  shape.scratch_bytes = (items + 1) * kernel.scratch_slot_bytes;
+  shape.scratch_bytes = host_abi::scratch_slots(items) * kernel.scratch_slot_bytes;
 }
 
 /// `block` is the work-group, or the whole range of a kernel that has none.
 bool suits(const host_abi::variant &variant, const host_abi::launch &shape, const sizes &block) {
   const device &processor = device::instance();
-  std::uint32_t met = processor.instruction_sets() | host_abi::spanning_packs;
+  std::uint32_t met = processor.instruction_sets() | host_abi::spanning_packs | host_abi::few_calls;
   if (std::ranges::max(shape.offset) == 0 &&
       std::ranges::max(shape.global) <= host_abi::max_small_extent)
     met |= host_abi::small_ids;
@@ -124,10 +124,17 @@ private:
   std::uint32_t call(std::uint64_t begin, std::uint64_t end, workspace &memory) {
     const host_abi::launch &shape = plan_.shape;
     const bool exact = plan_.kernel->sanitized;
-    const std::uint32_t outcome =
-        plan_.variant->run(arguments_, &shape, memory.local_memory.get(shape.local_bytes, exact),
-                           memory.group_scratch.get(shape.scratch_bytes, exact),
-                           memory.private_memory.get(shape.private_bytes, exact), begin, end);
+    const std::size_t margin = exact ? 0 : host_abi::margin_bytes;
+    const auto within_margins = [&](reusable_block &block, std::size_t bytes) {
+      return static_cast<std::byte *>(block.get(bytes + 2 * margin, exact)) + margin;
+    };
+    const std::uint32_t outcome = plan_.variant->run(
+        arguments_, &shape, within_margins(memory.local_memory, shape.local_bytes),
+        within_margins(memory.group_scratch, shape.scratch_bytes),
+        memory.private_memory.get(shape.private_bytes, exact), begin, end);
+#ifdef __x86_64__
+    _mm_sfence();
+#endif
     // The kernel has put the failure into its print buffer, where the runtime finds it.
     if (outcome & host_abi::trapped) trapped_.store(true, std::memory_order_relaxed);
     return outcome;
@@ -150,6 +157,22 @@ private:
   std::exception_ptr failure_;
 };
 
+/// A launch is taken to last as long as the last one of that kernel and size did.
+void share_out(kernel_loop &body, const launch_plan &plan, workspace &memory) {
+  constexpr std::chrono::microseconds brief{30};
+  const workspace::launch_key key{reinterpret_cast<std::uintptr_t>(plan.variant), plan.units};
+  auto &remembered = memory.brief_launches[(key.first + key.second) % memory.brief_launches.size()];
+  const grain pieces = remembered == key                                  ? grain::whole_shares
+                       : plan.variant->requirements & host_abi::few_calls ? grain::coarse
+                                                                          : grain::fine;
+  const auto start = std::chrono::steady_clock::now();
+  thread_pool::instance().run_loop(body, plan.units, pieces, memory);
+  if (std::chrono::steady_clock::now() - start < brief)
+    remembered = key;
+  else if (remembered == key)
+    remembered = {};
+}
+
 } // namespace
 
 launch_plan plan_launch(const host_abi::kernel &kernel, const pi_launch &launch) {
@@ -158,6 +181,7 @@ launch_plan plan_launch(const host_abi::kernel &kernel, const pi_launch &launch)
   std::ranges::copy(launch.geometry.global, shape.global);
   std::ranges::copy(launch.geometry.offset, shape.offset);
   shape.local_bytes = launch.local_bytes;
+  shape.streaming_bytes = device::instance().streaming_bytes();
   const std::uint64_t local_limit = device::instance().info().local_memory_bytes;
   if (shape.local_bytes > local_limit)
     throw plugin::error(PI_ERROR_OUT_OF_MEMORY,
@@ -189,10 +213,10 @@ void run_launch(const launch_plan &plan, const std::byte *arguments, workspace &
 
   [[maybe_unused]] const default_arithmetic modes;
   kernel_loop body(plan, aligned);
-  if (runners == threads::this_one)
+  if (runners == threads::this_one || plan.units == 1)
     body.run(0, plan.units, memory);
   else
-    thread_pool::instance().run_loop(body, plan.units, memory);
+    share_out(body, plan, memory);
   body.throw_if_failed();
 }
 

@@ -1,7 +1,9 @@
 // Memory comes from the C library, so that AddressSanitizer and Valgrind know every block's bounds.
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <cstdlib>
 #include <memory>
 
@@ -33,6 +35,9 @@ private:
 /// What a thread needs while it runs kernels.
 struct workspace {
   reusable_block arguments, local_memory, group_scratch, private_memory;
+
+  using launch_key = std::pair<std::uintptr_t, std::uint64_t>; ///< a variant, and its units of work
+  std::array<launch_key, 61> brief_launches{}; ///< each in the place that its sum names
 };
 
 } // namespace spoke::host

@@ -8,9 +8,8 @@ namespace spoke::host {
 
 class core_set {
 public:
-  /// Adds the caller's core, and tells whether that was new.
-  bool add_own() {
-    const int core = sched_getcpu();
+  /// Tells whether it was new. An unknown core, below 0, always is.
+  bool add(int core) {
     if (core < 0) return true;
     const bool is_new = !CPU_ISSET(core, &cores_);
     CPU_SET(core, &cores_);

@@ -3,15 +3,12 @@
 #include "common/entry.hpp"
 #include "common/threads.hpp"
 #include "device.hpp"
-#include "placement.hpp"
-
-#include <boost/container/small_vector.hpp>
+#include "shared_loop.hpp"
 
 #include <pthread.h>
 
 #include <algorithm>
 #include <cfenv>
-#include <optional>
 #include <system_error>
 
 namespace spoke::host {
@@ -22,6 +19,9 @@ using namespace std::chrono_literals;
 /// A few times what it costs to wake a thread.
 constexpr auto polling_time = 200us;
 
+/// The thread that posts a task often takes it back at once, and is faster with no worker between.
+constexpr auto time_to_retract = 4us;
+
 /// Workers beyond the cores let a queue run while others are blocked or have every core.
 constexpr unsigned spare_workers = 32;
 
@@ -31,60 +31,6 @@ void publish(std::atomic<bool> &flag, bool value) {
 }
 
 } // namespace
-
-/// A loop in progress. Each thread has a share of the range, the same from launch to launch so that
-/// its cache stays warm, and takes from the others' when its own is done.
-class thread_pool::shared_loop {
-public:
-  shared_loop(loop &body, std::uint64_t count, unsigned threads)
-      : seats(threads - 1), body_(body), shares_(threads),
-        least_(std::max<std::uint64_t>(1, count / threads / 64)) {
-    std::uint64_t next = 0;
-    for (unsigned i = 0; i < threads; ++i) {
-      shares_[i].next = next;
-      next += count / threads + (i < count % threads);
-      shares_[i].end = next;
-    }
-  }
-
-  /// Under the pool's lock.
-  unsigned claim_share(unsigned preferred) {
-    unsigned index = preferred % shares_.size();
-    while (shares_[index].claimed) index = (index + 1) % shares_.size();
-    shares_[index].claimed = true;
-    return index;
-  }
-
-  /// Returns when every index has been taken by some thread.
-  void work(unsigned own_share, workspace &memory) {
-    for (std::size_t i = 0; i < shares_.size(); ++i) {
-      share &part = shares_[(own_share + i) % shares_.size()];
-      const std::atomic_ref next(part.next);
-      for (std::uint64_t begin = next.load(std::memory_order_relaxed); begin < part.end;) {
-        const std::uint64_t left = part.end - begin;
-        const std::uint64_t end = begin + std::min(left, std::max(left / 4, least_));
-        if (!next.compare_exchange_weak(begin, end, std::memory_order_relaxed)) continue;
-        body_.run(begin, end, memory);
-        begin = end;
-      }
-    }
-  }
-
-  unsigned seats; ///< how many more helpers it can use; under the pool's lock
-  core_set cores; ///< on which its threads joined it; under the pool's lock
-  std::atomic<unsigned> helpers{0};
-
-private:
-  struct share {
-    std::uint64_t next, end;
-    bool claimed;
-    std::byte apart_from_the_next[cache_line_bytes];
-  };
-
-  loop &body_;
-  boost::container::small_vector<share, 64> shares_;
-  const std::uint64_t least_;
-};
 
 thread_pool &thread_pool::instance() {
   static auto *const pool = new thread_pool(device::instance().threads());
@@ -106,16 +52,17 @@ bool thread_pool::retract(const task &work) {
   return found;
 }
 
-void thread_pool::run_loop(loop &body, std::uint64_t count, workspace &memory) {
+void thread_pool::run_loop(loop &body, std::uint64_t count, grain pieces, workspace &memory) {
   const unsigned threads = std::min<std::uint64_t>(cores_, count);
   if (threads <= 1) return body.run(0, count, memory);
 
-  shared_loop work(body, count, threads);
+  shared_loop work(body, count, threads, pieces);
   const unsigned own_share = work.claim_share(0);
-  work.cores.add_own();
+  work.cores.add(sched_getcpu());
   std::unique_lock guard(lock_);
   loops_.push_back(&work);
   ++looping_;
+  make_offers(work);
   recruits workers = recruit();
   guard.unlock();
   rouse(workers);
@@ -130,23 +77,91 @@ void thread_pool::run_loop(loop &body, std::uint64_t count, workspace &memory) {
   workers = recruit();
   guard.unlock();
   rouse(workers);
+  if (pieces == grain::whole_shares && !others_have_done_theirs(work))
+    work.take_others(own_share, memory);
   wait_for_helpers(work);
+
+  guard.lock();
+  for (const shared_loop::helper &each : work.helpers)
+    if (each.thread->counted_in == &work) count_out(*each.thread);
+  workers = recruit();
+  guard.unlock();
+  rouse(workers);
 }
 
-void thread_pool::wait_for_helpers(const shared_loop &work) {
-  const auto all_left = [&] { return work.helpers == 0; };
-  if (spin_for(polling_time, all_left)) return;
-  std::unique_lock guard(sleep_mutex_);
-  ++owners_asleep_;
-  helper_left_.wait(guard, all_left);
-  --owners_asleep_;
+/// A worker on a core that the loop has already is left to find its seat, and then moves.
+void thread_pool::make_offers(shared_loop &work) {
+  for (std::size_t index = polling_.size();
+       index-- > 0 && work.seats != 0 && looping_ < cores_ && searching_ > tasks_.size();) {
+    worker &helper = *polling_[index];
+    if (!work.cores.add(helper.core.load(std::memory_order_relaxed))) continue;
+    count_in(helper, work);
+    helper.offer.store(&work, std::memory_order_release);
+  }
+}
+
+bool thread_pool::others_have_done_theirs(shared_loop &work) {
+  constexpr auto usual_lag = 4us;
+  return work.seats == 0 && spin_for(usual_lag, [&] {
+           // Without a branch for each, the processor fetches all their lines at once.
+           unsigned left = 0;
+           for (const shared_loop::helper &each : work.helpers)
+             left += work.has_left(each.share).load();
+           return left == work.helpers.size();
+         });
+}
+
+void thread_pool::wait_for_helpers(shared_loop &work) {
+  for (const shared_loop::helper &each : work.helpers) {
+    const auto has_left = [&] { return work.has_left(each.share).load(); };
+    // One that has not had a core in all that time need not come.
+    if (shared_loop *untaken = &work;
+        has_left() || each.thread->offer.compare_exchange_strong(untaken, nullptr) ||
+        spin_for(polling_time, has_left))
+      continue;
+    std::unique_lock guard(sleep_mutex_);
+    ++owners_asleep_;
+    helper_left_.wait(guard, has_left);
+    --owners_asleep_;
+  }
+}
+
+void thread_pool::count_in(worker &helper, shared_loop &work) {
+  set_polling(helper, false);
+  helper.counted_in = &work;
+  helper.share = work.claim_share(helper.share);
+  work.helpers.push_back({&helper, helper.share});
+  --searching_, --work.seats, ++looping_;
+}
+
+void thread_pool::count_out(worker &helper) {
+  helper.counted_in = nullptr;
+  ++searching_, --looping_;
+  set_polling(helper, true);
+}
+
+void thread_pool::set_polling(worker &one, bool polls) {
+  if (std::exchange(one.polls, polls) == polls) return;
+  if (polls)
+    polling_.push_back(&one);
+  else
+    polling_.erase(std::ranges::find(polling_.rbegin(), polling_.rend(), &one).base() - 1);
+}
+
+unsigned thread_pool::free_seats() const {
+  unsigned seats = 0;
+  for (const shared_loop *work : loops_) seats += work->seats;
+  return std::min(seats, cores_ - std::min(cores_, looping_));
+}
+
+thread_pool::shared_loop *thread_pool::loop_with_a_seat() const {
+  if (free_seats() == 0) return nullptr;
+  return *std::ranges::find_if(loops_, [](auto *work) { return work->seats != 0; });
 }
 
 /// Sees to it that there is a searching worker for each task and seat. Under the lock.
 thread_pool::recruits thread_pool::recruit() {
-  unsigned seats = 0;
-  for (const shared_loop *work : loops_) seats += work->seats;
-  seats = std::min(seats, cores_ - std::min(cores_, looping_));
+  const unsigned seats = free_seats();
   publish(has_tasks_, !tasks_.empty());
   publish(has_seats_, seats != 0);
 
@@ -174,8 +189,8 @@ void thread_pool::rouse(const recruits &workers) {
 }
 
 /// The worker has been counted already. Returns 0 or an errno.
-int thread_pool::start_worker(unsigned worker) {
-  const int failure = plugin::start_thread([this, worker] { serve(worker); });
+int thread_pool::start_worker(unsigned number) {
+  const int failure = plugin::start_thread([this, number] { serve(number); });
   if (failure) {
     const std::lock_guard guard(lock_);
     --workers_;
@@ -199,87 +214,117 @@ void thread_pool::require_a_worker() {
         failure);
 }
 
-void thread_pool::serve(unsigned worker) {
+void thread_pool::serve(unsigned number) {
   pthread_setname_np(pthread_self(), "spoke-host");
   std::fesetenv(FE_DFL_ENV);
+  worker self{.share = number + 1};
   workspace memory;
   for (;;) {
-    if (!poll_for_work()) sleep();
-    if (!run_a_task()) help_a_loop(worker, memory);
+    self.core.store(sched_getcpu(), std::memory_order_relaxed);
+    if (const news found = poll_for_work(self); found != news::offer)
+      find_work(self, found == news::none, memory);
+    else if (shared_loop *work = self.offer.exchange(nullptr, std::memory_order_acquire))
+      help(self, *work, memory);
   }
 }
 
-/// Tasks are looked at less often than seats: the thread that posted one often takes it back at
-/// once, and is faster alone.
-bool thread_pool::poll_for_work() {
+thread_pool::news thread_pool::poll_for_work(const worker &self) {
   const auto deadline = std::chrono::steady_clock::now() + polling_time;
+  const auto has_offer = [&] { return self.offer.load(std::memory_order_relaxed) != nullptr; };
   do {
-    if (spin_once([&] { return has_seats_.load(std::memory_order_relaxed); })) return true;
-    if (has_tasks_.load(std::memory_order_relaxed)) return true;
+    if (spin_once([&] { return has_offer() || has_seats_.load(std::memory_order_relaxed); }))
+      return has_offer() ? news::offer : news::other;
+    // Just one worker goes to look, which leaves the others off the lock.
+    if (has_tasks_.load(std::memory_order_relaxed) &&
+        has_tasks_.exchange(false, std::memory_order_relaxed)) {
+      spin_for(time_to_retract, has_offer);
+      return news::other;
+    }
   } while (std::chrono::steady_clock::now() < deadline);
-  return false;
+  return news::none;
 }
 
-void thread_pool::sleep() {
-  {
-    const std::lock_guard guard(lock_);
-    if (has_tasks_ || has_seats_) return;
-    --searching_;
-    ++sleeping_;
-  }
-  std::unique_lock guard(sleep_mutex_);
-  work_arrived_.wait(guard, [&] { return wake_ups_ != 0; });
-  --wake_ups_;
-}
-
-bool thread_pool::run_a_task() {
-  if (!has_tasks_.load(std::memory_order_relaxed)) return false;
+void thread_pool::find_work(worker &self, bool is_tired, workspace &memory) {
   std::unique_lock guard(lock_);
-  if (tasks_.empty()) return false;
+  if (self.offer.load(std::memory_order_relaxed)) return publish(has_tasks_, !tasks_.empty());
+  const shared_loop *const helped = self.counted_in;
+  if (helped) count_out(self);
+  shared_loop *const open = loop_with_a_seat();
+  if (!tasks_.empty())
+    run_task(self, guard);
+  else if (!open)
+    is_tired ? sleep(self, guard) : set_polling(self, true);
+  else if (open == helped || open->cores.add(sched_getcpu()))
+    join(self, *open, guard, memory);
+  else if (searching_ > free_seats())
+    sleep(self, guard);
+  else
+    move_and_join(self, *open, guard, memory);
+}
+
+void thread_pool::run_task(worker &self, std::unique_lock<spin_lock> &guard) {
   const std::shared_ptr<task> work = std::move(tasks_.front());
   tasks_.erase(tasks_.begin());
-  publish(has_tasks_, !tasks_.empty());
+  set_polling(self, false);
   --searching_;
+  const recruits workers = recruit();
   guard.unlock();
+  rouse(workers);
 
   work->run();
 
+  self.core.store(sched_getcpu(), std::memory_order_relaxed);
   guard.lock();
   ++searching_;
+  set_polling(self, true);
   guard.unlock();
-  return true;
 }
 
-void thread_pool::help_a_loop(unsigned worker, workspace &memory) {
-  std::unique_lock guard(lock_);
-  const auto open = std::ranges::find_if(loops_, [](auto *work) { return work->seats != 0; });
-  if (open == loops_.end() || looping_ >= cores_) return;
-  shared_loop &work = **open;
-  const unsigned own_share = work.claim_share(worker + 1);
-  --work.seats;
-  ++work.helpers;
-  ++looping_;
-  --searching_;
-  const auto taken = work.cores.add_own() ? std::nullopt : std::optional(work.cores);
-  recruits workers = recruit();
+void thread_pool::join(worker &self, shared_loop &work, std::unique_lock<spin_lock> &guard,
+                       workspace &memory) {
+  count_in(self, work);
+  const recruits workers = recruit();
   guard.unlock();
-  if (taken) taken->leave();
   rouse(workers);
+  help(self, work, memory);
+}
 
-  work.work(own_share, memory);
-
-  guard.lock();
-  work.seats = 0;
-  --looping_;
-  ++searching_;
-  workers = recruit();
+/// A move takes longer than many loops, so the worker has no seat until it has arrived. Where there
+/// is no other core for it, it must still be able to help.
+void thread_pool::move_and_join(worker &self, const shared_loop &work,
+                                std::unique_lock<spin_lock> &guard, workspace &memory) {
+  const core_set taken = work.cores;
+  set_polling(self, false);
   guard.unlock();
-  --work.helpers; // from here on, `work` may be gone
+  taken.leave();
+  guard.lock();
+  if (shared_loop *open = loop_with_a_seat()) {
+    open->cores.add(sched_getcpu());
+    join(self, *open, guard, memory);
+  } else {
+    self.core.store(sched_getcpu(), std::memory_order_relaxed);
+    set_polling(self, true);
+  }
+}
+
+void thread_pool::help(const worker &self, shared_loop &work, workspace &memory) {
+  const unsigned share = self.share;
+  work.work(share, memory);
+  work.has_left(share) = true;
   if (owners_asleep_ != 0) {
     const std::lock_guard asleep(sleep_mutex_);
     helper_left_.notify_all();
   }
-  rouse(workers);
+}
+
+void thread_pool::sleep(worker &self, std::unique_lock<spin_lock> &guard) {
+  set_polling(self, false);
+  --searching_;
+  ++sleeping_;
+  guard.unlock();
+  std::unique_lock asleep(sleep_mutex_);
+  work_arrived_.wait(asleep, [&] { return wake_ups_ != 0; });
+  --wake_ups_;
 }
 
 } // namespace spoke::host

@@ -2,9 +2,14 @@
 #include <runtime/api/command_group.hpp>
 #include <runtime/support/boundary.hpp>
 
+#include <spoke/divide_up.hpp>
 #include <sycl/kernel_bundle.hpp>
 #include <sycl/stream.hpp>
 
+#include <unistd.h>
+
+#include <algorithm>
+#include <bit>
 #include <cstring>
 
 namespace sycl {
@@ -109,9 +114,25 @@ void set_kernel(handler &commands, spoke_kernel_ref &kernel, const launch_shape 
   std::memcpy(launch.arguments.data(), body, body_bytes);
 }
 
-std::size_t max_work_group_size(handler &commands, spoke_kernel_ref &kernel) {
+reduction_grid plan_reduction(handler &commands, spoke_kernel_ref &kernel, std::size_t count,
+                              std::size_t full_tile_rows) {
   const queue_impl &queue = command_group::of(commands).queue;
-  return find_device_kernel(kernel, queue.context(), queue.device()).info.max_work_group_size;
+  const pi_device_info &device = queue.device().info();
+  const bool is_cpu = device.type == PI_DEVICE_CPU;
+  // A power of two, so that every sub-group is full.
+  const std::size_t group_size = std::bit_floor(std::min<std::size_t>(
+      is_cpu ? 64 : 256,
+      find_device_kernel(kernel, queue.context(), queue.device()).info.max_work_group_size));
+
+  // The groups decide how a sum is rounded, so on a CPU they go by the machine, and not by how
+  // many of its threads are in use.
+  static const std::size_t processors = std::max(1L, sysconf(_SC_NPROCESSORS_CONF));
+  // Several groups for each unit even out the load, but each adds to the final combination.
+  const std::size_t most = is_cpu ? 4 * processors : std::size_t{32} * device.compute_units;
+  const std::size_t full_groups = count / (group_size * full_tile_rows);
+  if (full_groups * 4 >= most) return {std::min(full_groups, most), group_size, true};
+  return {std::clamp<std::size_t>(spoke::divide_up(count, group_size), 1, most / 4), group_size,
+          false};
 }
 
 local_slot reserve_local_memory(handler &commands, std::size_t bytes, std::size_t alignment) {

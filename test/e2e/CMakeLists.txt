@@ -13,12 +13,17 @@ endforeach()
 # The host's variants for lesser processors than this one.
 foreach(isa IN ITEMS avx2 baseline)
   foreach(name IN ITEMS arithmetic complex groups hierarchical lock_step math math_accuracy
-                        non_uniform_groups pointers rewrites sub_group_extensions waiting)
+                        non_uniform_groups pointers rewrites sub_group_extensions waiting work_order)
     add_test(NAME host-${isa}/${name} COMMAND ./${name}_test)
     set_tests_properties(host-${isa}/${name} PROPERTIES LABELS host
                          ENVIRONMENT "SYCL_BE=PI_HOST;SPOKE_HOST_ISA=${isa}")
   endforeach()
 endforeach()
+
+# More threads than most machines have cores, so that helpers come late or not at all.
+add_test(NAME host-crowded/work_order COMMAND ./work_order_test)
+set_tests_properties(host-crowded/work_order PROPERTIES LABELS host
+                     ENVIRONMENT "SYCL_BE=PI_HOST;SPOKE_HOST_THREADS=24")
 
 # The host keeps sub-groups in step also where it has no packs: for the checker and the debugger.
 add_test(NAME host-checked/lock_step COMMAND ./lock_step_test)

@@ -47,7 +47,7 @@ endfunction()
 
 spoke_add_fuzz_slice(slice "--save-device-code=${SPOKE_DEVICE_CODE_DIR}")
 foreach(isa IN ITEMS avx512 avx2 baseline)
-  spoke_run_fuzz_slice(slice host host-${isa} SPOKE_HOST_ISA=${isa})
+  spoke_run_fuzz_slice(slice host host-${isa} SPOKE_HOST_ISA=${isa} SPOKE_HOST_CACHE_MB=0)
 endforeach()
 spoke_run_fuzz_slice(slice opencl opencl POCL_WORK_GROUP_SPECIALIZATION=0)
 spoke_run_fuzz_slice(slice cuda cuda SPOKE_CUDA_COARSEN=0)

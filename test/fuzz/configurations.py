@@ -18,9 +18,10 @@ class Configuration:
         return f"{self.name} (-std=c++20 {self.level} -fsycl-targets={self.target}; {settings})"
 
 
-# Only the host's code depends on -O.
+# Only the host's code depends on -O. With no cache, its streaming stores run in any launch.
 ALL = {each.name: each for each in (
-    *(Configuration(f"host-{isa}", "host", settings={"SPOKE_HOST_ISA": isa})
+    *(Configuration(f"host-{isa}", "host",
+                    settings={"SPOKE_HOST_ISA": isa, "SPOKE_HOST_CACHE_MB": "0"})
       for isa in ("avx512", "avx2", "baseline")),
     Configuration("host-O0", "host", "-O0"),
     *(Configuration(f"opencl-{form}", "opencl", settings={"SPOKE_OPENCL_IMAGE": form})

@@ -64,7 +64,7 @@ Function *bind_intrinsics(Function &neutral, const image::kernel_facts &facts, f
   fold_calls(*item, intrinsic::items_share_thread, false);
   fold_calls(*item, intrinsic::sub_group_width, sub_group_width(facts));
   if (facts.scratch_slot_bytes) run_passes(*item, "instsimplify,simplifycfg");
-  const std::uint64_t scratch_bytes = separate_scratch(*item, facts);
+  const std::uint64_t scratch_bytes = lay_out_scratch(*item, facts);
   bind_collectives(*item, sub_group_width(facts));
   for (CallInst *call : all<CallInst>(*item)) {
     const intrinsic_row *row = intrinsic_called(call);

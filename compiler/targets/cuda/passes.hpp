@@ -94,7 +94,7 @@ void use_bfloat16(llvm::Function &function);
 llvm::Error pack_short_floats(unit &code);
 
 /// Returns the bytes of __spoke_group_scratch that the item then needs.
-std::uint64_t separate_scratch(llvm::Function &item, const image::kernel_facts &facts);
+std::uint64_t lay_out_scratch(llvm::Function &item, const image::kernel_facts &facts);
 
 /// Must come before each inference of address spaces, and the back end has one too.
 void hide_null_pointers(llvm::Function &function);

@@ -15,7 +15,10 @@ std::uint64_t weight_of(const Instruction &instruction) {
   if (const auto *call = dyn_cast<IntrinsicInst>(&instruction)) {
     // Without an instruction for these, each lane has its address taken out, and its value put in.
     const Intrinsic::ID id = call->getIntrinsicID();
-    if (id == Intrinsic::masked_gather || id == Intrinsic::masked_scatter)
+    if (is_contained({Intrinsic::masked_gather, Intrinsic::masked_scatter,
+                      Intrinsic::experimental_vp_strided_load,
+                      Intrinsic::experimental_vp_strided_store},
+                     id))
       return 4 * vector->getNumElements();
     if ((id == Intrinsic::masked_load || id == Intrinsic::masked_store) &&
         vector->getScalarSizeInBits() < 32)

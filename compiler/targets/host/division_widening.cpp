@@ -9,12 +9,13 @@ using namespace llvm;
 namespace spoke::compiler::host {
 
 Value *widener::divide(BinaryOperator &division) {
-  // A lane that is off must not trap.
+  // A lane that is off must not trap, which it cannot in floating point.
   const auto operand = [&](unsigned index) {
     Value *lanes = vector(division.getOperand(index));
-    return isa<ConstantInt>(division.getOperand(index))
-               ? lanes
-               : blend(mask_, lanes, ConstantInt::get(lanes->getType(), 1));
+    if (isa<ConstantInt>(division.getOperand(index))) return lanes;
+    const bool is_divided_as_real =
+        division.getType()->getIntegerBitWidth() <= 32 && !isa<ConstantInt>(division.getOperand(1));
+    return is_divided_as_real ? lanes : blend(mask_, lanes, ConstantInt::get(lanes->getType(), 1));
   };
   Value *const left = builder_.CreateFreeze(operand(0)), *const right = operand(1);
   const Instruction::BinaryOps operation = division.getOpcode();

@@ -6,6 +6,7 @@
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include <cmath>
 
@@ -15,7 +16,7 @@ namespace spoke::compiler::host {
 namespace {
 
 /// Rough costs, in ordinary instructions; and the rounds that a loop is taken to have.
-constexpr double gather_cost = 4, math_call_cost = 30, usual_rounds = 8;
+constexpr double gather_cost = 4, math_call_cost = 30, barrier_cost = 30, usual_rounds = 8;
 
 /// Whether the lanes' values come from memory or from a product. Others mostly prove to be
 /// neighbours at run time.
@@ -31,19 +32,39 @@ bool lie_apart(const Value *address, const shapes &shapes) {
   return false;
 }
 
-bool gathers(const Instruction &instruction, const shapes &shapes) {
+/// Whether each lane counts through a range of its own. Many then stand
+/// idle, unlike in a loop that strides over a whole work-group.
+bool is_ragged(const Loop *loop, const shapes &shapes) {
+  using namespace PatternMatch;
+  const auto *branch = loop && loop->getLoopLatch()
+                           ? dyn_cast<BranchInst>(loop->getLoopLatch()->getTerminator())
+                           : nullptr;
+  if (!branch || branch->isUnconditional() || shapes.of(branch->getCondition()).is_uniform())
+    return false;
+  return any_of(loop->getHeader()->phis(), [&](const PHINode &counter) {
+    return shapes.of(&counter).kind == shape::varying &&
+           match(counter.getIncomingValueForBlock(loop->getLoopLatch()),
+                 m_Add(m_Specific(&counter), m_CombineOr(m_One(), m_AllOnes())));
+  });
+}
+
+/// What a pack pays for an access, beyond what its lanes would.
+double gathering_cost(const Instruction &instruction, const shapes &shapes, bool has_idle_lanes) {
   const Value *address = getLoadStorePointerOperand(&instruction);
-  if (!address || isa<AllocaInst>(getUnderlyingObject(address))) return false;
+  if (!address || isa<AllocaInst>(getUnderlyingObject(address))) return 0;
+  const double strided_cost = isa<LoadInst>(instruction) ? gather_cost / 2 : 2 * gather_cost;
+  if (shapes.is_strided(address)) return strided_cost;
   const shape form = shapes.of(address);
-  if (form.kind == shape::varying) return lie_apart(address, shapes);
+  if (form.kind == shape::varying) return lie_apart(address, shapes) ? gather_cost : 0;
   const std::int64_t bytes =
       instruction.getDataLayout().getTypeAllocSize(getLoadStoreType(&instruction));
-  return std::abs(form.stride) > widest_spacing * bytes;
+  return std::abs(form.stride) > (has_idle_lanes ? 1 : widest_spacing) * bytes ? strided_cost : 0;
 }
 
 double cost_of(const Instruction &instruction) {
   if (isa<PHINode, GetElementPtrInst, CastInst>(instruction) || instruction.isTerminator())
     return 0;
+  if (cooperates(instruction)) return barrier_cost;
   return math_function_called(&instruction) || instruction.getOpcode() == Instruction::FDiv
              ? math_call_cost
              : 1;
@@ -54,11 +75,15 @@ double cost_of(const Instruction &instruction) {
 bool gains_from_packs(Function &function, const shapes &shapes) {
   const LoopInfo loops{DominatorTree(function)};
   double work = 0, gathering = 0;
-  for (const Instruction *instruction : all(function)) {
-    if (cooperates(*instruction)) return true; // alone, each would have to stop there
-    const double rounds = std::pow(usual_rounds, loops.getLoopDepth(instruction->getParent()));
-    work += rounds * cost_of(*instruction);
-    if (gathers(*instruction, shapes)) gathering += rounds * gather_cost;
+  for (const BasicBlock &block : function) {
+    const double rounds = std::pow(usual_rounds, loops.getLoopDepth(&block));
+    const bool has_idle_lanes = is_ragged(loops.getLoopFor(&block), shapes);
+    for (const Instruction &each : block) {
+      // Alone, each lane would have to stop there and wait for the others.
+      if (cooperates(each) && !is_call_of(&each, intrinsic::work_group_barrier)) return true;
+      work += rounds * cost_of(each) / (has_idle_lanes ? 2 : 1);
+      gathering += rounds * gathering_cost(each, shapes, has_idle_lanes);
+    }
   }
   return loops.empty() || gathering <= work;
 }

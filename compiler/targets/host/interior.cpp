@@ -1,14 +1,15 @@
 // Most packs lie away from every edge that a kernel tests for, and their lanes all go one way. They
-// get a second body, which needs no masks for those tests.
+// get a second body, which needs no masks for those tests. The loops ask how many such packs lie
+// ahead, and run them without asking again.
 //
-//   if (i < n) a[i] = 0;    ->    if (the pack is full && (i < n) == (i + 15 < n))
-//                                   { if (i < n) a[i .. i + 15] = 0; }
-//                                 else the body with masks
+//   if (i < n) a[i] = 0;    ->    measure_interior:  (i < n) == (i + 15 < n) ? (n - i) / 16 : 0
+//                                 interior:          if (i < n) a[i .. i + 15] = 0;
+//                                 start:             the body with masks
+#include "targets/host/pack_abi.hpp"
 #include "targets/host/passes.hpp"
 #include "targets/host/widener.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/MDBuilder.h>
 
 using namespace llvm;
 
@@ -17,11 +18,7 @@ namespace {
 
 /// Whether it gives the same at the kernel's start, if its operands do.
 bool can_run_first(const Instruction &step) {
-  if (const auto *load = dyn_cast<LoadInst>(&step)) {
-    const auto *arguments =
-        dyn_cast<Argument>(load->getPointerOperand()->stripInBoundsConstantOffsets());
-    return load->isSimple() && arguments && arguments->onlyReadsMemory();
-  }
+  if (isa<LoadInst>(step)) return reads_fixed_argument(step);
   if (const intrinsic_row *row = intrinsic_called(&step))
     return row->about == intrinsic_row::subject::position;
   return !isa<PHINode, AllocaInst>(step) && !step.mayReadOrWriteMemory() &&
@@ -81,6 +78,25 @@ Value *widener::lanes_agree(ICmpInst &test) {
   return builder_.CreateFreeze(builder_.CreateAnd(agree, is_linear(place)));
 }
 
+Value *widener::packs_that_agree(ICmpInst &test) {
+  // A place that is linear over any pack is so over a whole row.
+  const shape form = shapes_.of(test.getOperand(0));
+  if (form.kind != shape::linear) return builder_.getInt64(1);
+  Value *place = first(test.getOperand(0)), *bound = first(test.getOperand(1));
+  if (form.stride < 0) place = builder_.CreateNot(place), bound = builder_.CreateNot(bound);
+  Value *room = builder_.CreateSub(bound, place);
+  if (!test.isEquality()) {
+    const unsigned width = place->getType()->getIntegerBitWidth();
+    Value *highest = builder_.getInt(test.isSigned() ? APInt::getSignedMaxValue(width)
+                                                     : APInt::getMaxValue(width));
+    room =
+        builder_.CreateBinaryIntrinsic(Intrinsic::umin, room, builder_.CreateSub(highest, place));
+  }
+  return builder_.CreateUDiv(
+      builder_.CreateZExt(builder_.CreateFreeze(room), builder_.getInt64Ty()),
+      builder_.getInt64(std::abs(form.stride) * lanes_));
+}
+
 void widener::add_interior() {
   forms_[scalar_.getArg(0)].first = wide_.getArg(0);
   SetVector<Instruction *> steps;
@@ -89,20 +105,28 @@ void widener::add_interior() {
     return;
 
   BasicBlock *const with_masks = &wide_.getEntryBlock();
-  builder_.SetInsertPoint(BasicBlock::Create(builder_.getContext(), "", &wide_, with_masks));
+  LLVMContext &context = builder_.getContext();
+  builder_.SetInsertPoint(BasicBlock::Create(context, "", &wide_, with_masks));
+  SwitchInst *choice = builder_.CreateSwitch(
+      call_intrinsic(builder_, intrinsic::resume_point, builder_.getInt32Ty()), with_masks);
+  builder_.SetInsertPoint(BasicBlock::Create(context, "", &wide_));
+  choice->addCase(builder_.getInt32(measure_interior), builder_.GetInsertBlock());
   mask_ = splat(builder_.getTrue());
   for (Instruction *step : steps) {
     step->dropUBImplyingAttrsAndMetadata();
     widen_instruction(*step);
   }
-  Value *is_inside = builder_.CreateICmpEQ(
-      call_intrinsic(builder_, intrinsic::active_lanes, builder_.getInt32Ty()),
-      builder_.getInt32(lanes_));
-  for (ICmpInst *test : tests) is_inside = builder_.CreateAnd(is_inside, lanes_agree(*test));
+  Value *is_inside = builder_.getTrue(), *packs = builder_.getInt64(-1);
+  for (ICmpInst *test : tests) {
+    is_inside = builder_.CreateAnd(lanes_agree(*test), is_inside);
+    packs = builder_.CreateBinaryIntrinsic(Intrinsic::umin, packs, packs_that_agree(*test));
+  }
+  packs = builder_.CreateBinaryIntrinsic(Intrinsic::umax, packs, builder_.getInt64(1));
+  call_intrinsic(builder_, intrinsic::interior_packs, builder_.getVoidTy(),
+                 builder_.CreateSelect(is_inside, packs, builder_.getInt64(0)));
+  builder_.CreateRetVoid();
 
-  BasicBlock *const inside = widener(scalar_, wide_, flow_, lanes_, tests).run();
-  builder_.CreateCondBr(is_inside, inside, with_masks,
-                        MDBuilder(builder_.getContext()).createBranchWeights(8, 1));
+  choice->addCase(builder_.getInt32(interior), widener(scalar_, wide_, flow_, lanes_, tests).run());
   for (AllocaInst *variable : all<AllocaInst>(wide_))
     if (variable != &wide_.front().front()) variable->moveBefore(wide_.front().begin());
   wide_.addFnAttr(has_interior);

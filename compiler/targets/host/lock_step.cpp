@@ -38,8 +38,7 @@ unsigned spaces_of(const Value *address, const Function &kernel) {
     else if (load && getUnderlyingObject(load->getPointerOperand(), 0) == kernel.getArg(0))
       spaces |= accesses::global;
     // The collectives have barriers of their own around their scratch memory.
-    else if (!isa<AllocaInst, Constant, Argument>(object) &&
-             !is_call_of(object, intrinsic::group_scratch))
+    else if (!isa<AllocaInst, Constant, Argument>(object) && !is_groups_memory(object))
       spaces |= accesses::any;
   }
   return spaces;

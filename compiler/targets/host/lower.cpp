@@ -35,6 +35,9 @@ void keep_copies_whole() {
     static_cast<cl::opt<bool> *>(option)->setValue(true);
 }
 
+/// LLVM 22 moves the read of a jump table out of a loop, and so ahead of the test of its index.
+void avoid_jump_tables(Function &function) { function.addFnAttr("no-jump-tables", "true"); }
+
 void ask_for_sanitizers(unit &code) {
   for (Function &function : code.ir) {
     if (function.isDeclaration()) continue;
@@ -51,12 +54,16 @@ void finish_for_debugger(unit &code) {
 constexpr pass table[] = {{"host-link-math", on_unit<link_math>},
                           {"host-prepare", on_kernel<prepare>},
                           {"host-mark-steps", on_unit<mark_steps>},
+                          {"host-order-work", on_kernel<choose_order_of_work>},
                           {"host-copy-for-packs", on_kernel<copy_for_packs>},
                           {"host-copy-for-spanning-packs", on_kernel<copy_for_spanning_packs>},
                           {"host-narrow-scopes", on_functions<narrow_scopes>},
                           {"host-scalarize", on_functions<scalarize>},
+                          {"host-rejoin-values", on_functions<rejoin_values>},
+                          {"host-choose-width", on_unit<choose_width>},
                           {"host-interleave-arrays", on_functions<interleave_private_arrays>},
                           {"host-widen", on_functions<widen>},
+                          {"host-defer-sums", on_functions<defer_sums>},
                           {"host-drop-atomics", on_functions<drop_needless_atomics>},
                           {"host-order-steps", on_functions<order_steps>},
                           {"host-split-at-barriers", on_functions<split_at_barriers>},
@@ -67,6 +74,7 @@ constexpr pass table[] = {{"host-link-math", on_unit<link_math>},
                           {"host-copy-for-sets", on_module<copy_for_instruction_sets>},
                           {"host-masked-accesses", on_functions<expand_masked_accesses>},
                           {"host-expand-permutes", on_functions<expand_permutes>},
+                          {"host-avoid-jump-tables", on_functions<avoid_jump_tables>},
                           {"host-finish-for-debugger", on_unit<finish_for_debugger>},
                           {"host-address-sanitizer", on_module<run_address_sanitizer>}};
 
@@ -95,18 +103,21 @@ Error lower(unit &code, image_sink add) {
   const auto run = [&](ArrayRef<StringRef> steps) { return run_steps(code, table, steps); };
 
   SPOKE_TRY(run({"host-link-math", "host-prepare", "host-mark-steps"}));
-  if (optimises && !options.address_sanitizer && !options.thread_sanitizer)
-    SPOKE_TRY(run({"host-copy-for-packs", "host-copy-for-spanning-packs"}));
+  const bool is_for_speed = optimises && !options.address_sanitizer && !options.thread_sanitizer;
+  if (is_for_speed)
+    SPOKE_TRY(run({"host-order-work", "host-copy-for-packs", "host-copy-for-spanning-packs"}));
+  SPOKE_TRY(run({optimises ? "thinlto-pre-link<O2>" : "always-inline,globaldce",
+                 "host-narrow-scopes", "host-scalarize", "host-rejoin-values", "host-choose-width",
+                 "host-interleave-arrays", "host-widen"}));
+  if (is_for_speed) SPOKE_TRY(run({"host-defer-sums"}));
   SPOKE_TRY(
-      run({optimises ? "thinlto-pre-link<O2>" : "always-inline,globaldce", "host-narrow-scopes",
-           "host-scalarize", "host-interleave-arrays", "host-widen", "host-order-steps",
-           "host-drop-atomics", "host-split-at-barriers", "host-scalar-math", "host-variants",
-           "host-link-loops", inline_loops, "host-ask-for-sanitizers"}));
+      run({"host-order-steps", "host-drop-atomics", "host-split-at-barriers", "host-scalar-math",
+           "host-variants", "host-link-loops", inline_loops, "host-ask-for-sanitizers"}));
   code.tuning = {.vectorize_loops = true, .vectorize_slp = true};
   if (optimises)
     SPOKE_TRY(
         run({"default<O2>", "host-copy-for-sets", "host-masked-accesses", "host-expand-permutes"}));
-  SPOKE_TRY(run({"host-finish-for-debugger"}));
+  SPOKE_TRY(run({"host-avoid-jump-tables", "host-finish-for-debugger"}));
   if (options.address_sanitizer) SPOKE_TRY(run({"host-address-sanitizer"}));
   if (options.thread_sanitizer) SPOKE_TRY(run({"tsan-module,function(tsan)"}));
 

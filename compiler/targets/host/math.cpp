@@ -11,8 +11,8 @@ using namespace llvm;
 namespace spoke::compiler::host {
 namespace {
 
-/// The rows of spoke/math.def that libmvec lacks, as of glibc 2.35.
-constexpr StringRef scalar_only[] = {"tgamma", "fmod", "remainder"};
+/// Of the functions that library/math.cpp leaves to glibc, the one that libmvec lacks.
+constexpr StringRef scalar_only = "fmod";
 
 /// library/math.cpp puts "libm_" before a function that it improves on.
 StringRef name_of(math_function row) {
@@ -74,7 +74,7 @@ void call_vector_math(Function &function, unsigned vector_bits) {
     if (!row) continue;
     assert(call->getType()->isVectorTy() && "call_scalar_math comes first");
     IRBuilder<> builder(call);
-    replace(call, vector_bits == 0 || is_contained(scalar_only, name_of(*row))
+    replace(call, vector_bits == 0 || name_of(*row) == scalar_only
                       ? call_lanes(builder, *call, symbol_of(*row))
                       : call_vectors(builder, *call, symbol_of(*row), vector_bits));
   }

@@ -14,9 +14,10 @@ Function *write_wide(Function &scalar, unsigned lanes) {
   const std::vector<Instruction *> polls = find_polls(scalar);
   const std::optional<structure> flow = make_structured(scalar);
   if (!flow) return nullptr;
-  if (const shapes found(*flow, lanes);
-      lanes_may_deadlock(scalar, polls, *flow, found) || !gains_from_packs(scalar, found))
+  const shapes found(*flow, lanes);
+  if (lanes_may_deadlock(scalar, polls, *flow, found) || !gains_from_packs(scalar, found))
     return nullptr;
+  extend_indices_early(scalar, found);
 
   Function *wide =
       Function::Create(scalar.getFunctionType(), scalar.getLinkage(), "", scalar.getParent());

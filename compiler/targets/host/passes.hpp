@@ -23,6 +23,16 @@ inline constexpr llvm::StringRef shows_width = "spoke-shows-width";
 inline constexpr llvm::StringRef spans_rows = "spoke-spans-rows";
 /// The lanes of a sub-group make each access of shared memory before any makes the next.
 inline constexpr llvm::StringRef runs_in_step = "spoke-in-step";
+/// All its packs come to the same barriers.
+inline constexpr llvm::StringRef moves_as_one = "spoke-moves-as-one";
+/// It leaves sums for its loops to add.
+inline constexpr llvm::StringRef defers_sums = "spoke-defers-sums";
+/// Its loops are to run a range in bands of rows.
+inline constexpr llvm::StringRef wants_bands = "spoke-wants-bands";
+/// Its loops are to run a range in bricks of rows and planes.
+inline constexpr llvm::StringRef wants_bricks = "spoke-wants-bricks";
+/// The bytes of scratch memory for each work-item, which are those of all its regions.
+inline constexpr llvm::StringRef scratch_bytes_attribute = "spoke-scratch-bytes";
 /// Private memory, as host_abi::variant has it.
 inline constexpr llvm::StringRef thread_bytes_attribute = "spoke-thread-bytes",
                                  pack_bytes_attribute = "spoke-pack-bytes";
@@ -32,6 +42,15 @@ inline bool is_form(const llvm::Function &function) {
 }
 inline unsigned lanes_of(const llvm::Function &form) {
   return form.getFnAttributeAsParsedInteger(lanes_attribute, 1);
+}
+
+/// Whether it is a plain load from the kernel's arguments, which nothing writes.
+inline bool reads_fixed_argument(const llvm::Instruction &step) {
+  const auto *load = llvm::dyn_cast<llvm::LoadInst>(&step);
+  if (!load || !load->isSimple()) return false;
+  const auto *arguments =
+      llvm::dyn_cast<llvm::Argument>(load->getPointerOperand()->stripInBoundsConstantOffsets());
+  return arguments && arguments->onlyReadsMemory();
 }
 
 /// Also the lanes of its packs. It is settled once `prepare` has run.
@@ -61,16 +80,31 @@ void copy_for_spanning_packs(llvm::Function &kernel, const image::kernel_facts &
 /// Gives a copy of the kernel its lanes, and ids that are known to be small.
 void make_form_for_packs(llvm::Function &form, const image::kernel_facts &facts);
 
+/// Whether it is the start of local memory or of scratch memory.
+bool is_groups_memory(const llvm::Value *object);
 /// A work-group runs on one thread, so nothing races for its local memory.
 void narrow_scopes(llvm::Function &function);
 
+/// Finds the range kernels whose rows or planes use the same lines of the cache.
+void choose_order_of_work(llvm::Function &kernel, const image::kernel_facts &facts);
+
 /// Splits the form for packs' own short vectors into their elements.
 void scalarize(llvm::Function &form);
+
+/// In the form for packs, replaces each phi whose values are all one expression with that.
+void rejoin_values(llvm::Function &form);
+
+/// Gives the form for packs fewer lanes, where they would not fit the registers and nothing can
+/// tell.
+void choose_width(unit &code);
 
 /// Lays out private arrays so that the lanes' elements of one index are neighbours.
 void interleave_private_arrays(llvm::Function &scalar);
 /// Marks a variable that is the whole pack's, and not each lane's.
 inline constexpr llvm::StringRef pack_variable = "spoke.pack";
+
+/// Marks a gather or scatter that runs only where an index wraps within a pack.
+inline constexpr llvm::StringRef seldom_access = "spoke.seldom";
 
 /// Makes the form for packs run all its lanes. It erases one that would be slower so, might never
 /// end so, or has no structured control flow.
@@ -78,6 +112,9 @@ void widen(llvm::Function &form);
 
 /// After widening, since the lanes of a pack must still take turns.
 void drop_needless_atomics(llvm::Function &function);
+
+/// Lets a thread gather what it adds to each place in global memory, where nothing can tell.
+void defer_sums(llvm::Function &form);
 
 /// Makes a form return at each barrier, and resume there when it is next called.
 void split_at_barriers(llvm::Function &form);
@@ -94,6 +131,9 @@ void copy_for_instruction_sets(llvm::Module &module);
 
 /// For a variant, after the optimiser, which would make masked accesses of them again.
 void expand_masked_accesses(llvm::Function &function);
+
+/// Part of that: makes each mask that is kept as bits into a vector just where one is needed.
+void spread_bits_where_used(llvm::Function &function);
 
 /// Each lane gets the 32-bit value of the lane that it names, which must be one of the pack's.
 llvm::Value *permute(llvm::IRBuilderBase &builder, llvm::Value *values, llvm::Value *sources);

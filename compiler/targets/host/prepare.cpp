@@ -2,11 +2,13 @@
 //
 //   call @llvm.trap()                     ->    call @__spoke_trap(&failed_assertions); ret
 //   atomicrmw add, in local memory        ->    load, add, store
+#include "support/scratch.hpp"
 #include "support/traps.hpp"
 #include "targets/host/passes.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
+#include <spoke/host_abi.hpp>
 
 using namespace llvm;
 
@@ -19,7 +21,41 @@ bool has_long_vector(Type *type, const DataLayout &layout) {
              : any_of(type->subtypes(), [&](Type *part) { return has_long_vector(part, layout); });
 }
 
+/// Returns the bytes for each work-item.
+std::uint64_t lay_out_scratch(Function &kernel, const image::kernel_facts &facts) {
+  constexpr unsigned most_added = 256;
+  const std::uint64_t each = facts.scratch_slot_bytes;
+  const bool has_groups = facts.kind == image::kernel_kind::nd_range;
+  const unsigned owners = separate_scratch(
+      kernel, each && has_groups ? most_added / each : 0, [&](unsigned index, CallInst &owner) {
+        IRBuilder<> builder(&owner);
+        return call_intrinsic(builder, intrinsic::scratch_region, builder.getPtrTy(),
+                              builder.getInt64((index + 1) * each));
+      });
+  return (owners + 1) * each;
+}
+
+/// Packs, and the lanes of an atomic update, go in the order of their ids.
+void add_in_turn(CallInst &call) {
+  IRBuilder<> builder(&call);
+  const std::uint64_t bytes = literal_argument(call, 2);
+  const bool is_real = literal_argument(call, 3);
+  Type *const word = builder.getIntNTy(8 * bytes);
+  Type *const type = !is_real ? word : bytes == 4 ? builder.getFloatTy() : builder.getDoubleTy();
+  Value *before = builder.CreateAtomicRMW(
+      is_real ? AtomicRMWInst::FAdd : AtomicRMWInst::Add, call.getArgOperand(1),
+      builder.CreateBitCast(builder.CreateTrunc(call.getArgOperand(0), word), type), Align(bytes),
+      AtomicOrdering::Monotonic);
+  replace(&call, builder.CreateZExt(builder.CreateBitCast(before, word), call.getType()));
+}
+
 } // namespace
+
+bool is_groups_memory(const Value *object) {
+  return is_call_of(object, intrinsic::local_memory) ||
+         is_call_of(object, intrinsic::group_scratch) ||
+         is_call_of(object, intrinsic::scratch_region);
+}
 
 unsigned sub_group_width(const Function &kernel, const image::kernel_facts &facts) {
   // Libraries take the largest size that a device lists for the one that their kernels get.
@@ -34,11 +70,13 @@ void prepare(Function &kernel, const image::kernel_facts &facts) {
     if (function.hasLocalLinkage() &&
         has_long_vector(function.getFunctionType(), kernel.getDataLayout()))
       force_inline(function);
-  share_scratch(kernel);
-  make_items_lone(kernel, facts);
   fold_calls(kernel, intrinsic::items_share_thread, true);
+  fold_calls(kernel, intrinsic::items_in_order, true);
   // A work-group's collectives ask about sub-groups only on other targets.
   if (facts.scratch_slot_bytes) run_passes(kernel, "instsimplify,simplifycfg,adce");
+  kernel.addFnAttr(scratch_bytes_attribute, std::to_string(lay_out_scratch(kernel, facts)));
+  for (CallInst *call : calls_of(kernel, intrinsic::add_in_turn)) add_in_turn(*call);
+  make_items_lone(kernel, facts);
   if (facts.kind == image::kernel_kind::nd_range) {
     if (may_depend_on_width(kernel)) kernel.addFnAttr(shows_width);
     if (may_count_on_lock_step(kernel)) kernel.addFnAttr(runs_in_step);
@@ -68,7 +106,8 @@ void make_form_for_packs(Function &form, const image::kernel_facts &facts) {
     const intrinsic_row *row = intrinsic_called(call);
     if (!row || row->about != intrinsic_row::subject::position) continue;
     const bool is_local = row->id == intrinsic::local_id || row->id == intrinsic::local_size;
-    call->addRangeRetAttr({APInt(64, 0), APInt(64, is_local ? 1U << 15 : 1U << 31)});
+    call->addRangeRetAttr(
+        {APInt(64, 0), APInt(64, is_local ? 1U << 15 : host_abi::max_small_extent + 1)});
   }
 }
 
@@ -78,8 +117,7 @@ void narrow_scopes(Function &function) {
     const bool is_local =
         isa<FenceInst>(atomic)
             ? is_within_work_group(*atomic)
-            : is_call_of(getUnderlyingObject(atomic->getOperand(isa<StoreInst>(atomic)), 0),
-                         intrinsic::local_memory);
+            : is_groups_memory(getUnderlyingObject(atomic->getOperand(isa<StoreInst>(atomic)), 0));
     setAtomicSyncScopeID(atomic, is_local ? SyncScope::SingleThread : SyncScope::System);
   }
 }
@@ -91,6 +129,8 @@ void drop_needless_atomics(Function &function) {
       lowerAtomicRMWInst(update);
     else if (auto *exchange = dyn_cast<AtomicCmpXchgInst>(atomic))
       lowerAtomicCmpXchgInst(exchange);
+    else if (auto *load = dyn_cast<LoadInst>(atomic))
+      load->setAtomic(AtomicOrdering::NotAtomic);
   }
 }
 

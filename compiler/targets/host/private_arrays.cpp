@@ -5,6 +5,7 @@
 #include "targets/host/passes.hpp"
 
 #include <llvm/Analysis/Utils/Local.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
 
@@ -15,23 +16,25 @@ namespace {
 struct array_uses {
   std::uint64_t element_bytes = 0;
   std::vector<Instruction *> accesses, markers;
-  std::vector<MemSetInst *> fills;
+  SmallSetVector<MemIntrinsic *, 4> blocks; ///< fills and copies
 
   bool collect(Instruction &address) {
     for (Use &use : address.uses()) {
       auto *user = cast<Instruction>(use.getUser());
-      auto *fill = dyn_cast<MemSetInst>(user);
       if (isa<GetElementPtrInst>(user)) {
         if (!collect(*user)) return false;
       } else if (user->isLifetimeStartOrEnd()) {
         markers.push_back(user);
-      } else if (fill && isa<ConstantInt>(fill->getLength()) &&
-                 isa<ConstantInt>(fill->getValue())) {
-        fills.push_back(fill);
+      } else if (isa<MemCpyInst>(user) ||
+                 (isa<MemSetInst>(user) && isa<ConstantInt>(user->getOperand(1)))) {
+        blocks.insert(cast<MemIntrinsic>(user));
+        block_alignment = std::min(
+            block_alignment, cast<CallInst>(user)->getParamAlign(use.getOperandNo()).valueOrOne());
       } else if (isa<LoadInst>(user) || (isa<StoreInst>(user) && use.getOperandNo() == 1)) {
         const std::uint64_t bytes = user->getDataLayout().getTypeStoreSize(getLoadStoreType(user));
-        if (!isPowerOf2_64(bytes) || getLoadStoreAlignment(user) < bytes ||
-            (element_bytes && element_bytes != bytes))
+        const Align alignment = std::max(getLoadStoreAlignment(user),
+                                         getKnownAlignment(&address, user->getDataLayout()));
+        if (!isPowerOf2_64(bytes) || alignment < bytes || (element_bytes && element_bytes != bytes))
           return false;
         element_bytes = bytes;
         accesses.push_back(user);
@@ -42,27 +45,35 @@ struct array_uses {
     return true;
   }
 
-  bool fills_whole_elements() const {
-    return all_of(fills, [&](const MemSetInst *fill) {
-      const std::uint64_t bytes = fill->getLengthInBytes()->getZExtValue();
-      return bytes && bytes % element_bytes == 0 &&
-             fill->getDestAlign().valueOrOne() >= element_bytes;
-    });
+  bool blocks_have_whole_elements() const {
+    return block_alignment >= element_bytes && all_of(blocks, [&](const MemIntrinsic *block) {
+             const auto *length = dyn_cast<ConstantInt>(block->getLength());
+             return length && !length->isZero() && length->getZExtValue() % element_bytes == 0;
+           });
   }
+
+private:
+  Align block_alignment{Value::MaximumAlignment};
 };
 
-StoreInst *expand_to_loop(MemSetInst &fill, std::uint64_t element_bytes) {
-  IRBuilder<> builder(&fill);
+void expand_to_loop(MemIntrinsic &block, std::uint64_t element_bytes) {
+  IRBuilder<> builder(&block);
   const auto [body, index] = SplitBlockAndInsertSimpleForLoop(
-      builder.getInt64(fill.getLengthInBytes()->getZExtValue() / element_bytes),
-      fill.getIterator());
+      builder.getInt64(block.getLengthInBytes()->getZExtValue() / element_bytes),
+      block.getIterator());
   builder.SetInsertPoint(body);
-  Value *element = builder.getInt(
-      APInt::getSplat(element_bytes * 8, cast<ConstantInt>(fill.getValue())->getValue()));
-  StoreInst *store =
-      builder.CreateStore(element, builder.CreateGEP(element->getType(), fill.getRawDest(), index));
-  fill.eraseFromParent();
-  return store;
+  Type *const type = builder.getIntNTy(8 * element_bytes);
+  Value *element = nullptr;
+  if (auto *copy = dyn_cast<MemCpyInst>(&block))
+    element = builder.CreateAlignedLoad(
+        type, builder.CreateGEP(type, copy->getRawSource(), index),
+        commonAlignment(copy->getSourceAlign().valueOrOne(), element_bytes));
+  else
+    element = builder.getInt(APInt::getSplat(
+        8 * element_bytes, cast<ConstantInt>(cast<MemSetInst>(block).getValue())->getValue()));
+  builder.CreateAlignedStore(element, builder.CreateGEP(type, block.getRawDest(), index),
+                             commonAlignment(block.getDestAlign().valueOrOne(), element_bytes));
+  block.eraseFromParent();
 }
 
 Value *offset_of(IRBuilder<> &builder, Value *address) {
@@ -79,12 +90,14 @@ void interleave_private_arrays(Function &scalar) {
   if (lanes == 1) return;
   for (AllocaInst *variable : all<AllocaInst>(scalar)) {
     array_uses uses;
-    if (!uses.collect(*variable) || !uses.element_bytes || !uses.fills_whole_elements() ||
+    if (!uses.collect(*variable) || !uses.element_bytes || !uses.blocks_have_whole_elements() ||
         variable->getAlign() < uses.element_bytes)
       continue;
+    for (MemIntrinsic *block : uses.blocks) expand_to_loop(*block, uses.element_bytes);
+    uses = {};
+    [[maybe_unused]] const bool still_fits = uses.collect(*variable);
+    assert(still_fits && uses.blocks.empty());
     for (Instruction *marker : uses.markers) marker->eraseFromParent();
-    for (MemSetInst *fill : uses.fills)
-      uses.accesses.push_back(expand_to_loop(*fill, uses.element_bytes));
 
     IRBuilder<> builder(variable);
     const std::uint64_t bytes = *variable->getAllocationSize(scalar.getDataLayout());

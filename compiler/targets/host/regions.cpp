@@ -3,7 +3,10 @@
 //   x = load p                 switch (resume_point)
 //   barrier             ->     start:  x = load p; frame.x = x; suspend(4); return
 //   use x, id                  4:      x = frame.x; id = global_id(); use x, id
+//
+// What is the same for the whole work-group, as a loop's counter is, the loops keep once.
 #include "support/debugging.hpp"
+#include "targets/host/common_values.hpp"
 #include "targets/host/pack_abi.hpp"
 #include "targets/host/passes.hpp"
 
@@ -57,6 +60,12 @@ public:
     move_variables();
     // With loop-closed values, one that crosses a barrier is saved after its loop, not within it.
     run_passes(function_, "loop-simplify,lcssa");
+    const common_values common(function_);
+    const bool is_as_one = all_of(barriers_, [&](const barrier &stop) {
+      return stop_at(*stop.call) == stop_kind::work_group &&
+             common.is_reached_by_all(stop.call->getParent());
+    });
+    if (is_as_one) function_.addFnAttr(moves_as_one);
     for (barrier &stop : barriers_) {
       stop.after = SplitBlock(stop.call->getParent(), stop.call->getNextNode());
       stop.reload = BasicBlock::Create(function_.getContext(), "", &function_, stop.after);
@@ -66,7 +75,8 @@ public:
     for (Instruction *value : all(function_))
       if (SmallVector<barrier *> crossed = barriers_crossed(*value); !crossed.empty())
         crossing.emplace_back(value, std::move(crossed));
-    for (const auto &[value, crossed] : crossing) restore(*value, crossed);
+    for (const auto &[value, crossed] : crossing)
+      restore(*value, crossed, is_as_one && common.contains(value));
     add_exits_and_entries();
     for (const auto &[value, crossed] : crossing) rewire(*value, crossed);
     describe_frame();
@@ -186,11 +196,30 @@ private:
     return stop.restored[value] = again;
   }
 
-  void restore(Instruction &value, ArrayRef<barrier *> crossed) {
+  void keep_once(Instruction &value, ArrayRef<barrier *> crossed) {
+    IRBuilder<> builder(value.getParent(), *value.getInsertionPointAfterDef());
+    Value *const index = builder.getInt32(kept_++);
+    Type *const word = builder.getInt64Ty();
+    call_intrinsic(builder, intrinsic::keep_value, builder.getVoidTy(),
+                   {index, value.getType()->isPointerTy() ? builder.CreatePtrToInt(&value, word)
+                                                          : builder.CreateZExt(&value, word)});
+    for (barrier *stop : crossed) {
+      builder.SetInsertPoint(stop->reload->getTerminator());
+      Value *kept = call_intrinsic(builder, intrinsic::kept_value, word, index);
+      stop->restored[&value] = value.getType()->isPointerTy()
+                                   ? builder.CreateIntToPtr(kept, value.getType())
+                                   : builder.CreateTrunc(kept, value.getType());
+    }
+  }
+
+  void restore(Instruction &value, ArrayRef<barrier *> crossed, bool is_common) {
     if (int budget = 5; can_recompute(value, budget)) {
       for (barrier *stop : crossed) recompute(&value, *stop);
       return;
     }
+    if (is_common && kept_ < most_kept_values && value.getType()->isIntOrPtrTy() &&
+        value.getType()->getScalarSizeInBits() <= 64)
+      return keep_once(value, crossed);
     const DataLayout &layout = function_.getDataLayout();
     const Align alignment = std::min(layout.getPrefTypeAlign(value.getType()), Align(64));
     const std::uint64_t offset = allocate(layout.getTypeStoreSize(value.getType()), alignment);
@@ -237,6 +266,7 @@ private:
   Function &function_;
   std::vector<barrier> barriers_;
   std::vector<std::pair<DbgVariableRecord *, std::uint64_t>> described_; ///< and where in the frame
+  unsigned kept_ = 0;
   std::uint64_t bytes_ = sizeof(frame_header);
   Align alignment_{alignof(frame_header)};
 };
@@ -248,6 +278,7 @@ void split_at_barriers(Function &form) {
 }
 
 SwitchInst *dispatch_of(Function &form) {
+  if (form.hasFnAttribute(has_interior)) return nullptr;
   auto *dispatch = dyn_cast<SwitchInst>(form.getEntryBlock().getTerminator());
   return dispatch && is_call_of(dispatch->getCondition(), intrinsic::resume_point) ? dispatch
                                                                                    : nullptr;

@@ -50,6 +50,46 @@ shapes::shapes(const structure &flow, unsigned lanes, ArrayRef<ICmpInst *> agree
         known_[&instruction] = after;
       }
   }
+  find_strided();
+}
+
+bool shapes::keeps_strides(const Instruction &instruction) const {
+  const Type *type = instruction.getType();
+  if (!type->isPointerTy() && !type->isIntegerTy(32) && !type->isIntegerTy(64)) return false;
+  const auto is_uniform = [&](unsigned index) {
+    return of(instruction.getOperand(index)).is_uniform();
+  };
+  switch (instruction.getOpcode()) {
+  case Instruction::PHI: return !blends(cast<PHINode>(instruction));
+  case Instruction::GetElementPtr:
+    return all_of(drop_begin(instruction.operands()), [&](const Value *index) {
+      return index->getType()->isIntegerTy(64) || of(index).is_uniform();
+    });
+  case Instruction::Add:
+  case Instruction::Sub:
+  case Instruction::Trunc: return true;
+  case Instruction::Or: return cast<PossiblyDisjointInst>(instruction).isDisjoint();
+  case Instruction::Mul: return is_uniform(0) || is_uniform(1);
+  case Instruction::Shl: return is_uniform(1);
+  case Instruction::SExt:
+  case Instruction::ZExt: return instruction.getOperand(0)->getType()->isIntegerTy(32);
+  default: return false;
+  }
+}
+
+void shapes::find_strided() {
+  SmallVector<const Value *> lost;
+  for (const BasicBlock *block : flow_.order)
+    for (const Instruction &instruction : *block)
+      if (of(&instruction).kind != shape::varying)
+        continue;
+      else if (keeps_strides(instruction))
+        strided_.insert(&instruction);
+      else
+        lost.push_back(&instruction);
+  while (!lost.empty())
+    for (const User *user : lost.pop_back_val()->users())
+      if (strided_.erase(user)) lost.push_back(user);
 }
 
 shape shapes::of(const Value *value) const {

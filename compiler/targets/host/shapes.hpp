@@ -24,6 +24,8 @@ public:
   shapes(const structure &flow, unsigned lanes, llvm::ArrayRef<llvm::ICmpInst *> agreed = {});
 
   shape of(const llvm::Value *value) const;
+  /// Whether a varying value is likely to be linear, with a stride that is no constant.
+  bool is_strided(const llvm::Value *value) const { return strided_.contains(value); }
   bool diverges(const construct &part) const {
     return !of(part.branch->getCondition()).is_uniform();
   }
@@ -45,10 +47,13 @@ private:
   shape of_address(const llvm::GetElementPtrInst &address) const;
   shape of_arithmetic(const llvm::Instruction &instruction) const;
   shape of_wrapping(const llvm::Instruction &instruction) const;
+  bool keeps_strides(const llvm::Instruction &instruction) const;
+  void find_strided();
 
   const structure &flow_;
   unsigned lanes_;
   llvm::DenseMap<const llvm::Value *, shape> known_;
+  llvm::DenseSet<const llvm::Value *> strided_;
 };
 
 /// Elements up to so far apart are read as one wider block.
@@ -65,6 +70,9 @@ bool calls_waiting_function(llvm::Function &form);
 /// one that they wait for.
 bool lanes_may_deadlock(llvm::Function &function, llvm::ArrayRef<llvm::Instruction *> polls,
                         const structure &flow, const shapes &shapes);
+
+/// Takes the extensions of indices to their sources, so that fewer can wrap.
+void extend_indices_early(llvm::Function &function, const shapes &shapes);
 
 /// False for a kernel whose loops do little but gather.
 bool gains_from_packs(llvm::Function &function, const shapes &shapes);

@@ -109,7 +109,8 @@ public:
         {constant_text(module_, facts_.symbol), constant_text(module_, facts_.display_name),
          add_constant(list), word(variants_.size()), word(to_underlying(facts_.kind)),
          word(facts_.argument_bytes), word(facts_.argument_alignment), word(width_),
-         word(facts_.scratch_slot_bytes), word(options_.address_sanitizer)}));
+         word(scalar.getFnAttributeAsParsedInteger(scratch_bytes_attribute)),
+         word(options_.address_sanitizer)}));
     record->setName(record_symbol);
     record->setLinkage(GlobalValue::ExternalLinkage);
   }
@@ -138,16 +139,23 @@ private:
                          dispatch_of(form) != nullptr,
                          are_usual && lanes > 1 && !form.hasFnAttribute(has_interior) &&
                              weight_of(form) <= heaviest_copied,
-                         form.hasFnAttribute(spans_rows)};
+                         form.hasFnAttribute(spans_rows),
+                         form.hasFnAttribute(has_interior),
+                         form.hasFnAttribute(moves_as_one),
+                         form.hasFnAttribute(defers_sums),
+                         form.hasFnAttribute(wants_bands),
+                         form.hasFnAttribute(wants_bricks)};
+    const std::uint64_t thread_bytes = form.getFnAttributeAsParsedInteger(thread_bytes_attribute) +
+                                       plan.defers_sums * deferred_sum_bytes;
+    if (plan.defers_sums) needs |= host_abi::few_calls;
     Function *model = declare_entry(sets.back(), form);
     define_entry(*model, form, regions, plan);
     for (const instruction_set &set : sets) {
       Function *entry = &set == &sets.back() ? model : declare_entry(set, form);
       if (entry != model) entry->addFnAttr(model_attribute, model->getName());
-      variants_.push_back(ConstantStruct::getAnon(
-          {entry, word(set.requirements | needs), word(lanes),
-           types_.getInt64(form.getFnAttributeAsParsedInteger(thread_bytes_attribute)),
-           types_.getInt64(pack_bytes)}));
+      variants_.push_back(
+          ConstantStruct::getAnon({entry, word(set.requirements | needs), word(lanes),
+                                   types_.getInt64(thread_bytes), types_.getInt64(pack_bytes)}));
     }
     for (const auto &[point, region] : regions) region->eraseFromParent();
   }
@@ -203,6 +211,11 @@ private:
     for (const unsigned index : {0, 1, 2, 3, 4}) entry.addParamAttr(index, Attribute::NoAlias);
     entry.addDereferenceableParamAttr(0, facts_.argument_bytes);
     entry.addDereferenceableParamAttr(1, sizeof(host_abi::launch));
+    // Without these, what is read under a condition could not be read before the loops.
+    entry.addParamAttr(
+        0, Attribute::getWithAlignment(module_.getContext(), Align(facts_.argument_alignment)));
+    entry.addParamAttr(
+        1, Attribute::getWithAlignment(module_.getContext(), Align::Of<host_abi::launch>()));
     entry.setDoesNotThrow();
     entry.setUWTableKind(UWTableKind::Default);
     entry.addFnAttr("prefer-vector-width", "512");

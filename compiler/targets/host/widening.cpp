@@ -6,9 +6,9 @@
 // of its members.
 #include "targets/host/widener.hpp"
 
+#include "support/loops.hpp"
 #include "targets/host/passes.hpp"
 
-#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/MDBuilder.h>
 
@@ -45,7 +45,7 @@ Value *build(IRBuilder<> &builder, Type *type, function_ref<Value *(unsigned)> m
 
 widener::widener(Function &scalar, Function &wide, const structure &flow, unsigned lanes,
                  ArrayRef<ICmpInst *> agreed)
-    : scalar_(scalar), wide_(wide), flow_(flow), lanes_(lanes), is_full_(!agreed.empty()),
+    : scalar_(scalar), wide_(wide), flow_(flow), lanes_(lanes), starts_full_(!agreed.empty()),
       shapes_(flow, lanes, agreed), builder_(scalar.getContext()) {}
 
 Type *widener::wide_type(Type *type) const {
@@ -62,7 +62,7 @@ Value *widener::first(Value *value) const {
 }
 
 Value *widener::is_linear(Value *value) {
-  return shapes_.of(value).kind == shape::likely ? forms_.at(value).is_linear : builder_.getTrue();
+  return shapes_.of(value).kind >= shape::likely ? forms_.at(value).is_linear : builder_.getTrue();
 }
 
 Value *widener::vector(Value *value) {
@@ -99,7 +99,7 @@ Value *widener::blend(Value *mask, Value *chosen, Value *other) {
 /// time.
 Value *widener::spill(Value *wide) {
   Type *type = wide->getType();
-  if (!type->isVectorTy() || !is_dense(type->getScalarType())) return wide;
+  if (!type->isVectorTy() || !is_dense(type->getScalarType(), wide_.getDataLayout())) return wide;
   BasicBlock &entry = wide_.getEntryBlock();
   AllocaInst *memory = IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
   memory->setAlignment(Align(64));
@@ -125,41 +125,49 @@ Value *widener::insert_lane(Value *wide, Value *scalar, Value *lane) {
   });
 }
 
-Value *widener::mask_bits(Value *mask) {
-  return builder_.CreateBitCast(mask, builder_.getIntNTy(lanes_));
-}
-
-Value *widener::choose(Value *condition, function_ref<Value *()> usual,
-                       function_ref<Value *()> rare) {
+widener::values widener::choose_all(Value *condition, function_ref<values()> usual,
+                                    function_ref<values()> other, odds of_other) {
   if (condition == builder_.getTrue()) return usual();
   LLVMContext &context = builder_.getContext();
   BasicBlock *ways[] = {BasicBlock::Create(context, "", &wide_),
                         BasicBlock::Create(context, "", &wide_)};
   BasicBlock *join = BasicBlock::Create(context, "", &wide_);
   builder_.CreateCondBr(builder_.CreateFreeze(condition), ways[0], ways[1],
-                        MDBuilder(context).createLikelyBranchWeights());
-  Value *results[2];
+                        of_other == odds::rare ? MDBuilder(context).createLikelyBranchWeights()
+                                               : MDBuilder(context).createBranchWeights(4, 1));
+  values results[2];
   for (const int way : {0, 1}) {
     builder_.SetInsertPoint(ways[way]);
-    results[way] = way ? rare() : usual();
+    results[way] = way ? other() : usual();
     ways[way] = builder_.CreateBr(join)->getParent();
   }
   builder_.SetInsertPoint(join);
-  if (!results[0]) return nullptr;
-  PHINode *phi = builder_.CreatePHI(results[0]->getType(), 2);
-  for (const int way : {0, 1}) phi->addIncoming(results[way], ways[way]);
-  return phi;
+  values joined;
+  for (const auto &[index, result] : enumerate(results[0])) {
+    PHINode *phi = result ? builder_.CreatePHI(result->getType(), 2) : nullptr;
+    for (const int way : {0, 1})
+      if (phi) phi->addIncoming(results[way][index], ways[way]);
+    joined.push_back(phi);
+  }
+  return joined;
+}
+
+Value *widener::choose(Value *condition, function_ref<Value *()> usual,
+                       function_ref<Value *()> other, odds of_other) {
+  return choose_all(
+      condition, [&] { return values{usual()}; }, [&] { return values{other()}; }, of_other)[0];
 }
 
 BasicBlock *widener::run() {
   forms_[scalar_.getArg(0)].first = wide_.getArg(0);
   for (const BasicBlock *block : flow_.order)
     heads_[block] = BasicBlock::Create(builder_.getContext(), "", &wide_);
-  const DominatorTree dominators(scalar_);
-  const LoopInfo loops(dominators);
+  loop_analyses analyses(scalar_);
+  groups_ = find_access_groups(scalar_, shapes_, analyses.evolution);
+  streams_ = find_streams(scalar_, shapes_, analyses.loops, lanes_);
   for (BasicBlock *block : flow_.order) {
-    begin_block(*block, dominators);
-    in_loop_ = loops.getLoopFor(block) != nullptr;
+    begin_block(*block, analyses.dominators);
+    in_loop_ = analyses.loops.getLoopFor(block) != nullptr;
     for (Instruction &instruction : *block) {
       builder_.SetCurrentDebugLocation(instruction.getDebugLoc());
       if (!isa<PHINode>(instruction) && !instruction.isTerminator()) widen_instruction(instruction);
@@ -172,36 +180,46 @@ BasicBlock *widener::run() {
 
 void widener::begin_block(BasicBlock &block, const DominatorTree &dominators) {
   builder_.SetInsertPoint(heads_[&block]);
+  Type *const bits_type = builder_.getIntNTy(lanes_);
   for (PHINode &phi : block.phis()) {
     const shape::kind_type kind = shapes_.of(&phi).kind;
+    const bool is_strided = shapes_.is_strided(&phi);
     forms &made = forms_[&phi];
-    if (kind != shape::varying) made.first = builder_.CreatePHI(phi.getType(), 2);
-    if (kind == shape::likely) made.is_linear = builder_.CreatePHI(builder_.getInt1Ty(), 2);
-    if (kind >= shape::likely) made.vector = builder_.CreatePHI(wide_type(phi.getType()), 2);
+    if (kind != shape::varying || is_strided) made.first = builder_.CreatePHI(phi.getType(), 2);
+    if (kind == shape::likely || is_strided)
+      made.is_linear = builder_.CreatePHI(builder_.getInt1Ty(), 2);
+    if (is_strided) made.stride = builder_.CreatePHI(stride_type(phi.getType()), 2);
+    if (kind >= shape::likely)
+      made.vector = builder_.CreatePHI(
+          phi.getType()->isIntegerTy(1) ? bits_type : wide_type(phi.getType()), 2);
   }
   const auto construct_in = [&](const auto &table) {
     const auto found = table.find(&block);
     return found == table.end() ? nullptr : &flow_.constructs[found->second];
   };
-  if (block.isEntryBlock() && is_full_) {
+  if (block.isEntryBlock() && starts_full_) {
     mask_ = splat(builder_.getTrue());
   } else if (block.isEntryBlock()) {
     Value *count = call_intrinsic(builder_, intrinsic::active_lanes, builder_.getInt32Ty());
-    Value *lane = spread(builder_.getInt32(0), 1);
-    mask_ = builder_.CreateICmpULT(lane, splat(count));
+    Value *beyond = builder_.CreateShl(builder_.getInt64(-1),
+                                       builder_.CreateZExt(count, builder_.getInt64Ty()));
+    mask_ = from_bits(builder_.CreateTrunc(builder_.CreateNot(beyond), bits_type));
   } else if (const construct *left = construct_in(flow_.left_at)) {
     mask_ = masks_[left->before];
   } else if (const construct *part = construct_in(flow_.entered_at);
              !part || !shapes_.diverges(*part)) {
     mask_ = masks_[dominators.getNode(&block)->getIDom()->getBlock()];
   } else if (part->is_loop) {
-    PHINode *phi = builder_.CreatePHI(wide_type(builder_.getInt1Ty()), 2);
-    phi->addIncoming(masks_[part->before], tails_[part->before]);
-    mask_ = phi;
+    PHINode *phi = builder_.CreatePHI(bits_type, 2);
+    phi->addIncoming(mask_bits(masks_[part->before]), tails_[part->before]);
+    mask_ = from_bits(phi);
   } else {
     mask_ = masks_[&block]; // the branch has set it
   }
   masks_[&block] = mask_;
+  for (PHINode &phi : block.phis())
+    if (Value *&wide = forms_[&phi].vector; wide && phi.getType()->isIntegerTy(1))
+      wide = from_bits(wide);
 }
 
 void widener::end_block(BasicBlock &block) {
@@ -221,15 +239,14 @@ void widener::end_block(BasicBlock &block) {
     const bool enters_if_true = left != flow_.left_at.end();
     const construct &part =
         flow_.constructs[enters_if_true ? left->second : flow_.left_at.at(branch->getSuccessor(0))];
-    // A lane that is off may hold poison.
-    Value *condition = builder_.CreateFreeze(vector(branch->getCondition()));
-    Value *entering =
-        builder_.CreateAnd(mask_, enters_if_true ? condition : builder_.CreateNot(condition));
+    Value *condition = bits_of(branch->getCondition());
+    Value *entering = builder_.CreateAnd(enters_if_true ? condition : builder_.CreateNot(condition),
+                                         mask_bits(mask_));
     if (part.is_loop)
-      cast<PHINode>(masks_[part.first])->addIncoming(entering, tails_[&block]);
+      cast<PHINode>(mask_bits(masks_[part.first]))->addIncoming(entering, tails_[&block]);
     else
-      masks_[part.first] = entering;
-    builder_.CreateCondBr(builder_.CreateIsNotNull(mask_bits(entering)), heads_[part.first],
+      masks_[part.first] = from_bits(entering);
+    builder_.CreateCondBr(builder_.CreateIsNotNull(entering), heads_[part.first],
                           heads_[part.after]);
   }
 }
@@ -243,18 +260,27 @@ void widener::complete_phi(PHINode &phi) {
     builder_.SetInsertPoint(tail->getTerminator());
     if (made.first) cast<PHINode>(made.first)->addIncoming(first(value), tail);
     if (made.is_linear) cast<PHINode>(made.is_linear)->addIncoming(is_linear(value), tail);
+    if (made.stride) cast<PHINode>(made.stride)->addIncoming(stride(value), tail);
     if (!made.vector) continue;
-    Value *wide = vector(value);
+    const bool is_bits = phi.getType()->isIntegerTy(1);
+    const auto widened = [&](Value *each) { return is_bits ? bits_of(each) : vector(each); };
+    const auto keep_others = [&](Value *own, Value *others) {
+      return is_bits ? blend_bits(masks_[part->first], own, others)
+                     : blend(masks_[part->first], own, others);
+    };
+    Value *wide = widened(value);
     if (part && part->is_loop) {
       // Each lane keeps the value of its own last iteration.
       PHINode *earlier = PHINode::Create(wide->getType(), 2, "", heads_[part->first]->begin());
-      wide = blend(masks_[part->first], wide, earlier);
-      earlier->addIncoming(PoisonValue::get(wide->getType()), tails_[part->before]);
+      wide = keep_others(wide, earlier);
+      earlier->addIncoming(is_bits ? Constant::getNullValue(wide->getType())
+                                   : PoisonValue::get(wide->getType()),
+                           tails_[part->before]);
       earlier->addIncoming(wide, tail);
     } else if (part && source == part->last) {
-      wide = blend(masks_[part->first], wide, vector(phi.getIncomingValueForBlock(part->before)));
+      wide = keep_others(wide, widened(phi.getIncomingValueForBlock(part->before)));
     }
-    cast<PHINode>(made.vector)->addIncoming(wide, tail);
+    cast<PHINode>(is_bits ? mask_bits(made.vector) : made.vector)->addIncoming(wide, tail);
   }
 }
 
@@ -271,18 +297,22 @@ void widener::widen_instruction(Instruction &instruction) {
     return;
   }
   forms made;
+  if (shapes_.is_strided(&instruction)) made = follow_stride(instruction);
   if (form.kind != shape::varying) made.first = for_first_lane(instruction);
   if (form.kind == shape::likely) {
     made.is_linear = builder_.getTrue();
     for (Value *operand : instruction.operands())
-      made.is_linear = builder_.CreateLogicalAnd(is_linear(operand), made.is_linear);
-    if (shapes::may_wrap(instruction)) {
+      made.is_linear = both(is_linear(operand), made.is_linear);
+    if (isa<SExtInst, ZExtInst>(instruction)) {
+      made.is_linear = both(made.is_linear, stays_in_range(cast<CastInst>(instruction), made.first,
+                                                           stride(&instruction)));
+    } else if (shapes::may_wrap(instruction)) {
       const std::int64_t last = lanes_ - 1;
       Value *span = builder_.CreateSub(for_first_lane(instruction, last), made.first);
-      made.is_linear = builder_.CreateLogicalAnd(
-          made.is_linear,
-          builder_.CreateICmpEQ(span,
-                                ConstantInt::get(span->getType(), last * form.stride, true, true)));
+      made.is_linear =
+          both(made.is_linear,
+               builder_.CreateICmpEQ(
+                   span, ConstantInt::get(span->getType(), last * form.stride, true, true)));
     }
   }
   if (form.kind >= shape::likely) made.vector = for_all_lanes(instruction);
@@ -300,8 +330,8 @@ Value *widener::for_first_lane(Instruction &instruction, std::int64_t lane) {
       is_call_of(&instruction, intrinsic::lane_in_pack))
     return Constant::getNullValue(instruction.getType());
   if (is_call_of(&instruction, intrinsic::ballot)) {
-    Value *votes = builder_.CreateFreeze(vector(instruction.getOperand(0)));
-    return builder_.CreateZExt(mask_bits(builder_.CreateAnd(mask_, votes)), instruction.getType());
+    Value *votes = builder_.CreateAnd(bits_of(instruction.getOperand(0)), mask_bits(mask_));
+    return builder_.CreateZExt(votes, instruction.getType());
   }
   if (is_call_of(&instruction, intrinsic::shuffle)) {
     Value *source = builder_.CreateAnd(first(instruction.getOperand(1)), lanes_ - 1);
@@ -333,10 +363,15 @@ Value *widener::for_first_lane(Instruction &instruction, std::int64_t lane) {
 Value *widener::for_all_lanes(Instruction &instruction) {
   if (auto *call = dyn_cast<CallInst>(&instruction)) return call_for_all_lanes(*call);
   if (auto *atomic = dyn_cast<AtomicRMWInst>(&instruction)) return update(*atomic);
-  if (isa<LoadInst>(instruction) && is_plain_access(instruction))
-    return load(cast<LoadInst>(instruction));
-  if (isa<StoreInst>(instruction) && is_plain_access(instruction))
-    return store(cast<StoreInst>(instruction));
+  if (is_widenable_access(instruction)) {
+    if (auto *access = dyn_cast<LoadInst>(&instruction)) return load(*access);
+    store(cast<StoreInst>(instruction));
+    return nullptr;
+  }
+
+  if (Value *bits = combine_bits(instruction)) return bits;
+  if (auto *test = dyn_cast<ICmpInst>(&instruction))
+    if (Value *bits = compare_places(*test)) return bits;
 
   const auto operand = [&](unsigned index) { return vector(instruction.getOperand(index)); };
   if (auto *get = dyn_cast<ExtractValueInst>(&instruction))
@@ -410,36 +445,96 @@ Value *widener::call_for_all_lanes(CallInst &call) {
   return made;
 }
 
+/// An address costs a lane less to work out from its index, and that to read again, than it would
+/// to take them out of a vector.
+SmallVector<Instruction *> widener::steps_of_lanes(Instruction &instruction) const {
+  constexpr unsigned most_steps = 6;
+  SmallVector<Instruction *> steps{&instruction};
+  if (!isa<AtomicRMWInst>(instruction)) return steps;
+  const auto moves = [&](Value *operand) { return !shapes_.of(operand).is_uniform(); };
+  const auto is_cheap = [&](Instruction *step) {
+    return (isa<GetElementPtrInst, SExtInst, ZExtInst, TruncInst>(step) || step->isShift() ||
+            step->isBitwiseLogicOp()) &&
+           count_if(step->operands(), moves) == 1;
+  };
+  auto *step = dyn_cast<Instruction>(instruction.getOperand(0));
+  for (; step && is_cheap(step) && steps.size() < most_steps;
+       step = cast<Instruction>(*find_if(step->operands(), moves)))
+    steps.insert(steps.begin(), step);
+
+  // Only a lane that runs in step could count on reading before another's update.
+  if (auto *load = dyn_cast_or_null<LoadInst>(step);
+      load && load->isSimple() && shapes_.of(load->getPointerOperand()).kind == shape::linear &&
+      load->getParent() == instruction.getParent() && !scalar_.hasFnAttribute(runs_in_step) &&
+      std::none_of(load->getIterator(), instruction.getIterator(),
+                   [](const Instruction &between) { return between.mayWriteToMemory(); }))
+    steps.insert(steps.begin(), load);
+  return steps;
+}
+
 Value *widener::lane_by_lane(Instruction &instruction) {
+  const SmallVector<Instruction *> steps = steps_of_lanes(instruction);
+  const auto is_spaced = [&](Value *operand) {
+    return shapes_.of(operand).kind == shape::linear && !shapes_.of(operand).is_uniform();
+  };
   SmallDenseMap<Value *, Value *> operands;
-  for (Value *operand : instruction.operands())
-    if (!shapes_.of(operand).is_uniform()) operands[operand] = spill(vector(operand));
-  Value *all_bits = mask_bits(mask_);
+  for (Instruction *step : steps)
+    for (Value *operand : step->operands())
+      if (!shapes_.of(operand).is_uniform() && !is_spaced(operand) && !is_contained(steps, operand))
+        operands[operand] = spill(vector(operand));
+
+  const auto for_lane = [&](Value *lane) {
+    SmallDenseMap<Value *, Value *> made;
+    for (Instruction *step : steps)
+      made[step] = copy(*step, [&](Value *operand) {
+        if (Value *own = made.lookup(operand)) return own;
+        if (is_spaced(operand)) {
+          Value *step_size = stride(operand);
+          Value *offset =
+              builder_.CreateMul(builder_.CreateZExtOrTrunc(lane, step_size->getType()), step_size);
+          return operand->getType()->isPointerTy() ? builder_.CreatePtrAdd(first(operand), offset)
+                                                   : builder_.CreateAdd(first(operand), offset);
+        }
+        Value *wide = operands.lookup(operand);
+        return wide ? extract_lane(wide, lane, operand->getType()) : first(operand);
+      });
+    return made[&instruction];
+  };
+  Type *const result = instruction.use_empty() ? nullptr : wide_type(instruction.getType());
+  const auto for_some = [&] { return for_each_lane(mask_bits(mask_), result, for_lane); };
+  if (getAtomicSyncScopeID(&instruction) != SyncScope::SingleThread) return for_some();
+  // That will be a plain update, which costs less than finding the next lane.
+  return choose(
+      is_full(), [&] { return for_each_lane(nullptr, result, for_lane); }, for_some, odds::lower);
+}
+
+Value *widener::for_each_lane(Value *bits, Type *result_type,
+                              function_ref<Value *(Value *)> write) {
   BasicBlock *before = builder_.GetInsertBlock();
   BasicBlock *loop = BasicBlock::Create(builder_.getContext(), "", &wide_);
   BasicBlock *after = BasicBlock::Create(builder_.getContext(), "", &wide_);
   builder_.CreateBr(loop);
 
   builder_.SetInsertPoint(loop);
-  PHINode *bits = builder_.CreatePHI(all_bits->getType(), 2);
-  PHINode *earlier =
-      instruction.use_empty() ? nullptr : builder_.CreatePHI(wide_type(instruction.getType()), 2);
-  Value *lane = builder_.CreateBinaryIntrinsic(Intrinsic::cttz, bits, builder_.getTrue());
-  Value *result = copy(instruction, [&](Value *operand) {
-    Value *wide = operands.lookup(operand);
-    return wide ? extract_lane(wide, lane, operand->getType()) : first(operand);
-  });
+  PHINode *progress = builder_.CreatePHI(builder_.getIntNTy(lanes_), 2);
+  PHINode *earlier = result_type ? builder_.CreatePHI(result_type, 2) : nullptr;
+  Value *lane = bits ? builder_.CreateBinaryIntrinsic(Intrinsic::cttz, progress, builder_.getTrue())
+                     : static_cast<Value *>(progress);
+  Value *result = write(lane);
   if (earlier) {
     result = insert_lane(earlier, result, lane);
-    earlier->addIncoming(PoisonValue::get(result->getType()), before);
+    earlier->addIncoming(PoisonValue::get(result_type), before);
     earlier->addIncoming(result, loop);
   }
-  Value *rest = builder_.CreateAnd(bits, builder_.CreateSub(bits, builder_.getIntN(lanes_, 1)));
-  bits->addIncoming(all_bits, before);
-  bits->addIncoming(rest, loop);
-  builder_.CreateCondBr(builder_.CreateIsNull(rest), after, loop);
+  Value *const one = builder_.getIntN(lanes_, 1);
+  Value *next = bits ? builder_.CreateAnd(progress, builder_.CreateSub(progress, one))
+                     : builder_.CreateAdd(progress, one);
+  progress->addIncoming(bits ? bits : builder_.getIntN(lanes_, 0), before);
+  progress->addIncoming(next, loop);
+  builder_.CreateCondBr(builder_.CreateICmpEQ(next, builder_.getIntN(lanes_, bits ? 0 : lanes_)),
+                        after, loop);
   builder_.SetInsertPoint(after);
-  return result;
+  return earlier ? result : nullptr;
 }
 
 } // namespace spoke::compiler::host

@@ -1,6 +1,7 @@
 // The OpenCL target. Each kernel gets images of its own, so that one which a driver cannot build
 // does not harm its neighbours, and a program builds only those that it runs.
 #include "support/deferred_unrolling.hpp"
+#include "support/scratch.hpp"
 #include "support/traps.hpp"
 #include "support/wide_conversions.hpp"
 #include "targets/opencl/passes.hpp"
@@ -37,6 +38,7 @@ Error inline_all_calls(Module &module) {
 }
 
 void prepare(Function &kernel, const image::kernel_facts &facts) {
+  if (facts.scratch_slot_bytes) run_passes(kernel, "instsimplify,simplifycfg");
   share_scratch(kernel);
   fold_calls(kernel, intrinsic::sub_group_width, std::max(facts.required_sub_group_size, 1U));
   if (may_fail_before_barrier(kernel)) kernel.addFnAttr(fails_before_barrier);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <sycl/detail/lanes.hpp>
+#include <sycl/functional.hpp>
 #include <sycl/group.hpp>
 
 #include <cstddef>
@@ -77,6 +78,21 @@ T reduce_few(const T *values, std::uint32_t count, const Operation &combine) {
   }
 }
 
+/// Leaves the result in the first slot. Where items go in order, each goes on from one that has had
+/// its turn, so that whole vectors are combined and few values are left.
+template <typename T, typename Operation>
+void reduce_on_thread(T *slot, std::size_t item, T value, const Operation &combine,
+                      std::uint32_t count) {
+  constexpr std::uint32_t columns = 32;
+  const bool is_chained = __spoke_items_in_order(false);
+  if (is_chained && item >= columns) value = combine(slot[item - columns], value);
+  slot[item] = value;
+  __spoke_work_group_barrier();
+  const std::uint32_t left = is_chained && count > columns ? columns : count;
+  if (item == 0) slot[0] = collectives::reduce_serially(slot + (count - left), left, combine);
+  __spoke_work_group_barrier();
+}
+
 /// The combination of the values of the first `count` work-items, of which there is at least one.
 template <typename Group, typename T, typename Operation>
 T reduce(Group g, T value, const Operation &combine, std::uint32_t count) {
@@ -96,12 +112,11 @@ T reduce(Group g, T value, const Operation &combine, std::uint32_t count) {
           slot, collectives::reduce_few(slot, (count + width - 1) / width, combine));
     }
 
-    slot[g.get_local_linear_id()] = value;
-    __spoke_work_group_barrier();
     if (__spoke_items_share_thread()) {
-      if (item == 0) slot[0] = collectives::reduce_serially(slot, count, combine);
-      __spoke_work_group_barrier();
+      collectives::reduce_on_thread(slot, g.get_local_linear_id(), value, combine, count);
     } else {
+      slot[g.get_local_linear_id()] = value;
+      __spoke_work_group_barrier();
       while (count > 1) {
         const std::uint32_t half = (count + 1) / 2;
         if (item + half < count) slot[item] = combine(slot[item], slot[item + half]);
@@ -140,6 +155,23 @@ void scan_item_slots(Group g, T *slot, T value, const Operation &combine) {
   }
 }
 
+template <typename T, typename Operation> constexpr bool is_plain_sum() {
+  if constexpr (operation_v<Operation> == operation::plus && std::is_arithmetic_v<T>)
+    return (sizeof(T) == 4 || sizeof(T) == 8) &&
+           std::is_same_v<std::invoke_result_t<const Operation &, T, T>, T>;
+  return false;
+}
+
+/// The sum of the values of the earlier work-items, where they go in order.
+template <typename T> T sum_in_turn(T *sum, bool is_leader, T value) {
+  using word = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+  if (is_leader) *sum = -T(); // not +0.0, which would change a sum of -0.0
+  __spoke_work_group_barrier();
+  const auto before = static_cast<word>(__spoke_add_in_turn(
+      __builtin_bit_cast(word, value), sum, sizeof(T), std::is_floating_point_v<T>));
+  return collectives::read_and_release(sum, __builtin_bit_cast(T, before));
+}
+
 /// The combination of the values up to the caller's own, or up to the one before it. In the latter
 /// case the first work-item gets any value.
 template <bool Inclusive, typename Group, typename T, typename Operation>
@@ -150,6 +182,11 @@ T scan(Group g, T value, const Operation &combine) {
     return Inclusive ? value : collectives::shuffle(lanes, value, lanes.own_index() - 1);
   } else {
     T *const slot = slots<T>();
+    if constexpr (is_plain_sum<T, Operation>())
+      if (__spoke_items_in_order(false)) {
+        const T before = collectives::sum_in_turn(slot, g.leader(), value);
+        return Inclusive ? combine(before, value) : before;
+      }
     if (has_item_slots()) {
       collectives::scan_item_slots(g, slot, value, combine);
       const std::size_t item = g.get_local_linear_id();

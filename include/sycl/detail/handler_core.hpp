@@ -27,8 +27,13 @@ struct launch_shape {
 SPOKE_API void set_kernel(handler &group, spoke_kernel_ref &kernel, const launch_shape &shape,
                           const void *body, std::size_t body_bytes);
 
-/// The largest work-group that the handler's device can run of this kernel.
-SPOKE_API std::size_t max_work_group_size(handler &group, spoke_kernel_ref &kernel);
+/// The work-groups that share a range with reductions.
+struct reduction_grid {
+  std::size_t groups, group_size;
+  bool has_full_tiles; ///< of `full_tile_rows` items for each lane
+};
+SPOKE_API reduction_grid plan_reduction(handler &group, spoke_kernel_ref &kernel, std::size_t count,
+                                        std::size_t full_tile_rows);
 
 SPOKE_API const device &device_of(handler &group);
 

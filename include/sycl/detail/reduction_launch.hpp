@@ -202,28 +202,6 @@ template <int Dimensions, typename Function, typename... Variables> struct range
   }
 };
 
-/// The work-groups that share a range.
-struct reduction_grid {
-  std::size_t groups, group_size;
-  bool has_full_tiles;
-};
-
-inline reduction_grid plan_reduction(handler &commands, spoke_kernel_ref &kernel, std::size_t count,
-                                     std::size_t full_tile_rows) {
-  const device &target = device_of(commands);
-  const bool is_cpu = target.is_cpu();
-  // A power of two, so that every sub-group is full.
-  std::size_t group_size = is_cpu ? 64 : 256;
-  for (const std::size_t limit = max_work_group_size(commands, kernel); group_size > limit;)
-    group_size /= 2;
-
-  // Several groups for each unit even out the load, but each adds to the final combination.
-  const std::size_t most = target.get_info<info::device::max_compute_units>() * (is_cpu ? 4 : 32);
-  const std::size_t full_groups = count / (group_size * full_tile_rows);
-  if (full_groups * 4 >= most) return {lesser(full_groups, most), group_size, true};
-  return {count ? lesser(divide_up(count, group_size), (most + 3) / 4) : 1, group_size, false};
-}
-
 template <typename Name, typename Function, typename... Variables> struct reduction_launcher {
   template <int Dimensions>
   static void over(handler &commands, const range<Dimensions> &extent, const Function &function,

@@ -39,6 +39,28 @@ STREAMS = (
     "  out->columns[i] ?{+= ^=} in->words[from + k];",
     "for (u32 k = 0, end = @uniform % 20; k < end; ++k) out->columns[k * n + i] += in->words[p0];")
 
+# The members of structures, and columns whose stride only the launch knows.
+RECORD_LOADS = (
+    "total += in->?{words longs halves bytes}[i * ?{2 3 4} + ?{0 1 5}];",
+    *(f"total += in->{array}[i * {size} + ?{{0 1}}] * 3 + in->{array}[i * {size} + {size - 1}];"
+      for array in ("words", "longs", "halves", "bytes") for size in (2, 3, 4)),
+    "{\nconst ?{u32 i32 u64} at = @id % 1024 * 3 + p0;\n"
+    "total += (in->words[at + 2] ^ in->words[at]) * 5 + in->words[at + 1];\n}",
+    "total += in->?{words longs halves bytes}[?{u32 i32 u64}(i) * ?{u32 i32 u64}(p0 % 7) + p0];",
+    "total += in->?{words halves}[8000 + i32(i) * (i32(p0 % 5) - 4)];",
+    "total += in->words[(u32(i) * (p0 % 3) + p2) % 8192];",
+    "for (?{u32 i32 u64} k = 0, length = @uniform % 7; k < length; ++k)\n"
+    "  total = total * 3 + in->?{words bytes}[i * length + k];")
+
+# Which work-item gets which ticket is open, but each goes to just one.
+TICKETS = (
+    "if (@bool) out->tickets[atomic(out->ticket_counters[0]).fetch_add(1u)] += 1;",
+    "if (@bool) out->tickets[0u - atomic(out->ticket_counters[0]).fetch_sub(1u)] += 1;")
+
+# Nothing follows these, so a thread of the host may gather them.
+LAST_SUMS = ("if (@bool) atomic(out->counters[@index % 8]).?{fetch_add fetch_sub}(@u32);",
+             "atomic(out->long_counters[@?{uniform index} % 4]).?{fetch_add fetch_sub}(@u64);")
+
 SHARED_LOADS = (
     "for (u32 a = 0, rounds = 1 + @uniform % 3; a < rounds; ++a)\n"
     "  for (u32 b = 0; b < 2 + p0 % 2; ++b)\n"
@@ -64,6 +86,18 @@ def own_elements(writer: Writer) -> list[str]:
     return writer.dice.sample(elements, 3 if writer.has("stores") else 1)
 
 
+def records(writer: Writer) -> list[str]:
+    """To be called once for a kernel, too."""
+    size, length = writer.pick([2, 3, 4]), "(1 + p0 % 4)"
+    members = [f"out->records[i * {size} + {member}]" for member in range(size)]
+    writer.dice.shuffle(members)
+    whole = "".join(f"{member} ?{{= = = +=}} value + {index};\n"
+                    for index, member in enumerate(members))
+    stores = writer.pick([[f"{{\nconst u32 value = @u32;\n{whole}}}"] * 2 + [f"{members[0]} = @u32;"],
+                          [f"out->records[i * {length} + @?{{uniform u32}} % {length}] ?{{= +=}} @u32;"]])
+    return stores * 2 + writer.dice.sample(RECORD_LOADS, 5)
+
+
 def with_atomics(writer: Writer, scope: Scope) -> Scope:
     return scope.plus(actions=writer.dice.sample(ATOMICS, 3) * writer.has("atomics"))
 
@@ -72,6 +106,7 @@ def with_own_elements(writer: Writer, scope: Scope, elements: list[str]) -> Scop
     actions = [f"{element} ?{{= = += ^=}} @u32;" for element in elements]
     actions += OWN_ATOMICS * writer.has("atomics")
     actions += writer.dice.sample(STREAMS, 4) * writer.has("streams")
+    actions += records(writer) if writer.has("records") else []
     return with_atomics(writer, scope).plus(values=elements[:1], actions=actions)
 
 

@@ -19,12 +19,12 @@ from .tree import Node, Role, block, indented, without_unused_declarations
 OF_ARITHMETIC = {
     "signed": .5, "narrow": .5, "truth": .3, "wrapping": .4, "edges": .4, "division": .3,
     "builtins": .12, "reals": .15, "conversions": .15, "rounding": .03, "int128": .06,
-    "tables": .12, "stores": .4, "offset": .15, "jumps": .5}
+    "tables": .12, "stores": .4, "offset": .15, "jumps": .5, "records": .25, "streamed": .1}
 OF_LONGER_KERNELS = {
     "loops": .6, "switch": .15, "goto": .12, "calls": .15, "streams": .12, "atomics": .15,
     "arrays": .3, "algorithms": .12, "aligned": .08, "large": .015, "structures": .15,
     "unions": .06, "pointers": .25, "pointer_tables": .1, "null": .12, "closures": .1,
-    "linked_table": .01, "assumptions": .01, "locks": .01}
+    "linked_table": .01, "assumptions": .01, "locks": .01, "tickets": .06, "last_sums": .1}
 OF_KIND: dict[str, dict[str, float]] = {
     "range": {},
     "nd_range": {"barriers": .6, "collectives": .3, "sub_groups": .45, "sub_group_size": .15,
@@ -75,6 +75,7 @@ def declare_captures(outside: Frame) -> None:
     outside.declare("in", "const inputs *# = l.in;", views=["(in->words + @index % 4096)"])
     outside.declare("out", "outputs *# = l.out;", views=["digits", "(digits + @u32 % 13)"])
     outside.declare("n", "const u32 # = l.global[0] * l.global[1] * l.global[2];", uniforms=["#"])
+    outside.declare("streamed", "u32 *# = l.out->streamed;")
     for index in range(3):
         outside.declare(f"p{index}", f"const u32 # = l.parameters[{index}];", uniforms=["#"])
         outside.declare(f"offset{index}", f"const u64 # = l.offset[{index}];")
@@ -114,6 +115,9 @@ def item_body(frame: Frame) -> list[Node]:
     leaving = scope.plus(exits=["{\nout->totals[i] = ~total;\nreturn;\n}"])
     code += statements(writer, leaving, count).children
     ending = [*frame.summaries, "out->totals[i] = total;"]
+    ending += [writer.pick(["", "if (@bool) "]) + "streamed[i] = total;"] * writer.has("streamed")
+    ending += [writer.pick(global_memory.TICKETS)] * writer.has("tickets")
+    ending += global_memory.LAST_SUMS * writer.has("last_sums")
     return [*frame.declarations, *code, *(writer.statement(form, scope, 0) for form in ending)]
 
 

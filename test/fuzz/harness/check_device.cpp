@@ -74,7 +74,7 @@ private:
 
   sycl::queue queue_ = open_queue();
   inputs *in_ = sycl::aligned_alloc_device<inputs>(alignof(inputs), 1, queue_);
-  outputs *out_ = sycl::malloc_device<outputs>(1, queue_);
+  outputs *out_ = sycl::aligned_alloc_device<outputs>(alignof(outputs), 1, queue_);
   std::unique_ptr<outputs> got_ = std::make_unique<outputs>(),
                            wanted_ = std::make_unique<outputs>();
 };

@@ -42,6 +42,8 @@ struct outputs {
   u32 rows[12 * most_items], columns[20 * most_items];
   u16 halves[2 * most_items];
   u8 bytes[3 * most_items];
+  alignas(64) u32 streamed[most_items];
+  u32 records[4 * most_items], tickets[most_items], ticket_counters[2];
   u32 counters[32], lock[2], sub_group_width[1];
   float real_counters[4];
 };

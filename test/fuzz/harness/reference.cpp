@@ -50,8 +50,9 @@ std::string first_difference(const outputs &got, const outputs &wanted) {
        {SPOKE_COMPARE(sub_group_width), SPOKE_COMPARE(totals), SPOKE_COMPARE(words),
         SPOKE_COMPARE(permuted), SPOKE_COMPARE(strided), SPOKE_COMPARE(rows),
         SPOKE_COMPARE(columns), SPOKE_COMPARE(halves), SPOKE_COMPARE(bytes),
-        SPOKE_COMPARE(counters), SPOKE_COMPARE(long_counters), SPOKE_COMPARE(real_counters),
-        SPOKE_COMPARE(lock)})
+        SPOKE_COMPARE(streamed), SPOKE_COMPARE(records), SPOKE_COMPARE(tickets),
+        SPOKE_COMPARE(ticket_counters), SPOKE_COMPARE(counters), SPOKE_COMPARE(long_counters),
+        SPOKE_COMPARE(real_counters), SPOKE_COMPARE(lock)})
     if (!difference.empty()) return difference;
 #undef SPOKE_COMPARE
   return "";

@@ -12,8 +12,8 @@
 
 ; CHECK-LABEL: define void @kernel.packs(
 ; CHECK-SAME: [[PACKS:#[0-9]+]]
-; CHECK-NEXT: call range(i64 0, 2147483648) i64 @__spoke_global_id(i32 0)
-; CHECK-NEXT: call range(i64 0, 2147483648) i64 @__spoke_group_count(i32 1)
+; CHECK-NEXT: call range(i64 0, 2147483521) i64 @__spoke_global_id(i32 0)
+; CHECK-NEXT: call range(i64 0, 2147483521) i64 @__spoke_group_count(i32 1)
 ; CHECK-NEXT: call range(i64 0, 32768) i64 @__spoke_local_id(i32 0)
 ; CHECK-NEXT: call range(i64 0, 32768) i64 @__spoke_local_size(i32 0)
 ; CHECK-NEXT: call i32 @__spoke_lane_id()

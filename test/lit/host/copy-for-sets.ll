@@ -45,12 +45,8 @@ define void @two_arguments(<8 x double> %x, <8 x double> %y) "spoke-instruction-
 
 ; MATH-LABEL: @no_vector_form(
 ; MATH-COUNT-8: call double @fmod(
-; MATH-COUNT-8: call double @remainder(
-; MATH-COUNT-8: call double @tgamma(
 define void @no_vector_form(<8 x double> %x, <8 x double> %y) "spoke-instruction-set"="avx2" {
   %rest = call <8 x double> @__spoke_libm_fmod_f64.8(<8 x double> %x, <8 x double> %y)
-  %nearest = call <8 x double> @__spoke_libm_remainder_f64.8(<8 x double> %x, <8 x double> %y)
-  %gamma = call <8 x double> @__spoke_tgamma_f64.8(<8 x double> %x)
   ret void
 }
 
@@ -63,5 +59,3 @@ define void @no_vector_library(<8 x float> %x) "spoke-instruction-set"="baseline
 declare <8 x float> @__spoke_sin_f32.8(<8 x float>)
 declare <8 x double> @__spoke_pow_f64.8(<8 x double>, <8 x double>)
 declare <8 x double> @__spoke_libm_fmod_f64.8(<8 x double>, <8 x double>)
-declare <8 x double> @__spoke_libm_remainder_f64.8(<8 x double>, <8 x double>)
-declare <8 x double> @__spoke_tgamma_f64.8(<8 x double>)

@@ -30,8 +30,9 @@ define void @seen_by_other_threads(ptr %word) {
   ret void
 }
 
+; A plain load can be kept in a register. The others cost nothing as they are.
 ; CHECK-LABEL: @free_already(
-; CHECK-NEXT: load atomic i32
+; CHECK-NEXT: load i32
 ; CHECK-NEXT: fence syncscope("singlethread")
 ; CHECK-NEXT: store atomic i32
 define void @free_already(ptr %word) {

@@ -107,8 +107,39 @@ define void @size_is_no_power_of_two(ptr %data) #0 {
 ; CHECK-NEXT: %array = alloca [10 x i32]
 define void @access_may_straddle_elements(ptr %data) #0 {
   %array = alloca [10 x i32], align 4
-  store i32 2, ptr %array, align 2
+  %between = getelementptr i8, ptr %array, i64 2
+  store i32 2, ptr %between, align 2
   store i32 1, ptr %array, align 4
+  ret void
+}
+
+; CHECK-LABEL: @access_understates_its_alignment(
+; CHECK: alloca [320 x i8]
+define void @access_understates_its_alignment(ptr %data) #0 {
+  %array = alloca [10 x i32], align 4
+  store i32 2, ptr %array, align 1
+  ret void
+}
+
+; CHECK-LABEL: @copied_in(
+; CHECK: alloca [320 x i8]
+; CHECK-NOT: memcpy
+; CHECK: ret void
+define void @copied_in(ptr %data) #0 {
+  %array = alloca [10 x i32], align 4
+  call void @llvm.memcpy.p0.p0.i64(ptr align 4 %array, ptr %data, i64 40, i1 false)
+  %x = load i32, ptr %array
+  store i32 %x, ptr %data
+  ret void
+}
+
+; CHECK-LABEL: @copy_ends_within_an_element(
+; CHECK-NEXT: %array = alloca [10 x i32]
+define void @copy_ends_within_an_element(ptr %data) #0 {
+  %array = alloca [10 x i32], align 4
+  call void @llvm.memcpy.p0.p0.i64(ptr align 4 %array, ptr %data, i64 38, i1 false)
+  %x = load i32, ptr %array
+  store i32 %x, ptr %data
   ret void
 }
 

@@ -34,13 +34,14 @@ declare void @__spoke_release_scratch(ptr)
 declare void @__spoke_red_zone(ptr, i64)
 
 ; A work-item that fails ends there, and the kernel may return after all.
-; TRAP: define void @kernel(ptr align 8 dereferenceable(72) %data) {
+; TRAP: define void @kernel(ptr align 8 dereferenceable(72) %data) [[RETURNS:#[0-9]+]] {
 ; TRAP-NEXT: [[FIELD:%.*]] = getelementptr i8, ptr %data, i64 64
 ; TRAP-NEXT: [[HEADER:%.*]] = load ptr, ptr [[FIELD]]
 ; TRAP-NEXT: [[COUNT:%.*]] = getelementptr i8, ptr [[HEADER]], i64 12
 ; TRAP-NEXT: call void @__spoke_trap(ptr [[COUNT]])
 ; TRAP-NEXT: ret void
 ; TRAP-NEXT: }
+; TRAP: attributes [[RETURNS]] = { "spoke-scratch-bytes"="0" }
 ;--- trap.ll
 define void @kernel(ptr %data) noreturn memory(inaccessiblemem: write) {
   call void @llvm.trap()

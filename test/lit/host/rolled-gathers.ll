@@ -4,20 +4,18 @@ target triple = "x86_64-unknown-linux-gnu"
 
 ; The budget goes to the gather in the loop, and the accesses that run once become loops.
 ; CHECK-LABEL: @over_budget(
-; CHECK: store <256 x ptr> %places, ptr [[TABLE:%[0-9]+]]
-; CHECK: [[LANE:%.*]] = trunc i256 {{.*}} to i64
-; CHECK-NEXT: [[OWN:%.*]] = getelementptr i32, ptr [[VALUES:%[0-9]+]], i64 [[LANE]]
-; CHECK-NEXT: [[ENTRY:%.*]] = getelementptr ptr, ptr [[TABLE]], i64 [[LANE]]
-; CHECK-NEXT: [[PLACE:%.*]] = load ptr, ptr [[ENTRY]]
-; CHECK-NEXT: [[VALUE:%.*]] = load i32, ptr [[PLACE]]
-; CHECK-NEXT: store i32 [[VALUE]], ptr [[OWN]]
-; CHECK: [[READ:%.*]] = load <256 x i32>, ptr [[VALUES]]
+; CHECK: [[SAFE:%.*]] = select <256 x i1> %mask, <256 x ptr> %places,
+; CHECK-NEXT: store <256 x ptr> [[SAFE]], ptr
+; CHECK-COUNT-8: insertelement <8 x i32>
+; CHECK: store <8 x i32>
+; CHECK: icmp eq i64 {{.*}}, 32
+; CHECK: [[READ:%.*]] = load <256 x i32>
 ; CHECK-NEXT: select <256 x i1> %mask, <256 x i32> [[READ]], <256 x i32> %old
 ; CHECK: round:
 ; CHECK: call <256 x i32> @llvm.masked.gather
 ; CHECK: done:
 ; CHECK-NOT: call void @llvm.masked.scatter
-; CHECK: @llvm.cttz
+; CHECK-COUNT-8: store i32
 define void @over_budget(<256 x ptr> %places, <256 x i1> %mask, <256 x i32> %old, i1 %again) #0 {
 entry:
   %once = call <256 x i32> @llvm.masked.gather(<256 x ptr> align 4 %places, <256 x i1> %mask,
@@ -30,5 +28,16 @@ round:
 done:
   call void @llvm.masked.scatter(<256 x i32> %often, <256 x ptr> align 4 %places, <256 x i1> %mask)
   ret void
+}
+
+; One that hardly ever runs takes the least code: a loop over the lanes that are on.
+; CHECK-LABEL: @seldom(
+; CHECK: @llvm.cttz
+; CHECK-NOT: @llvm.masked.gather
+; CHECK: ret
+define <8 x i32> @seldom(<8 x ptr> %places, <8 x i1> %mask) #0 {
+  %read = call <8 x i32> @llvm.masked.gather(<8 x ptr> align 4 %places, <8 x i1> %mask,
+                                             <8 x i32> poison), !spoke.seldom !{}
+  ret <8 x i32> %read
 }
 attributes #0 = { "target-features"="+avx2" }

@@ -105,11 +105,13 @@ define void @too_dear_to_recompute(ptr %arguments) {
   ret void
 }
 
+; The counter is the same for the whole work-group, and is kept once.
 ; CHECK-LABEL: define void @barrier_in_a_loop(
 ; CHECK: %k = phi i32 [ 0, %entry ], [ %next,
-; CHECK: store i32 %k, ptr
+; CHECK: @__spoke_keep_value(i32 0,
 ; CHECK-NEXT: @__spoke_suspend(i32 4)
-; CHECK: [[K:%.*]] = load i32, ptr
+; CHECK: [[KEPT:%.*]] = call i64 @__spoke_kept_value(i32 0)
+; CHECK-NEXT: [[K:%.*]] = trunc i64 [[KEPT]] to i32
 ; CHECK: %next = add i32 [[K]], 1
 define void @barrier_in_a_loop(ptr %arguments) {
 entry:
@@ -130,11 +132,12 @@ done:
 ; CHECK: store i32 %next.lcssa, ptr
 define void @saved_after_its_loop(ptr %arguments) {
 entry:
+  %own_bound = load i32, ptr @data
   br label %loop
 loop:
   %k = phi i32 [ 0, %entry ], [ %next, %loop ]
   %next = add i32 %k, 1
-  %again = icmp ult i32 %next, 9
+  %again = icmp ult i32 %next, %own_bound
   br i1 %again, label %loop, label %done
 done:
   call void @__spoke_work_group_barrier()

@@ -81,8 +81,8 @@ define void @described(ptr %arguments) !dbg !3 {
   ret void
 }
 
-; CHECK-DAG: attributes [[ACROSS]] = { "spoke-pack-bytes"="96" }
-; CHECK-DAG: attributes [[OVERALIGNED]] = { "spoke-pack-bytes"="512" }
+; CHECK-DAG: attributes [[ACROSS]] = { "spoke-moves-as-one" "spoke-pack-bytes"="96" }
+; CHECK-DAG: attributes [[OVERALIGNED]] = { "spoke-moves-as-one" "spoke-pack-bytes"="512" }
 ; CHECK-DAG: attributes [[FITS]] = { "spoke-thread-bytes"="0" }
 ; CHECK-DAG: attributes [[MORE]] = { "spoke-thread-bytes"="32777" }
 declare void @__spoke_work_group_barrier() convergent

@@ -8,7 +8,7 @@
 ; RUN:   | FileCheck %s --check-prefix=ARM --implicit-check-not='{{avx|tune-cpu}}'
 ; RUN: sed 's/;lane//' %s | %{variants} %{packs} -p host-variants --sub-group-size=32 \
 ; RUN:   | FileCheck %s --check-prefix=ROWS
-; RUN: spoke-opt -p host-variants --dimensions=3 --object-bytes=40 --sub-group-size=8 \
+; RUN: spoke-opt -p host-prepare -p host-variants --dimensions=3 --object-bytes=40 --sub-group-size=8 \
 ; RUN:   --scratch-slot-bytes=24 --set address-sanitizer=true %s \
 ; RUN:   | FileCheck %s --check-prefix=RECORD
 target datalayout = "e-m:e-i64:64-i128:128-n8:16:32:64-S128"
@@ -20,7 +20,7 @@ target triple = "x86_64-unknown-linux-gnu"
 ; PACKS-SAME: { ptr @k_avx2_x16, i32 5, i32 16, i64 0, i64 0 },
 ; PACKS-SAME: { ptr @k_baseline_x1, i32 0, i32 1, i64 0, i64 0 }]
 ; PACKS-NOT: define void @k
-; PACKS: define internal i32 @k_avx2_x16(ptr noalias dereferenceable(64) %0, {{.*}} [[AVX2:#[0-9]+]]
+; PACKS: define internal i32 @k_avx2_x16(ptr noalias align 8 dereferenceable(64) %0, {{.*}} [[AVX2:#[0-9]+]]
 ; RANGE-NEXT: call i32 @__spoke_run_range(ptr %0, {{.*}}, ptr [[BODY:@[^,]*]], ptr @spoke.table
 ; RANGE: define internal void [[BODY]](ptr %0, ptr %1, i32 %2)
 ; RANGE-NEXT: call i32 @__spoke_host_active_lanes(ptr %1)
@@ -43,7 +43,7 @@ target triple = "x86_64-unknown-linux-gnu"
 ; ROWS: { ptr @k_avx512_x32, i32 15, i32 32, {{.*}} { ptr @k_avx2_x32, i32 13, i32 32,
 ; ROWS-SAME: { ptr @k_baseline_x1, i32 0, i32 1,
 
-; RECORD: constant [7 x i64] [i64 3, i64 1, i64 8, i64 0, i64 0, i64 0, i64 0], align 8
+; RECORD: constant [{{.*}} x i64] [i64 3, i64 1, i64 8, i64 0, i64 0, i64 0, i64 0,
 ; RECORD: @spoke.kernel = {{.*}}constant {{.*}}, i32 2, i32 40, i32 8, i32 8, i32 24, i32 1 }
 ; RECORD: call i32 @__spoke_run_groups(
 define void @k(ptr %a) {

@@ -3,7 +3,7 @@ target datalayout = "e-m:e-i64:64-i128:128-n8:16:32:64-S128"
 target triple = "x86_64-unknown-linux-gnu"
 
 ; CHECK-LABEL: define void @uniform_branch(
-; CHECK: [[ON:%.*]] = icmp ugt <8 x i32>
+; CHECK: [[ON:%.*]] = bitcast i8 [[ON_BITS:%.*]] to <8 x i1>
 ; CHECK-NOT: bitcast <8 x i1>
 ; CHECK: br i1
 ; CHECK: @llvm.masked.store{{.*}}, <8 x i1> [[ON]])
@@ -23,11 +23,12 @@ done:
 ; Lanes that are off hold poison, which must not reach the mask. The block is skipped if no lane
 ; wants it, since its uniform load might then fault. After the join, all lanes are on again.
 ; CHECK-LABEL: define void @divergent_branch(
-; CHECK: [[ON:%.*]] = icmp ugt <8 x i32>
+; CHECK: [[ON:%.*]] = bitcast i8 [[ON_BITS:%.*]] to <8 x i1>
 ; CHECK: [[X:%.*]] = freeze <8 x i32>
 ; CHECK: [[WANTS:%.*]] = icmp sgt <8 x i32> [[X]], zeroinitializer
-; CHECK: [[INSIDE:%.*]] = and <8 x i1> [[ON]], [[WANTS]]
-; CHECK-NEXT: [[BITS:%.*]] = bitcast <8 x i1> [[INSIDE]] to i8
+; CHECK: [[WANTS_BITS:%.*]] = bitcast <8 x i1> [[WANTS]] to i8
+; CHECK-NEXT: [[BITS:%.*]] = and i8 [[WANTS_BITS]], [[ON_BITS]]
+; CHECK-NEXT: [[INSIDE:%.*]] = bitcast i8 [[BITS]] to <8 x i1>
 ; CHECK-NEXT: icmp eq i8 [[BITS]], 0
 ; CHECK-NEXT: br i1
 ; CHECK: load i32, ptr %0
@@ -54,7 +55,7 @@ done:
 }
 
 ; CHECK-LABEL: define void @uniform_loop(
-; CHECK: [[ON:%.*]] = icmp ugt <8 x i32>
+; CHECK: [[ON:%.*]] = bitcast i8 [[ON_BITS:%.*]] to <8 x i1>
 ; CHECK-NOT: phi <8 x
 ; CHECK: phi i64
 ; CHECK-NOT: phi <8 x
@@ -77,11 +78,12 @@ done:
 
 ; The counter is uniform within the loop. After it, each lane has that of its own last round.
 ; CHECK-LABEL: define void @divergent_loop(
-; CHECK: [[ON:%.*]] = icmp ugt <8 x i32>
+; CHECK: [[ON:%.*]] = bitcast i8 [[ON_BITS:%.*]] to <8 x i1>
 ; CHECK: [[EARLIER:%.*]] = phi <8 x i32>
 ; CHECK-NEXT: phi i32
-; CHECK-NEXT: [[RUNNING:%.*]] = phi <8 x i1> [ [[ON]], {{.*}} ], [ [[STILL:%[^,]*]],
-; CHECK: [[STILL]] = and <8 x i1> [[RUNNING]],
+; CHECK-NEXT: [[BITS:%.*]] = phi i8 [ [[ON_BITS]], {{.*}} ], [ [[STILL:%[^,]*]],
+; CHECK-NEXT: [[RUNNING:%.*]] = bitcast i8 [[BITS]] to <8 x i1>
+; CHECK: [[STILL]] = and i8 [[BITS]],
 ; CHECK: [[LAST:%.*]] = select <8 x i1> [[RUNNING]], <8 x i32> {{%.*}}, <8 x i32> [[EARLIER]]
 ; CHECK: @llvm.masked.store{{.*}}(<8 x i32> [[LAST]], {{.*}}, <8 x i1> [[ON]])
 define void @divergent_loop(ptr %a) #0 {
@@ -101,7 +103,7 @@ done:
 }
 
 ; CHECK-LABEL: define void @irreducible(
-; CHECK: phi <8 x i1>
+; CHECK: phi i8
 ; CHECK: @llvm.masked.store
 define void @irreducible(ptr %a) #0 {
 entry:

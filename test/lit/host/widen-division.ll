@@ -3,10 +3,10 @@
 target datalayout = "e-m:e-i64:64-i128:128-n8:16:32:64-S128"
 target triple = "x86_64-unknown-linux-gnu"
 
-; Lanes that are off divide by one.
+; Lanes that are off cannot trap in floating point.
 ; CHECK-LABEL: define void @signed_words(
-; CHECK: [[X:%.*]] = select <8 x i1> {{.*}}, <8 x i32> splat (i32 1)
-; CHECK-NEXT: sitofp <8 x i32> [[X]] to <8 x double>
+; CHECK-NOT: select
+; CHECK: sitofp <8 x i32> {{.*}} to <8 x double>
 ; CHECK-NEXT: fdiv <8 x double>
 ; CHECK-NEXT: fptosi
 define void @signed_words(ptr %a) #0 {

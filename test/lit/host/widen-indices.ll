@@ -155,7 +155,7 @@ define void @uniform_choice_of_unequal_strides(ptr %a) #0 {
 ; CHECK-LABEL: define void @clamped(
 ; CHECK: [[J:%.*]] = call <8 x i64> @llvm.umin
 ; CHECK: icmp ne <8 x i64>
-; CHECK: and <8 x i1>
+; CHECK: and i8
 ; CHECK: br i1
 ; CHECK: @llvm.masked.store
 ; CHECK: @llvm.masked.scatter

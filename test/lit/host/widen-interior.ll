@@ -2,13 +2,23 @@
 target datalayout = "e-m:e-i64:64-i128:128-n8:16:32:64-S128"
 target triple = "x86_64-unknown-linux-gnu"
 
-; A full pack whose ends agree takes the second body, which has no mask.
+; There are three ways in: the body with masks, the count of the packs that lie at no edge, and
+; their body, which has no mask.
 ; CHECK-LABEL: define void @edge(
 ; CHECK-SAME: [[TWO:#[0-9]+]]
-; CHECK: [[COUNT:%.*]] = call i32 @__spoke_active_lanes()
-; CHECK: icmp eq i32 [[COUNT]], 8
-; CHECK-DAG: @llvm.masked.store
-; CHECK-DAG: store <8 x i32> splat (i32 1)
+; CHECK: call i32 @__spoke_resume_point()
+; CHECK: i32 2, label %[[COUNT:[0-9]+]]
+; CHECK: i32 3, label %[[INSIDE:[0-9]+]]
+; CHECK: @llvm.masked.store
+; CHECK: {{^}}[[COUNT]]:
+; CHECK-NOT: store
+; CHECK: [[PACKS:%.*]] = lshr i64 {{.*}}, 3
+; CHECK-NEXT: [[SOME:%.*]] = call i64 @llvm.umax.i64(i64 [[PACKS]], i64 1)
+; CHECK-NEXT: [[RESULT:%.*]] = select i1 {{.*}}, i64 [[SOME]], i64 0
+; CHECK-NEXT: call void @__spoke_interior_packs(i64 [[RESULT]])
+; CHECK: {{^}}[[INSIDE]]:
+; CHECK-NOT: @llvm.masked
+; CHECK: store <8 x i32> splat (i32 1)
 define void @edge(ptr readonly %arguments) #0 {
 entry:
   %i = call i64 @__spoke_global_id(i32 0)
@@ -39,6 +49,20 @@ define void @falling_place(ptr readonly %arguments) #0 {
   %i = call i64 @__spoke_global_id(i32 0)
   %j = sub i64 100, %i
   %test = icmp slt i64 %j, 0
+  %p = getelementptr i1, ptr @data, i64 %i
+  store i1 %test, ptr %p
+  ret void
+}
+
+; A remainder starts again, so one pack says nothing of the next.
+; CHECK-LABEL: define void @place_may_wrap(
+; CHECK-SAME: [[TWO]]
+; CHECK: [[ONE_OR_NONE:%.*]] = zext i1 {{.*}} to i64
+; CHECK-NEXT: call void @__spoke_interior_packs(i64 [[ONE_OR_NONE]])
+define void @place_may_wrap(ptr readonly %arguments) #0 {
+  %i = call i64 @__spoke_global_id(i32 0)
+  %j = and i64 %i, 255
+  %test = icmp ult i64 %j, 100
   %p = getelementptr i1, ptr @data, i64 %i
   store i1 %test, ptr %p
   ret void

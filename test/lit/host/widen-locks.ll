@@ -186,7 +186,7 @@ done:
 
 ; Some lane wins each round.
 ; CHECK: define void @retry_with_the_value_found(
-; CHECK: phi <8 x i1>
+; CHECK: phi <8 x i32>
 ; CHECK: cmpxchg
 define void @retry_with_the_value_found(ptr %word) #0 {
 entry:

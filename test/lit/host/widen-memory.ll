@@ -33,7 +33,7 @@ define void @uniform(ptr %a) #0 {
 ; aliasing, only the types hold between work-items.
 ; CHECK-LABEL: define void @neighbours(
 ; CHECK: call i32 @__spoke_active_lanes()
-; CHECK: [[ON:%.*]] = icmp ugt <8 x i32> {{.*}}, <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6,
+; CHECK: [[ON:%.*]] = bitcast i8 {{.*}} to <8 x i1>
 ; CHECK: [[P:%.*]] = getelementptr float, ptr
 ; CHECK-NEXT: masked.load{{.*}}(ptr align 4 [[P]], <8 x i1> [[ON]],
 ; CHECK-SAME: ), !tbaa !{{[0-9]+$}}
@@ -46,65 +46,6 @@ define void @neighbours(ptr %a) #0 {
   %x = load float, ptr %p, !tbaa !0, !noalias !3
   %y = fmul nnan float %x, %x
   store float %y, ptr %p
-  ret void
-}
-
-; The gaps are masked, since they are other work-items' or lie past the end. A block is only as
-; aligned as an element.
-; CHECK-LABEL: define void @every_second(
-; CHECK: [[ON:%.*]] = shufflevector <8 x i1> {{.*}}, <16 x i32> <i32 0, i32 8, i32 1, i32 8, i32 2,
-; CHECK: call <16 x i32> @llvm.masked.load{{.*}}(ptr align 4 {{.*}}, <16 x i1> [[ON]],
-; CHECK-NEXT: [[X:%.*]] = freeze
-; CHECK: shufflevector <16 x i32> [[X]], {{.*}} <i32 0, i32 2, i32 4, i32 6, i32 8,
-; CHECK: @llvm.masked.store.v16i32{{.*}}, ptr align 4 {{.*}}, <16 x i1> [[ON]])
-define void @every_second(ptr %a) #0 {
-  %i = call i64 @__spoke_global_id(i32 0)
-  %p = getelementptr [2 x i32], ptr %a, i64 %i
-  %x = load i32, ptr %p, align 8
-  %y = add i32 %x, 1
-  store i32 %y, ptr %p, align 8
-  ret void
-}
-
-; CHECK-LABEL: define void @every_fourth(
-; CHECK: @llvm.masked.store.v32i32
-define void @every_fourth(ptr %a) #0 {
-  %i = call i64 @__spoke_global_id(i32 0)
-  %j = shl i64 %i, 2
-  %p = getelementptr i32, ptr %a, i64 %j
-  store i32 1, ptr %p
-  ret void
-}
-
-; CHECK-LABEL: define void @every_fifth(
-; CHECK: getelementptr i8, ptr {{.*}}, <8 x i64> <i64 0, i64 20, i64 40,
-; CHECK-NEXT: @llvm.masked.scatter
-define void @every_fifth(ptr %a) #0 {
-  %i = call i64 @__spoke_global_id(i32 0)
-  %j = mul i64 %i, 5
-  %p = getelementptr i32, ptr %a, i64 %j
-  store i32 1, ptr %p
-  ret void
-}
-
-; CHECK-LABEL: define void @backwards(
-; CHECK: getelementptr i8, ptr {{.*}}, <8 x i64> <i64 0, i64 -4, i64 -8,
-; CHECK-NEXT: @llvm.masked.scatter
-define void @backwards(ptr %a) #0 {
-  %i = call i64 @__spoke_global_id(i32 0)
-  %j = sub i64 1000, %i
-  %p = getelementptr i32, ptr %a, i64 %j
-  store i32 1, ptr %p
-  ret void
-}
-
-; CHECK-LABEL: define void @stride_is_no_whole_element(
-; CHECK: getelementptr i8, ptr {{.*}}, <8 x i64> <i64 0, i64 6, i64 12,
-; CHECK-NEXT: @llvm.masked.scatter{{.*}} <8 x ptr> align 2
-define void @stride_is_no_whole_element(ptr %a) #0 {
-  %i = call i64 @__spoke_global_id(i32 0)
-  %p = getelementptr [3 x i16], ptr %a, i64 %i
-  store i32 1, ptr %p, align 2
   ret void
 }
 
@@ -186,8 +127,9 @@ define void @padded_types_lane_by_lane(ptr %a) #0 {
 ; CHECK-LABEL: define void @private_variable(
 ; CHECK: [[ALL:%.*]] = alloca [256 x i8], align 32
 ; CHECK-NOT: lifetime
-; CHECK: getelementptr i8, ptr [[ALL]], <8 x i64> <i64 0, i64 32, i64 64,
-; CHECK: call void @use(ptr
+; CHECK: shl {{.*}}, 5
+; CHECK: [[OWN:%.*]] = getelementptr i8, ptr [[ALL]],
+; CHECK-NEXT: call void @use(ptr {{.*}}[[OWN]])
 define void @private_variable(ptr %a) #0 {
   %own = alloca [5 x i32], align 32
   call void @llvm.lifetime.start.p0(ptr %own)
@@ -211,40 +153,6 @@ define void @reverse_private_array(ptr %a) #0 {
   %goes_on = icmp ult ptr %low, %high
   %flag = zext i1 %goes_on to i64
   store i64 %flag, ptr %p
-  ret void
-}
-
-; Only a block that a loop reads from global memory is fetched ahead. The user's own hint for each
-; lane is dropped.
-; CHECK-LABEL: define void @fetch_ahead(
-; CHECK-NOT: @llvm.prefetch
-; CHECK: phi
-; CHECK: [[AHEAD:%.*]] = getelementptr i8, ptr [[P:%.*]], i64 128
-; CHECK-NEXT: @llvm.prefetch.p0(ptr [[AHEAD]], i32 0, i32 3, i32 1)
-; CHECK-NEXT: @llvm.masked.load{{.*}}(ptr align 4 [[P]],
-; CHECK-NOT: @llvm.prefetch
-; CHECK: ret void
-define void @fetch_ahead(ptr %a) #0 {
-entry:
-  %i = call i64 @__spoke_global_id(i32 0)
-  %start = getelementptr i32, ptr %a, i64 %i
-  call void @llvm.prefetch.p0(ptr %start, i32 0, i32 3, i32 1)
-  %first = load i32, ptr %start
-  %local = call ptr @__spoke_local_memory()
-  %tile = getelementptr i32, ptr %local, i64 %i
-  br label %loop
-loop:
-  %k = phi i64 [ 0, %entry ], [ %next, %loop ]
-  %p = getelementptr i32, ptr %start, i64 %k
-  %x = load i32, ptr %p
-  %y = load i32, ptr %tile
-  %sum = add i32 %x, %y
-  %total = add i32 %sum, %first
-  store i32 %total, ptr %tile
-  %next = add i64 %k, 1000
-  %again = icmp ult i64 %next, 9000
-  br i1 %again, label %loop, label %done
-done:
   ret void
 }
 

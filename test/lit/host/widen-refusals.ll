@@ -1,6 +1,12 @@
 ; RUN: split-file %s %t
 ; RUN: spoke-opt -p host-widen %t/flow.ll | FileCheck %s --check-prefix=ERASED
 ; RUN: spoke-opt -p host-widen %t/gather.ll | FileCheck %s --check-prefix=ERASED
+; RUN: spoke-opt -p host-widen %t/ragged.ll | FileCheck %s --check-prefix=ERASED
+
+; Where lanes take turns through one range, they are all on, and write their members at once.
+; RUN: sed 's/add i64 %%k, 1/add i64 %%k, 64/' %t/ragged.ll | spoke-opt -p host-widen \
+; RUN:   | FileCheck %s --check-prefix=FULL
+; FULL: store <16 x i32>
 
 ; Each of these makes packs worth their gathers.
 ; RUN: sed 's/;math//' %t/gather.ll | spoke-opt -p host-widen | FileCheck %s --check-prefix=KEPT
@@ -38,7 +44,6 @@ target triple = "x86_64-unknown-linux-gnu"
 define void @gathers(ptr %a) "spoke-lanes"="8" {
 entry:
   %i = call i64 @__spoke_global_id(i32 0)
-  ;barrier call void @__spoke_work_group_barrier()
   br label %loop
 loop:
   %k = phi i64 [ 1, %entry ], [ %next, %loop ]
@@ -47,6 +52,7 @@ loop:
   %column = load i64, ptr %p
   %q = getelementptr float, ptr %a, i64 %column
   store float 1.0, ptr %q
+  ;barrier call void @__spoke_work_group_barrier()
   ;math %sine = call float @__spoke_sin_f32(float 1.0)
   %next = add i64 %k, 1
   %again = icmp ult i64 %next, 100
@@ -57,3 +63,25 @@ done:
 declare i64 @__spoke_global_id(i32) memory(none)
 declare float @__spoke_sin_f32(float) memory(none)
 declare void @__spoke_work_group_barrier() convergent
+
+;--- ragged.ll
+target datalayout = "e-m:e-i64:64-i128:128-n8:16:32:64-S128"
+target triple = "x86_64-unknown-linux-gnu"
+define void @ragged(ptr %a) "spoke-lanes"="8" {
+entry:
+  %i = call i64 @__spoke_global_id(i32 0)
+  %first = mul i64 %i, %i
+  %p = getelementptr [2 x i32], ptr %a, i64 %i
+  %q = getelementptr i32, ptr %p, i64 1
+  br label %loop
+loop:
+  %k = phi i64 [ %first, %entry ], [ %next, %loop ]
+  store i32 1, ptr %p
+  store i32 2, ptr %q
+  %next = add i64 %k, 1
+  %again = icmp ult i64 %next, 100
+  br i1 %again, label %loop, label %done
+done:
+  ret void
+}
+declare i64 @__spoke_global_id(i32) memory(none)

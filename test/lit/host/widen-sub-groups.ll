@@ -16,10 +16,10 @@ define void @lane_id(ptr %a) #0 {
 
 ; Lanes that are off do not vote, and the result is uniform.
 ; CHECK-LABEL: define void @ballot(
-; CHECK: [[ON:%.*]] = icmp ugt <8 x i32>
+; CHECK: [[ON:%.*]] = bitcast i8 [[ON_BITS:%.*]] to <8 x i1>
 ; CHECK: freeze
-; CHECK: [[VOTES:%.*]] = and <8 x i1> [[ON]],
-; CHECK-NEXT: [[BITS:%.*]] = bitcast <8 x i1> [[VOTES]] to i8
+; CHECK: [[VOTES:%.*]] = bitcast <8 x i1> {{.*}} to i8
+; CHECK-NEXT: [[BITS:%.*]] = and i8 [[VOTES]], [[ON_BITS]]
 ; CHECK-NEXT: [[RESULT:%.*]] = zext i8 [[BITS]] to i64
 ; CHECK-NEXT: store i64 [[RESULT]], ptr %0
 define void @ballot(ptr %a) #0 {

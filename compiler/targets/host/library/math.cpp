@@ -1,8 +1,10 @@
 // The rows of spoke/math.def that the C library lacks or computes too roughly, and the commonest
 // ones for float. These are inlined and widened with the kernel, which spares a call.
 #include "library/exponential.hpp"
+#include "library/gamma.hpp"
 #include "library/half_turns.hpp"
 #include "library/logarithm.hpp"
+#include "library/remainders.hpp"
 
 #include <initializer_list>
 
@@ -73,12 +75,15 @@ double __spoke_fmod_f64(double x, double y) noexcept {
 }
 float __spoke_fmod_f32(float x, float y) noexcept { return __spoke_fmod_f64(x, y); }
 
-/// glibc's can give a zero the wrong sign.
-__attribute__((const)) double __spoke_libm_remainder_f64(double, double) noexcept;
-double __spoke_remainder_f64(double x, double y) noexcept {
-  const double rest = __spoke_libm_remainder_f64(x, y);
-  return rest == 0 ? __builtin_copysign(0.0, x) : rest;
+// glibc has no vector forms of these either.
+float __spoke_remainder_f32(float x, float y) noexcept {
+  return spoke::library::nearest_remainder(x, y);
 }
+double __spoke_remainder_f64(double x, double y) noexcept {
+  return spoke::library::nearest_remainder(x, y);
+}
+float __spoke_tgamma_f32(float x) noexcept { return spoke::library::gamma(x); }
+double __spoke_tgamma_f64(double x) noexcept { return spoke::library::gamma(x); }
 
 float __spoke_sinpi_f32(float x) noexcept { return spoke::library::sinpi(x); }
 double __spoke_sinpi_f64(double x) noexcept { return spoke::library::sinpi(x); }

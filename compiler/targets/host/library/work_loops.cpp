@@ -6,6 +6,7 @@
 #include <spoke/host_abi.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 
 using namespace spoke::compiler::host;
@@ -25,6 +26,10 @@ struct pack {
   /// Where lanes stop for their sub-group: its first work-item, and the lanes that are to run.
   u32 first_item = 0;
   u64 together = 0;
+  /// The work-group's values as they were at its last barrier, and as they will be at its next.
+  std::array<u64, most_kept_values> kept = {}, to_keep = {};
+  u64 interior_packs = 0;
+  u64 *sums_in_use = nullptr; ///< a bit for each deferred_sum
 };
 
 using pack_function = void (*)(const void *arguments, pack *, u32 resume_at);
@@ -43,6 +48,51 @@ bool is_within(const void *address, const void *begin, u64 bytes) {
   return reinterpret_cast<u64>(address) - reinterpret_cast<u64>(begin) < bytes;
 }
 
+deferred_sum *deferred_sums(const pack &p) {
+  const u64 start = p.shape->private_bytes - deferred_sum_bytes;
+  return reinterpret_cast<deferred_sum *>(
+      p.private_memory + divide_up(start, sizeof(deferred_sum)) * sizeof(deferred_sum));
+}
+
+void add_now(const deferred_sum &sum) {
+  if (sum.place & 1)
+    __atomic_fetch_add(reinterpret_cast<u64 *>(sum.place - 1), sum.amount, __ATOMIC_RELAXED);
+  else
+    __atomic_fetch_add(reinterpret_cast<u32 *>(sum.place), sum.amount, __ATOMIC_RELAXED);
+}
+
+using sum_bits = std::array<u64, deferred_sum_count / 64>;
+
+void start_sums(pack &p, sum_bits &in_use) {
+  if (!p.plan.defers_sums) return;
+  in_use = {};
+  p.sums_in_use = in_use.data();
+}
+
+/// Gives the outcome of the thread's share.
+u32 finish(const pack &p) {
+  if (p.plan.defers_sums)
+#pragma clang loop unroll(disable) vectorize(disable)
+    for (u64 word = 0; word < sum_bits().size(); ++word)
+      for (u64 bits = p.sums_in_use[word]; bits != 0; bits &= bits - 1)
+        add_now(deferred_sums(p)[64 * word + __builtin_ctzll(bits)]);
+  return p.outcome;
+}
+
+u64 count_interior_packs(const void *arguments, pack &p, pack_function body) {
+  body(arguments, &p, measure_interior);
+  return p.interior_packs;
+}
+
+void run_pack(const void *arguments, pack &p, pack_function body, u32 resume_at) {
+  if (!p.plan.has_interior)
+    body(arguments, &p, resume_at);
+  else if (p.active_lanes == p.plan.lanes && count_interior_packs(arguments, p, body)) [[likely]]
+    body(arguments, &p, interior);
+  else
+    body(arguments, &p, start);
+}
+
 template <bool FullPacks>
 u32 run_round(const void *arguments, pack &p, pack_function body, u32 resume_at) {
   const u64 dimensions = p.plan.spans_rows ? 1 : p.plan.dimensions;
@@ -50,6 +100,7 @@ u32 run_round(const void *arguments, pack &p, pack_function body, u32 resume_at)
                        dimensions > 1 ? p.shape->local[1] : 1,
                        dimensions > 2 ? p.shape->local[2] : 1};
   __builtin_assume(size[0] > 0 && size[1] > 0 && size[2] > 0);
+  const bool may_part = p.plan.has_barriers && !p.plan.moves_as_one;
   u32 latest = finished, earliest = ~0U;
   p.frame = p.private_memory;
   for (p.local[2] = 0; p.local[2] < size[2]; ++p.local[2])
@@ -60,17 +111,18 @@ u32 run_round(const void *arguments, pack &p, pack_function body, u32 resume_at)
         p.global[1] = p.group[1] * size[1] + p.local[1];
         p.global[2] = p.group[2] * size[2] + p.local[2];
         p.active_lanes = FullPacks ? p.plan.lanes : std::min(p.plan.lanes, size[0] - p.local[0]);
-        u32 point = resume_at == start ? start : header(p.frame).resume_at;
+        u32 point = resume_at == start || !may_part ? resume_at : header(p.frame).resume_at;
         if (point == resume_at) {
           p.stopped_at = finished;
-          body(arguments, &p, resume_at);
+          run_pack(arguments, p, body, resume_at);
           point = p.stopped_at;
-          if (p.plan.has_barriers) header(p.frame).resume_at = point;
+          if (may_part) header(p.frame).resume_at = point;
         }
-        latest = std::max(latest, point);
-        earliest = std::min(earliest, point);
+        latest = may_part ? std::max(latest, point) : point;
+        earliest = may_part ? std::min(earliest, point) : point;
         p.frame += p.plan.pack_bytes;
       }
+  p.kept = p.to_keep;
   if (p.plan.lanes == 1 && latest != earliest) p.outcome |= spoke::host_abi::partial_barrier;
   return latest;
 }
@@ -142,6 +194,8 @@ u32 run_sub_groups(const void *arguments, pack &p, round_function round, u32 res
 
 template <bool BySubGroups>
 u32 run_groups(const void *arguments, pack p, u64 begin, u64 end, round_function round) {
+  sum_bits sums;
+  start_sums(p, sums);
   spoke::host_abi::group_order order(*p.shape, p.plan.has_barriers, begin);
   for (u64 index = begin; index < end; ++index, order.advance()) {
     p.group[0] = order.id[0], p.group[1] = order.id[1], p.group[2] = order.id[2];
@@ -149,7 +203,80 @@ u32 run_groups(const void *arguments, pack p, u64 begin, u64 end, round_function
       point =
           BySubGroups ? run_sub_groups(arguments, p, round, point) : round(arguments, &p, point);
   }
-  return p.outcome;
+  return finish(p);
+}
+
+/// The order of a range's rows. A kernel that reads neighbouring planes gets them in bricks, of
+/// which a few planes fit the cache: all rows of a brick, and then those of the one below it.
+class row_order {
+public:
+  row_order(pack &p, u64 row) : p_(p), rows_(p.shape->global[1]) {
+    if (!p.plan.wants_bricks) {
+      p.global[1] = row % rows_, p.global[2] = row / rows_;
+      return;
+    }
+    front_ = row / (rows_ * depth) * depth, row %= rows_ * depth;
+    const u64 brick_rows = height() * (back() - front_);
+    top_ = row / brick_rows * height(), row %= brick_rows;
+    p.global[1] = top_ + row % (bottom() - top_);
+    p.global[2] = front_ + row / (bottom() - top_);
+  }
+
+  /// The end of the rows that follow the present one without a gap.
+  u64 bottom() const { return p_.plan.wants_bricks ? std::min(top_ + height(), rows_) : rows_; }
+
+  void advance(u64 rows) {
+    if ((p_.global[1] += rows) < bottom()) return;
+    if (++p_.global[2] == back() && p_.plan.wants_bricks) {
+      if ((top_ = bottom()) == rows_) top_ = 0, front_ += depth;
+      p_.global[2] = front_;
+    }
+    p_.global[1] = top_;
+  }
+
+private:
+  static constexpr u64 depth = 16, plane_items = 16384, fewest_rows = 8;
+  u64 height() const { return std::max(fewest_rows, plane_items / p_.shape->global[0]); }
+  u64 back() const { return std::min(front_ + depth, p_.shape->global[2]); }
+
+  pack &p_;
+  const u64 rows_;
+  u64 top_ = 0, front_ = 0; ///< of the brick
+};
+
+/// Runs the pack, and those below it in so many rows.
+void run_column(const void *arguments, pack &p, pack_function body, u64 rows) {
+  const u64 top = p.global[1];
+#pragma clang loop unroll(disable) vectorize(disable)
+  do run_pack(arguments, p, body, start);
+  while (p.plan.wants_bands && ++p.global[1] < top + rows);
+  p.global[1] = top;
+}
+
+void run_columns(const void *arguments, pack &p, pack_function body, u64 stop, u64 rows) {
+  const u64 lanes = p.plan.lanes;
+  u64 &x = p.global[0];
+  if (p.plan.copies_for_full_packs)
+    for (p.active_lanes = lanes; x + lanes <= stop; x += lanes)
+      run_column(arguments, p, body, rows);
+#pragma clang loop unroll(disable) vectorize(disable)
+  for (; x < stop; x += lanes) {
+    p.active_lanes = std::min(lanes, stop - x);
+    run_column(arguments, p, body, rows);
+  }
+}
+
+/// Runs a row up to `stop`, for a form that has an interior.
+void run_between_edges(const void *arguments, pack &p, pack_function body, u64 stop) {
+  const u64 lanes = p.plan.lanes;
+#pragma clang loop unroll(disable) vectorize(disable)
+  for (u64 &x = p.global[0]; x < stop;) {
+    u64 packs = std::min(count_interior_packs(arguments, p, body), (stop - x) / lanes);
+    p.active_lanes = packs ? lanes : std::min(lanes, stop - x);
+    if (packs == 0) body(arguments, &p, start), x += lanes;
+#pragma clang loop unroll(disable) vectorize(disable)
+    for (; packs > 0; --packs, x += lanes) body(arguments, &p, interior);
+  }
 }
 
 } // namespace
@@ -204,34 +331,35 @@ u32 __spoke_run_range(const void *arguments, const launch *shape, std::byte *loc
                       pack_function body, const loop_plan *plan) {
   pack p{shape, local_memory, scratch, private_memory, *plan};
   const u64 lanes = p.plan.lanes, length = shape->global[0], row_packs = divide_up(length, lanes);
-  const u64 row = begin / row_packs;
   u64 &x = p.global[0] = begin % row_packs * lanes;
-  p.global[1] = row % shape->global[1];
-  p.global[2] = row / shape->global[1];
+  row_order order(p, begin / row_packs);
+  sum_bits sums;
+  start_sums(p, sums);
   for (u64 left = end - begin; left > 0; x = 0) {
+    constexpr u64 band_rows = 16;
     const u64 packs = std::min(left, row_packs - x / lanes);
     const u64 stop = std::min(x + packs * lanes, length);
-    left -= packs;
-    if (p.plan.copies_for_full_packs)
-      for (p.active_lanes = lanes; x + lanes <= stop; x += lanes) body(arguments, &p, start);
-#pragma clang loop unroll(disable) vectorize(disable)
-    for (; x < stop; x += lanes) {
-      p.active_lanes = std::min(lanes, stop - x);
-      body(arguments, &p, start);
-    }
-    if (++p.global[1] < shape->global[1]) continue;
-    p.global[1] = 0;
-    ++p.global[2];
+    const u64 rows = p.plan.wants_bands && packs == row_packs
+                         ? std::min(std::min(band_rows, left / packs), order.bottom() - p.global[1])
+                         : 1;
+    left -= rows * packs;
+    if (p.plan.has_interior && !p.plan.wants_bands)
+      run_between_edges(arguments, p, body, stop);
+    else
+      run_columns(arguments, p, body, stop, rows);
+    order.advance(rows);
   }
-  return p.outcome;
+  return finish(p);
 }
 
 u32 __spoke_run_task(const void *arguments, const launch *shape, std::byte *local_memory,
                      std::byte *scratch, std::byte *private_memory, u64, u64, pack_function body,
                      const loop_plan *plan) {
   pack p{shape, local_memory, scratch, private_memory, *plan};
+  sum_bits sums;
+  start_sums(p, sums);
   body(arguments, &p, start);
-  return p.outcome;
+  return finish(p);
 }
 
 u64 __spoke_host_global_id(pack *p, int axis) { return p->global[axis]; }
@@ -269,6 +397,33 @@ bool __spoke_host_is_private(pack *p, const void *address) {
 
 u32 __spoke_host_active_lanes(pack *p) { return p->active_lanes; }
 void *__spoke_host_frame(pack *p) { return p->frame; }
+/// After the regions that have so many bytes for each work-item.
+void *__spoke_host_scratch_region(pack *p, u64 earlier_bytes) {
+  return p->scratch + earlier_bytes * spoke::host_abi::scratch_slots(group_size(*p));
+}
+bool __spoke_host_outgrows_cache(pack *p, u64 item_bytes) {
+  const launch &shape = *p->shape;
+  return shape.global[0] * shape.global[1] * shape.global[2] > shape.streaming_bytes / item_bytes;
+}
+void __spoke_host_interior_packs(pack *p, u64 count) { p->interior_packs = count; }
+void __spoke_host_keep_value(pack *p, u32 index, u64 value) { p->to_keep[index] = value; }
+u64 __spoke_host_kept_value(pack *p, u32 index) { return p->kept[index]; }
+
+void __spoke_host_add_later(pack *p, void *address, u64 amount, u32 bytes) {
+  const u64 index = reinterpret_cast<u64>(address) / bytes % deferred_sum_count;
+  const u64 place = reinterpret_cast<u64>(address) + (bytes == 8), bit = u64{1} << index % 64;
+  deferred_sum &sum = deferred_sums(*p)[index];
+  if (u64 &in_use = p->sums_in_use[index / 64]; !(in_use & bit)) {
+    in_use |= bit;
+  } else if (sum.place == place) {
+    sum.amount += amount;
+    return;
+  } else {
+    add_now(sum);
+  }
+  sum = {place, amount};
+}
+
 void __spoke_host_suspend(pack *p, u32 point) { p->stopped_at = point; }
 /// An assertion has counted itself, so this only makes sure that the count is not 0.
 void __spoke_host_trap(pack *p, u32 *failures) {
