@@ -236,6 +236,8 @@ typedef struct pi_launch {
   const void *arguments; /* the kernel's argument_bytes; the call copies them */
   uint64_t local_bytes;  /* of __spoke_local_memory */
   uint32_t flags;        /* of pi_launch_flag */
+  /* A hint: bit n is set if the nth 8 bytes of the arguments point to a reduction's variable. */
+  uint64_t results;
 } pi_launch;
 
 typedef enum pi_argument_kind {

@@ -31,6 +31,7 @@ inline constexpr variable
     graph_file        {"SPOKE_GRAPH",             "a file that can be written"},
     cuda_bind_context {"SPOKE_CUDA_BIND_CONTEXT", "1 or 0"},
     cuda_coarsen      {"SPOKE_CUDA_COARSEN",      "1 or 0"},
+    cuda_warps_only   {"SPOKE_CUDA_WARPS_ONLY",   "1 or 0"},
     opencl_image      {"SPOKE_OPENCL_IMAGE",      "spirv or source"},
     host_threads      {"SPOKE_HOST_THREADS",      "a number"},
     host_cache        {"SPOKE_HOST_CACHE_MB",     "a number"},

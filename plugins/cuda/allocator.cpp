@@ -48,7 +48,11 @@ CUresult try_allocate(pi_memory_kind kind, std::size_t bytes, void *&base) {
 } // namespace
 
 void *allocator::allocate(pi_memory_kind kind, std::size_t bytes, std::size_t alignment) {
-  block made{kind, size_class(with_gap(plugin::padded_size(bytes, alignment, natural_alignment)))};
+  const bool gets_page = kind == PI_MEMORY_SHARED && keeps_blocks() && results.wants(bytes);
+  const std::size_t own_bytes = gets_page ? shared_results::page_bytes : bytes;
+  if (gets_page) alignment = std::max(alignment, own_bytes);
+  block made{kind,
+             size_class(with_gap(plugin::padded_size(own_bytes, alignment, natural_alignment)))};
   std::unique_lock lock(mutex_);
   if (const auto reused = cached_.extract({kind, made.bytes})) {
     made = reused.mapped();
@@ -67,7 +71,8 @@ void *allocator::allocate(pi_memory_kind kind, std::size_t bytes, std::size_t al
   }
   void *address = made.base;
   std::size_t room = made.bytes;
-  if (alignment > natural_alignment) std::align(alignment, bytes, address, room);
+  if (alignment > natural_alignment) std::align(alignment, own_bytes, address, room);
+  if (gets_page) results.add(address);
   made.asked_bytes = bytes;
   live_[address] = made;
   return address;
@@ -82,6 +87,10 @@ void allocator::free(void *address, std::shared_ptr<stream_end> last_use) {
   auto node = live_.extract(address);
   if (!node) throw error(PI_ERROR_INVALID, "the address is not that of an allocation");
   block &unused = node.mapped();
+  if (unused.kind == PI_MEMORY_SHARED) {
+    const context_guard current(home_.handle());
+    results.forget(address, device_.handle);
+  }
   unused.last_use = std::move(last_use);
   if (!keeps_blocks()) {
     lock.unlock();

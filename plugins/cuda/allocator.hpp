@@ -4,6 +4,7 @@
 
 #include "common/block_registry.hpp"
 #include "cuda/reclaimer.hpp"
+#include "cuda/shared_results.hpp"
 #include "cuda/stream_end.hpp"
 
 #include <map>
@@ -41,6 +42,8 @@ public:
   void give_all_back();
   /// The same, and what the GPU's other contexts are giving back.
   void make_room();
+
+  shared_results results;
 
 private:
   struct block {

@@ -97,7 +97,10 @@ pi_device_t::pi_device_t(int ordinal, int version_of_driver) : driver_version(ve
     info.max_work_item_sizes[axis] = ask(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X + axis);
     info.max_work_groups[axis] = INT32_MAX;
   }
-  std::ranges::copy(std::array{8U, 16U, warp_size}, info.sub_group_sizes);
+  if (spoke::settings::is_on(spoke::settings::cuda_warps_only).value_or(false))
+    info.sub_group_sizes[0] = warp_size;
+  else
+    std::ranges::copy(std::array{8U, 16U, warp_size}, info.sub_group_sizes);
   info.max_sub_groups = info.max_work_group_size / info.sub_group_sizes[0];
 
   std::size_t memory_bytes = 0;

@@ -15,6 +15,7 @@ void devices_get(const pi_device **devices, uint32_t *count) {
   *count = all_devices().size();
   // It is read for each queue, but a mistake should show at the start.
   settings::is_on(settings::cuda_bind_context);
+  settings::is_on(settings::cuda_warps_only);
 }
 
 void device_get_info(pi_device device, const pi_device_info **info) { *info = &device->info; }
@@ -122,6 +123,7 @@ void queue_advise(pi_queue queue, const void *address, size_t bytes, int advice)
       advice < CU_MEM_ADVISE_SET_READ_MOSTLY || advice > CU_MEM_ADVISE_UNSET_ACCESSED_BY)
     return;
   const context_guard current(queue->home.handle());
+  queue->home.memory.results.forget(address, queue->home.device->handle);
   driver::advise(to_device(address), bytes, advice, queue->home.device->handle);
 }
 

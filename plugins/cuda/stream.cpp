@@ -84,6 +84,9 @@ bool try_staging(pi_queue_t &queue, const pi_copy &copy) {
 
 void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch) {
   stream_sink steps(*queue);
+  if (kernel->kind != PI_KERNEL_SINGLE_TASK)
+    queue->home.memory.results.place(*launch, kernel->argument_bytes, queue->home.device->handle,
+                                     queue->stream);
   add_launch(steps, kernel, *launch);
 }
 

@@ -114,6 +114,12 @@ void set_kernel(handler &commands, spoke_kernel_ref &kernel, const launch_shape 
   std::memcpy(launch.arguments.data(), body, body_bytes);
 }
 
+void mark_result(handler &commands, std::size_t offset) {
+  if (offset / 8 < 64)
+    std::get<operation::launch>(command_group::of(commands).next->work).results |= std::uint64_t{1}
+                                                                                   << offset / 8;
+}
+
 reduction_grid plan_reduction(handler &commands, spoke_kernel_ref &kernel, std::size_t count,
                               std::size_t full_tile_rows) {
   const queue_impl &queue = command_group::of(commands).queue;

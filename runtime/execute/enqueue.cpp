@@ -31,7 +31,7 @@ void write_address(operation::launch &launch, std::uint32_t offset, void *addres
 
 pi_launch describe_launch(const operation::launch &launch) {
   return {launch.geometry, launch.arguments.data(), launch.local_bytes,
-          launch.kernel->needs_concurrent_groups ? PI_LAUNCH_CONCURRENT : 0U};
+          launch.kernel->needs_concurrent_groups ? PI_LAUNCH_CONCURRENT : 0U, launch.results};
 }
 
 void enqueue(const operation::any &work, const plugin &owner, pi_queue queue) {

@@ -34,6 +34,7 @@ struct launch {
   pi_geometry geometry;
   std::uint64_t local_bytes = 0;
   std::size_t stream_bytes = 0; ///< of the print buffer, beyond its usual size
+  std::uint64_t results = 0;    ///< as pi_launch has them
   small_vector<std::byte, 192> arguments = {};
 };
 

@@ -1,6 +1,8 @@
 // However a target orders, gathers or streams the work, each work-item's part is done once.
 #include "support/as_plain.hpp"
 
+#include <utility>
+
 namespace {
 
 using namespace test;
@@ -71,6 +73,31 @@ TEST(brief_kernels, in_a_long_run_each_see_the_whole_of_the_last) {
     if (step % 97 == 0) queue.wait();
   }
   expect_same(odd.read(), tabulate(count, [](std::size_t i) { return count - 1 - i + steps; }));
+}
+
+TEST(a_shared_variable, serves_reductions_the_host_and_atomics_in_turn) {
+  sycl::queue queue;
+  SKIP_WITHOUT(queue, usm_shared_allocations);
+  int *sum = sycl::malloc_shared<int>(1, queue);
+  *sum = 0;
+  for (int round = 1; round <= 4; ++round) {
+    queue
+        .parallel_for(sycl::range(1000), sycl::reduction(sum, sycl::plus<>()),
+                      [](sycl::id<1>, auto &partial) { partial += 1; })
+        .wait();
+    EXPECT_EQ(std::exchange(*sum, 5), round == 1 ? 1000 : 1005);
+    if (round != 2) continue;
+    queue
+        .parallel_for(
+            1000,
+            [=](std::size_t) {
+              ++sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device>(
+                  *sum);
+            })
+        .wait();
+    EXPECT_EQ(std::exchange(*sum, 5), 1005);
+  }
+  sycl::free(sum, queue);
 }
 
 TEST(a_switch, on_an_argument_takes_its_default_for_any_other_value) {

@@ -22,7 +22,7 @@ foreach(name IN ITEMS plugin fast_path)
 endforeach()
 
 # These call the plugin themselves, on the oldest driver and on a recent one.
-spoke_add_test_program(fake_cuda_direct_test device_test.cpp graph_test.cpp memory_test.cpp
+spoke_add_test_program(fake_cuda_direct_test device_test.cpp graph_test.cpp memory_test.cpp shared_results_test.cpp
                        variants_test.cpp)
 target_link_libraries(fake_cuda_direct_test PRIVATE fake_cuda ${CMAKE_DL_LIBS})
 target_compile_definitions(fake_cuda_direct_test PRIVATE SPOKE_PLUGIN_FOLDER="${SPOKE_PLUGIN_FOLDER}")

@@ -236,8 +236,9 @@ CUresult cuMemsetD32Async(CUdeviceptr to, unsigned value, size_t count, CUstream
 CUresult cuMemPrefetchAsync(CUdeviceptr, size_t, CUdevice, CUstream) {
   return CUDA_ERROR_NOT_SUPPORTED;
 }
-CUresult cuMemAdvise(CUdeviceptr, size_t, CUmem_advise, CUdevice) {
-  return CUDA_ERROR_NOT_SUPPORTED;
+CUresult cuMemAdvise(CUdeviceptr, size_t, CUmem_advise advice, CUdevice) {
+  seen().advice.push_back(advice);
+  return CUDA_SUCCESS;
 }
 
 CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned count,

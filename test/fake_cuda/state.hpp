@@ -78,6 +78,7 @@ struct state {
   int next_load_result = 0, next_launch_result = 0;
   std::string last_module;
   std::size_t most_registers = 0; ///< for that module
+  std::vector<int> advice;
   std::vector<launch> launches;
   bool keeps_launches = true, is_capturing = false;
   /// How long a launch takes on the clock of events, beyond the true time.

@@ -69,6 +69,8 @@ struct array_variable {
 
   std::size_t row_length() const { return extents.size() == 0 ? 0 : extents.size() - 1; }
 
+  void mark(handler &commands, const void *body) const { first.mark(commands, body); }
+
   array_variable with_room(scratch_slot &scratch, std::size_t groups) const {
     const std::size_t offset = scratch.bytes;
     scratch.bytes += alignof(cell) + groups * row_length() * sizeof(cell);

@@ -27,6 +27,9 @@ struct launch_shape {
 SPOKE_API void set_kernel(handler &group, spoke_kernel_ref &kernel, const launch_shape &shape,
                           const void *body, std::size_t body_bytes);
 
+/// Says that the kernel's body has a pointer to a reduction's variable at this offset.
+SPOKE_API void mark_result(handler &group, std::size_t offset);
+
 /// The work-groups that share a range with reductions.
 struct reduction_grid {
   std::size_t groups, group_size;

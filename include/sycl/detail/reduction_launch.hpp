@@ -216,6 +216,7 @@ template <typename Name, typename Function, typename... Variables> struct reduct
         commands, kernel,
         detail::shape_of(range<1>(grid.groups * grid.group_size), range<1>(grid.group_size)), &body,
         sizeof(body));
+    mark_results(commands, &body, body.job.variables);
   }
 
   template <int Dimensions>
@@ -227,9 +228,16 @@ template <typename Name, typename Function, typename... Variables> struct reduct
         commands, define_kernel<Name, kernel_kind::nd_range, Dimensions, body_type>(),
         detail::shape_of(space.get_global_range(), space.get_local_range(), space.get_offset()),
         &body, sizeof(body));
+    mark_results(commands, &body, body.job.variables);
   }
 
 private:
+  template <std::size_t... Index>
+  static void mark_results(handler &commands, const void *body,
+                           const indexed_pack<std::index_sequence<Index...>, Variables...> &all) {
+    (detail::member<Index>(all).mark(commands, body), ...);
+  }
+
   static reduction_job<Function, Variables...> job_for(std::size_t groups, const Function &function,
                                                        const Variables &...variables) {
     scratch_slot scratch = scratch_for<Variables...>::for_groups(groups);

@@ -3,6 +3,7 @@
 
 #include <sycl/detail/argument_slots.hpp>
 #include <sycl/detail/collectives.hpp>
+#include <sycl/detail/handler_core.hpp>
 #include <sycl/reducer.hpp>
 
 #include <cstddef>
@@ -77,6 +78,13 @@ struct reduction_variable {
   /// The variable of one launch. An array of run-time size adds to the scratch memory here.
   const reduction_variable &with_room(scratch_slot &, std::size_t /*groups*/) const {
     return *this;
+  }
+
+  /// This lies within `body`.
+  void mark([[maybe_unused]] handler &commands, [[maybe_unused]] const void *body) const {
+    if constexpr (std::is_pointer_v<Target>)
+      mark_result(commands, reinterpret_cast<std::uintptr_t>(&target) -
+                                reinterpret_cast<std::uintptr_t>(body));
   }
 
   T &at(std::size_t element) const {
