@@ -1,9 +1,10 @@
 spoke_add_passes(host access_plans.cpp atomic_widening.cpp budget.cpp common_values.cpp
                  deferred_sums.cpp division_widening.cpp gain.cpp indices.cpp interior.cpp join.cpp
-                 lock_step.cpp lone_items.cpp lower.cpp masked_accesses.cpp masks.cpp math.cpp
-                 memory_widening.cpp packs.cpp permutes.cpp prefetches.cpp prepare.cpp private_arrays.cpp
-                 regions.cpp rejoin.cpp shapes.cpp spanning_packs.cpp spread_bits.cpp strides.cpp variants.cpp waiting.cpp
-                 widening.cpp width.cpp work_order.cpp)
+                 lane_loops.cpp lock_step.cpp lone_items.cpp lower.cpp masked_accesses.cpp masks.cpp
+                 math.cpp memory_widening.cpp packs.cpp permutes.cpp prefetches.cpp prepare.cpp
+                 private_arrays.cpp regions.cpp rejoin.cpp shapes.cpp spanning_packs.cpp
+                 spread_bits.cpp strides.cpp variants.cpp waiting.cpp widening.cpp width.cpp
+                 work_order.cpp)
 
 # Left unoptimised: the loops are specialised for each kernel before any pass merges their calls.
 set(library_options -std=c++20 -O2 -Xclang -disable-llvm-passes -D__SPOKE__ -fno-math-errno

@@ -68,6 +68,8 @@ private:
   Value *for_all_lanes(llvm::Instruction &instruction);
   Value *compare_addresses(llvm::ICmpInst &test);
   Value *call_for_all_lanes(llvm::CallInst &call);
+
+  // lane_loops.cpp
   /// What each lane is to work out by itself for `instruction`, which is the last.
   llvm::SmallVector<llvm::Instruction *> steps_of_lanes(llvm::Instruction &instruction) const;
   Value *lane_by_lane(llvm::Instruction &instruction);

@@ -93,8 +93,9 @@ def records(writer: Writer) -> list[str]:
     writer.dice.shuffle(members)
     whole = "".join(f"{member} ?{{= = = +=}} value + {index};\n"
                     for index, member in enumerate(members))
-    stores = writer.pick([[f"{{\nconst u32 value = @u32;\n{whole}}}"] * 2 + [f"{members[0]} = @u32;"],
-                          [f"out->records[i * {length} + @?{{uniform u32}} % {length}] ?{{= +=}} @u32;"]])
+    stores = writer.pick([
+        [f"{{\nconst u32 value = @u32;\n{whole}}}"] * 2 + [f"{members[0]} = @u32;"],
+        [f"out->records[i * {length} + @?{{uniform u32}} % {length}] ?{{= +=}} @u32;"]])
     return stores * 2 + writer.dice.sample(RECORD_LOADS, 5)
 
 

@@ -1,36 +1,12 @@
 // The loops that run a kernel's packs, and the intrinsics as those loops answer them: a call of
 // __spoke_NAME(...) becomes one of __spoke_host_NAME(pack, ...). All of it is inlined.
-#include "targets/host/pack_abi.hpp"
-
-#include <spoke/divide_up.hpp>
-#include <spoke/host_abi.hpp>
+#include "targets/host/library/row_order.hpp"
+#include "targets/host/library/sum_table.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cstddef>
 
 using namespace spoke::compiler::host;
 using spoke::divide_up;
-using spoke::host_abi::launch;
-using u32 = std::uint32_t;
-using u64 = std::uint64_t;
-
-/// Ids are those of its first lane.
-struct pack {
-  const launch *shape;
-  std::byte *local_memory, *scratch, *private_memory;
-  loop_plan plan;
-  std::byte *frame = private_memory;
-  u64 group[3] = {}, local[3] = {}, global[3] = {};
-  u32 active_lanes = 1, stopped_at = finished, outcome = 0;
-  /// Where lanes stop for their sub-group: its first work-item, and the lanes that are to run.
-  u32 first_item = 0;
-  u64 together = 0;
-  /// The work-group's values as they were at its last barrier, and as they will be at its next.
-  std::array<u64, most_kept_values> kept = {}, to_keep = {};
-  u64 interior_packs = 0;
-  u64 *sums_in_use = nullptr; ///< a bit for each deferred_sum
-};
 
 using pack_function = void (*)(const void *arguments, pack *, u32 resume_at);
 /// Calls __spoke_run_round with `resume_at` as a constant, so that each region has a loop of its
@@ -46,37 +22,6 @@ u64 local_index(const pack &p) {
 frame_header &header(std::byte *frame) { return *reinterpret_cast<frame_header *>(frame); }
 bool is_within(const void *address, const void *begin, u64 bytes) {
   return reinterpret_cast<u64>(address) - reinterpret_cast<u64>(begin) < bytes;
-}
-
-deferred_sum *deferred_sums(const pack &p) {
-  const u64 start = p.shape->private_bytes - deferred_sum_bytes;
-  return reinterpret_cast<deferred_sum *>(
-      p.private_memory + divide_up(start, sizeof(deferred_sum)) * sizeof(deferred_sum));
-}
-
-void add_now(const deferred_sum &sum) {
-  if (sum.place & 1)
-    __atomic_fetch_add(reinterpret_cast<u64 *>(sum.place - 1), sum.amount, __ATOMIC_RELAXED);
-  else
-    __atomic_fetch_add(reinterpret_cast<u32 *>(sum.place), sum.amount, __ATOMIC_RELAXED);
-}
-
-using sum_bits = std::array<u64, deferred_sum_count / 64>;
-
-void start_sums(pack &p, sum_bits &in_use) {
-  if (!p.plan.defers_sums) return;
-  in_use = {};
-  p.sums_in_use = in_use.data();
-}
-
-/// Gives the outcome of the thread's share.
-u32 finish(const pack &p) {
-  if (p.plan.defers_sums)
-#pragma clang loop unroll(disable) vectorize(disable)
-    for (u64 word = 0; word < sum_bits().size(); ++word)
-      for (u64 bits = p.sums_in_use[word]; bits != 0; bits &= bits - 1)
-        add_now(deferred_sums(p)[64 * word + __builtin_ctzll(bits)]);
-  return p.outcome;
 }
 
 u64 count_interior_packs(const void *arguments, pack &p, pack_function body) {
@@ -205,44 +150,6 @@ u32 run_groups(const void *arguments, pack p, u64 begin, u64 end, round_function
   }
   return finish(p);
 }
-
-/// The order of a range's rows. A kernel that reads neighbouring planes gets them in bricks, of
-/// which a few planes fit the cache: all rows of a brick, and then those of the one below it.
-class row_order {
-public:
-  row_order(pack &p, u64 row) : p_(p), rows_(p.shape->global[1]) {
-    if (!p.plan.wants_bricks) {
-      p.global[1] = row % rows_, p.global[2] = row / rows_;
-      return;
-    }
-    front_ = row / (rows_ * depth) * depth, row %= rows_ * depth;
-    const u64 brick_rows = height() * (back() - front_);
-    top_ = row / brick_rows * height(), row %= brick_rows;
-    p.global[1] = top_ + row % (bottom() - top_);
-    p.global[2] = front_ + row / (bottom() - top_);
-  }
-
-  /// The end of the rows that follow the present one without a gap.
-  u64 bottom() const { return p_.plan.wants_bricks ? std::min(top_ + height(), rows_) : rows_; }
-
-  void advance(u64 rows) {
-    if ((p_.global[1] += rows) < bottom()) return;
-    if (++p_.global[2] == back() && p_.plan.wants_bricks) {
-      if ((top_ = bottom()) == rows_) top_ = 0, front_ += depth;
-      p_.global[2] = front_;
-    }
-    p_.global[1] = top_;
-  }
-
-private:
-  static constexpr u64 depth = 16, plane_items = 16384, fewest_rows = 8;
-  u64 height() const { return std::max(fewest_rows, plane_items / p_.shape->global[0]); }
-  u64 back() const { return std::min(front_ + depth, p_.shape->global[2]); }
-
-  pack &p_;
-  const u64 rows_;
-  u64 top_ = 0, front_ = 0; ///< of the brick
-};
 
 /// Runs the pack, and those below it in so many rows.
 void run_column(const void *arguments, pack &p, pack_function body, u64 rows) {
@@ -410,18 +317,7 @@ void __spoke_host_keep_value(pack *p, u32 index, u64 value) { p->to_keep[index] 
 u64 __spoke_host_kept_value(pack *p, u32 index) { return p->kept[index]; }
 
 void __spoke_host_add_later(pack *p, void *address, u64 amount, u32 bytes) {
-  const u64 index = reinterpret_cast<u64>(address) / bytes % deferred_sum_count;
-  const u64 place = reinterpret_cast<u64>(address) + (bytes == 8), bit = u64{1} << index % 64;
-  deferred_sum &sum = deferred_sums(*p)[index];
-  if (u64 &in_use = p->sums_in_use[index / 64]; !(in_use & bit)) {
-    in_use |= bit;
-  } else if (sum.place == place) {
-    sum.amount += amount;
-    return;
-  } else {
-    add_now(sum);
-  }
-  sum = {place, amount};
+  add_later(*p, address, amount, bytes);
 }
 
 void __spoke_host_suspend(pack *p, u32 point) { p->stopped_at = point; }
