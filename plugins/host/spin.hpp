@@ -10,14 +10,20 @@ namespace spoke::host {
 
 inline constexpr std::size_t cache_line_bytes = 64;
 
-/// Polls `ready` for about a microsecond, then offers the core to any thread that needs it.
-template <typename Predicate> bool spin_once(Predicate ready) {
+/// Polls `ready` for about a microsecond.
+template <typename Predicate> bool poll_briefly(Predicate ready) {
   for (int poll = 0; poll < 32; ++poll) {
     if (ready()) return true;
 #ifdef __x86_64__
     __builtin_ia32_pause();
 #endif
   }
+  return false;
+}
+
+/// The same, and then offers the core to any thread that needs it.
+template <typename Predicate> bool spin_once(Predicate ready) {
+  if (poll_briefly(ready)) return true;
   std::this_thread::yield();
   return false;
 }

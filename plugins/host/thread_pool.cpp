@@ -100,15 +100,20 @@ void thread_pool::make_offers(shared_loop &work) {
   }
 }
 
+/// It does not yield: on a busy machine, that would give the core away for a whole time slice.
 bool thread_pool::others_have_done_theirs(shared_loop &work) {
   constexpr auto usual_lag = 4us;
-  return work.seats == 0 && spin_for(usual_lag, [&] {
-           // Without a branch for each, the processor fetches all their lines at once.
-           unsigned left = 0;
-           for (const shared_loop::helper &each : work.helpers)
-             left += work.has_left(each.share).load();
-           return left == work.helpers.size();
-         });
+  if (work.seats != 0) return false;
+  const auto all_have_left = [&] {
+    // Without a branch for each, the processor fetches all their lines at once.
+    unsigned left = 0;
+    for (const shared_loop::helper &each : work.helpers) left += work.has_left(each.share).load();
+    return left == work.helpers.size();
+  };
+  for (const auto deadline = std::chrono::steady_clock::now() + usual_lag;
+       !poll_briefly(all_have_left);)
+    if (std::chrono::steady_clock::now() > deadline) return false;
+  return true;
 }
 
 void thread_pool::wait_for_helpers(shared_loop &work) {

@@ -60,7 +60,7 @@ def choose_features(dice: random.Random) -> frozenset[str]:
     if kind in ("range", "nd_range") and dice.random() < 0.2:
         features = features & {kind, *OF_ARITHMETIC, *OF_FOLDED} | {"folded"}
     if kind == "hierarchical":
-        features -= {"offset", "locks"}
+        features -= {"offset", "locks", "records"}
     if "sub_group_size" in features:
         features.add("sub_groups")
     return frozenset(features)
