@@ -11,10 +11,11 @@
 
 ; The plan's sixth word asks for a copy for full packs. An interior already is one.
 ; RUN: %{repeat}=1400 %s | sed 's/icmp ult i64/icmp ult i64 1, 2 ;/' | %{widen} -p host-variants \
-; RUN:   | %{check}=PLAN -DCOPIES=1
-; RUN: %{repeat}=1400 %s | %{widen} -p host-variants | %{check}=PLAN -DCOPIES=0
-; RUN: %{repeat}=1500 %s | %{widen} -p host-variants | %{check}=PLAN -DCOPIES=0
+; RUN:   | %{check}=PLAN -DCOPIES=1 -DINTERIOR=0
+; RUN: %{repeat}=1400 %s | %{widen} -p host-variants | %{check}=PLAN -DCOPIES=0 -DINTERIOR=1
+; RUN: %{repeat}=1500 %s | %{widen} -p host-variants | %{check}=PLAN -DCOPIES=0 -DINTERIOR=0
 ; PLAN: [i64 1, i64 8, i64 8, i64 0, i64 0, i64 [[COPIES]], i64 0,
+; PLAN-SAME: {{^}} i64 [[INTERIOR]], i64 0, i64 0, i64 0, i64 0]
 
 ; RUN: %{repeat}=11900 %s | %{widen} -p host-variants | %{check}=EACH-SET
 ; RUN: %{repeat}=12000 %s | %{widen} -p host-variants | %{check}=ONE-SET

@@ -7,7 +7,8 @@ target datalayout = "e-m:e-i64:64-i128:128-n8:16:32:64-S128"
 target triple = "x86_64-unknown-linux-gnu"
 
 ; The plan has the frame's size, and says that there are barriers.
-; CHECK: constant [{{.*}} x i64] [i64 1, i64 1, i64 16, i64 12, i64 1, i64 0, i64 0,
+; CHECK: constant [12 x i64] [i64 1, i64 1, i64 16, i64 12, i64 1, i64 0, i64 0,
+; CHECK-SAME: {{^}} i64 0, i64 1, i64 0, i64 0, i64 0]
 ; CHECK: { ptr @k_avx2_x1, i32 1, i32 1, i64 0, i64 12 }
 
 ; Each region has a loop of its own, around only its own code.
@@ -38,7 +39,8 @@ target triple = "x86_64-unknown-linux-gnu"
 ; SHARED: call i32 @before()
 ; SHARED: call void @after(
 
-; NONE: constant [{{.*}} x i64] [i64 1, i64 1, i64 16, i64 0, i64 0, i64 0, i64 0,
+; NONE: constant [12 x i64] [i64 1, i64 1, i64 16, i64 0, i64 0, i64 0, i64 0,
+; NONE-SAME: {{^}} i64 0, i64 0, i64 0, i64 0, i64 0]
 ; NONE: define internal i32 @spoke.rounds(
 ; NONE-NEXT: call i32 @__spoke_run_round(ptr %0, ptr %1, i32 0,
 define void @k(ptr %arguments) {

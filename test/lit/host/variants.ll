@@ -43,7 +43,8 @@ target triple = "x86_64-unknown-linux-gnu"
 ; ROWS: { ptr @k_avx512_x32, i32 15, i32 32, {{.*}} { ptr @k_avx2_x32, i32 13, i32 32,
 ; ROWS-SAME: { ptr @k_baseline_x1, i32 0, i32 1,
 
-; RECORD: constant [{{.*}} x i64] [i64 3, i64 1, i64 8, i64 0, i64 0, i64 0, i64 0,
+; RECORD: constant [12 x i64] [i64 3, i64 1, i64 8, i64 0, i64 0, i64 0, i64 0,
+; RECORD-SAME: {{^}} i64 0, i64 0, i64 0, i64 0, i64 0], align 8
 ; RECORD: @spoke.kernel = {{.*}}constant {{.*}}, i32 2, i32 40, i32 8, i32 8, i32 24, i32 1 }
 ; RECORD: call i32 @__spoke_run_groups(
 define void @k(ptr %a) {

@@ -187,6 +187,7 @@ done:
 ; Some lane wins each round.
 ; CHECK: define void @retry_with_the_value_found(
 ; CHECK: phi <8 x i32>
+; CHECK-NEXT: phi i8
 ; CHECK: cmpxchg
 define void @retry_with_the_value_found(ptr %word) #0 {
 entry:

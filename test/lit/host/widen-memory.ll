@@ -127,8 +127,10 @@ define void @padded_types_lane_by_lane(ptr %a) #0 {
 ; CHECK-LABEL: define void @private_variable(
 ; CHECK: [[ALL:%.*]] = alloca [256 x i8], align 32
 ; CHECK-NOT: lifetime
-; CHECK: shl {{.*}}, 5
-; CHECK: [[OWN:%.*]] = getelementptr i8, ptr [[ALL]],
+; CHECK: [[LANE:%.*]] = call {{.*}}i8 @llvm.cttz.i8(
+; CHECK-NEXT: [[BYTES:%.*]] = shl nuw i8 [[LANE]], 5
+; CHECK-NEXT: [[OFFSET:%.*]] = zext i8 [[BYTES]] to i64
+; CHECK-NEXT: [[OWN:%.*]] = getelementptr i8, ptr [[ALL]], i64 [[OFFSET]]
 ; CHECK-NEXT: call void @use(ptr {{.*}}[[OWN]])
 define void @private_variable(ptr %a) #0 {
   %own = alloca [5 x i32], align 32
