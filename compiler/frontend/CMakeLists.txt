@@ -1,4 +1,4 @@
-spoke_add_passes(embedding compile.cpp embed.cpp externals.cpp)
+spoke_add_passes(embedding compile.cpp embed.cpp extension_queries.cpp externals.cpp)
 target_link_libraries(spoke_compiler_embedding PUBLIC spoke_compiler_pipeline)
 
 add_library(spoke_frontend MODULE attribute_tokens.cpp attributes.cpp captures.cpp device_parse.cpp

@@ -11,6 +11,7 @@
 #include "frontend/device_parse.hpp"
 #include "frontend/hidden_inputs.hpp"
 #include "frontend/lambda_numbers.hpp"
+#include "frontend/token_rewriting.hpp"
 
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
@@ -70,6 +71,7 @@ private:
 preprocessed preprocess(CompilerInstance &clang, output_kind kind, const device_macros &macros) {
   Preprocessor &preprocessor = clang.getPreprocessor();
   watch_macro_tests(preprocessor);
+  answer_extension_queries(preprocessor);
   PreprocessorOutputOptions options = clang.getPreprocessorOutputOpts();
   options.ShowCPP = kind == output_kind::text;
   preprocessed output;

@@ -66,6 +66,7 @@ text_ahead::~text_ahead() {
 }
 
 void rewrite_tokens(Preprocessor &preprocessor, token_rewriter another) {
+  answer_extension_queries(preprocessor);
   std::vector<token_rewriter> rewriters{attribute_rewriter(preprocessor),
                                         native_address_rewriter(preprocessor)};
   if (another) rewriters.push_back(std::move(another));

@@ -56,7 +56,10 @@ using token_rewriter = std::function<void(const clang::Token &, text_ahead &)>;
 token_rewriter attribute_rewriter(clang::Preprocessor &preprocessor);
 token_rewriter native_address_rewriter(clang::Preprocessor &preprocessor);
 
-/// Has those two see all that the parser will, and then `another`, if there is one.
+/// This one works within the preprocessor, so a run that only preprocesses needs it too.
+void answer_extension_queries(clang::Preprocessor &preprocessor);
+
+/// Has those three see all that the parser will, and then `another`, if there is one.
 void rewrite_tokens(clang::Preprocessor &preprocessor, token_rewriter another = {});
 
 } // namespace spoke::compiler

@@ -152,6 +152,20 @@ static_assert(
     std::is_same_v<oneapi::sub_group, sycl::sub_group> &&
     oneapi::known_identity_v<oneapi::multiplies<>, int> == 1);
 
+static_assert(__has_extension(sycl_extended_atomics) && !__has_extension(sycl_other_atomics));
+
+template <typename... Arguments>
+constexpr bool reduces = requires(Arguments... given) { oneapi::reduce(given...); };
+template <typename T>
+constexpr bool broadcasts = requires(sycl::sub_group sg, T x) { oneapi::broadcast(sg, x); };
+static_assert(reduces<sycl::sub_group, sycl::half2, std::plus<>> &&
+              reduces<sycl::group<2>, const float *, const float *, double, oneapi::minimum<>> &&
+              !reduces<int, int, std::plus<>> && !reduces<sycl::sub_group, int> &&
+              !reduces<sycl::sub_group, int, std::minus<>> &&
+              !reduces<sycl::sub_group, sycl::id<1>, std::plus<>> &&
+              !reduces<sycl::sub_group, sycl::id<1> *, sycl::id<1> *, std::plus<>> &&
+              broadcasts<bool> && !broadcasts<sycl::id<1>>);
+
 TEST(the_old_names, of_shuffles_and_algorithms_work_beside_the_standard_ones) {
   sycl::queue queue;
   constexpr int inputs = 9;

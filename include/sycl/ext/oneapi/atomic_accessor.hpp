@@ -6,6 +6,8 @@
 
 #include <type_traits>
 
+#define SYCL_EXT_ONEAPI_EXTENDED_ATOMICS 1
+
 namespace sycl::ext::oneapi {
 
 template <memory_order> struct order_tag_t {

@@ -9,6 +9,7 @@
 
 #include <type_traits>
 
+#define SYCL_EXT_ONEAPI_GROUP_ALGORITHMS 1
 #define SYCL_EXT_ONEAPI_ND_RANGE_REDUCTIONS 1
 
 namespace sycl {
@@ -17,6 +18,20 @@ namespace detail {
 template <typename T> inline constexpr bool is_any_pointer = std::is_pointer_v<T>;
 template <typename T, access::address_space Space, access::decorated IsDecorated>
 inline constexpr bool is_any_pointer<multi_ptr<T, Space, IsDecorated>> = true;
+
+// What the old algorithms take. Programs ask by the detection idiom, so these are constraints.
+template <typename T> inline constexpr bool is_old_value = is_number_v<element_t<T>>;
+template <typename T> constexpr bool is_old_operand() {
+  if constexpr (is_any_pointer<T>)
+    return is_old_value<pointee_t<T>>;
+  else
+    return is_old_value<T>;
+}
+template <typename... Arguments>
+inline constexpr bool are_old_operands =
+    ((is_old_operand<Arguments>() || operation_v<Arguments> != operation::other) && ...);
+template <typename First, typename... Rest>
+inline constexpr bool are_old_votes = is_old_operand<First>();
 
 /// An accessor that discards the old value starts the reduction from the identity.
 template <typename T, int Dimensions, access_mode Mode, access::placeholder IsPlaceholder,
@@ -81,32 +96,37 @@ auto reduction(span<T, dynamic_extent> variables, const sycl::detail::not_deduce
 
 template <typename Group> sycl::detail::if_group<Group, bool> leader(Group g) { return g.leader(); }
 
-template <typename Group, typename T>
+template <typename Group, typename T, sycl::detail::when<sycl::detail::is_old_value<T>> = 0>
 sycl::detail::if_group<Group, T> broadcast(Group g, T x,
                                            typename Group::linear_id_type local_linear_id = 0) {
   return sycl::group_broadcast(g, x, local_linear_id);
 }
-template <typename Group, typename T>
+template <typename Group, typename T, sycl::detail::when<sycl::detail::is_old_value<T>> = 0>
 sycl::detail::if_group<Group, T> broadcast(Group g, T x, typename Group::id_type local_id) {
   return sycl::group_broadcast(g, x, local_id);
 }
 
 // One name stands for the algorithm on the work-items' values, and for that on a range of memory.
-#define SPOKE_LEGACY_ALGORITHM(name, on_values)                                                    \
+#define SPOKE_LEGACY_ALGORITHM(name, on_values, takes)                                             \
   template <typename Group, typename First, typename... Rest,                                      \
-            sycl::detail::when<is_group_v<Group>> = 0>                                             \
-  auto name(Group g, First first, Rest... rest) {                                                  \
-    if constexpr (sycl::detail::is_any_pointer<First> && sizeof...(Rest) >= 2)                     \
-      return sycl::joint_##name(g, first, rest...);                                                \
-    else                                                                                           \
-      return sycl::on_values(g, first, rest...);                                                   \
+            sycl::detail::when<sycl::detail::is_any_pointer<First> &&                              \
+                               sycl::detail::takes<First, Rest...>> = 0>                           \
+  auto name(Group g, First first, Rest... rest)                                                    \
+      -> decltype(sycl::joint_##name(g, first, rest...)) {                                         \
+    return sycl::joint_##name(g, first, rest...);                                                  \
+  }                                                                                                \
+  template <typename Group, typename First, typename... Rest,                                      \
+            sycl::detail::when<!sycl::detail::is_any_pointer<First> &&                             \
+                               sycl::detail::takes<First, Rest...>> = 0>                           \
+  auto name(Group g, First first, Rest... rest) -> decltype(sycl::on_values(g, first, rest...)) {  \
+    return sycl::on_values(g, first, rest...);                                                     \
   }
-SPOKE_LEGACY_ALGORITHM(any_of, any_of_group)
-SPOKE_LEGACY_ALGORITHM(all_of, all_of_group)
-SPOKE_LEGACY_ALGORITHM(none_of, none_of_group)
-SPOKE_LEGACY_ALGORITHM(reduce, reduce_over_group)
-SPOKE_LEGACY_ALGORITHM(exclusive_scan, exclusive_scan_over_group)
-SPOKE_LEGACY_ALGORITHM(inclusive_scan, inclusive_scan_over_group)
+SPOKE_LEGACY_ALGORITHM(any_of, any_of_group, are_old_votes)
+SPOKE_LEGACY_ALGORITHM(all_of, all_of_group, are_old_votes)
+SPOKE_LEGACY_ALGORITHM(none_of, none_of_group, are_old_votes)
+SPOKE_LEGACY_ALGORITHM(reduce, reduce_over_group, are_old_operands)
+SPOKE_LEGACY_ALGORITHM(exclusive_scan, exclusive_scan_over_group, are_old_operands)
+SPOKE_LEGACY_ALGORITHM(inclusive_scan, inclusive_scan_over_group, are_old_operands)
 #undef SPOKE_LEGACY_ALGORITHM
 
 } // namespace ext::oneapi
