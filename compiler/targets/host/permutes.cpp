@@ -59,10 +59,12 @@ Value *permute(IRBuilderBase &builder, Value *values, Value *sources) {
 
 void expand_permutes(Function &function) {
   const StringRef features = function.getFnAttribute("target-features").getValueAsString();
+  bool has_constants = false;
   for (CallInst *call : all<CallInst>(function)) {
     if (!callee_name(call).starts_with(prefix)) continue;
     IRBuilder<> builder(call);
     Value *values = call->getArgOperand(0), *sources = call->getArgOperand(1);
+    has_constants |= isa<Constant>(values) && isa<Constant>(sources);
     if (isa<Constant>(sources))
       replace(call,
               builder.CreateShuffleVector(values, PoisonValue::get(values->getType()), sources));
@@ -74,6 +76,8 @@ void expand_permutes(Function &function) {
     else
       replace(call, by_registers(builder, values, sources, Intrinsic::x86_avx2_permd, 8));
   }
+  // LLVM 22's back end loses lanes where it folds a chain of such shuffles itself.
+  if (has_constants) run_passes(function, "instsimplify");
 }
 
 } // namespace spoke::compiler::host
