@@ -114,6 +114,7 @@ template <typename T> T unsigned_zero(T x) { return x == 0 ? T(0) : x; }
   X(0, 0, (sycl::lgamma_r(x, &whole), whole), reference::sign_of_gamma(x))                         \
   /* SYCL sets lgamma no limit, since it cancels at its negative zeros. */                         \
   X(16, 4, sycl::lgamma(sycl::fabs(x)), std::lgamma(std::fabs(x)))                                 \
+  X(64, 8, sycl::fmax(sycl::lgamma(x), T(4)), std::fmax(std::lgamma(x), precise(4))) \
   X(4.25, 2, sycl::length(sycl::vec<T, 3>(x, y, z)), reference::length(x, y, z))                   \
   X(5, 2, sycl::normalize(sycl::vec<T, 3>(x, y, z))[0], reference::normalized(x, y, z))
 // clang-format on

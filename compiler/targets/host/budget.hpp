@@ -18,6 +18,8 @@ std::uint64_t weight_of(const llvm::Function &function);
 inline constexpr std::uint64_t
     /// a second body, for full packs or for those at no edge
     heaviest_copied = 1500,
+    /// a pack of another width for AVX-512; this one is the weight of one work-item's code
+    heaviest_for_each_width = 1500,
     /// code for each instruction set, and not only for the one that most processors have
     heaviest_for_each_set = 12000,
     /// packs at all

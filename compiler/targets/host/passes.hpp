@@ -1,9 +1,9 @@
 // The passes of the host target. They turn a function that runs one work-item into one that runs a
 // pack of them, up to its next barrier.
 //
-// A kernel has up to three *forms*, which are the module's external functions: the scalar one, one
-// for packs within a row, and one for packs that span rows. What a pass finds out about a form, it
-// leaves in these attributes.
+// A kernel has several *forms*, which are the module's external functions: the scalar one, one or
+// two for packs within a row, and one for packs that span rows. What a pass finds out about a form,
+// it leaves in these attributes.
 #pragma once
 
 #include "support/ir.hpp"
@@ -13,6 +13,8 @@ namespace spoke::compiler::host {
 
 /// The work-items of a pack. The scalar form has no such attribute.
 inline constexpr llvm::StringRef lanes_attribute = "spoke-lanes";
+/// It is for AVX-512 alone, and the other form for packs has fewer lanes.
+inline constexpr llvm::StringRef for_wide_registers = "spoke-for-wide-registers";
 /// The form for packs has a second body, for packs that lie at no edge.
 inline constexpr llvm::StringRef has_interior = "spoke-has-interior";
 /// It takes a pack for a sub-group.
@@ -94,7 +96,7 @@ void scalarize(llvm::Function &form);
 /// In the form for packs, replaces each phi whose values are all one expression with that.
 void rejoin_values(llvm::Function &form);
 
-/// Gives the form for packs fewer lanes, where they would not fit the registers and nothing can
+/// Gives the form for packs fewer lanes, where they would not fit AVX2's registers and nothing can
 /// tell.
 void choose_width(unit &code);
 

@@ -88,12 +88,15 @@ public:
   }
 
   /// The forms for packs may be null.
-  void run(Function &scalar, Function *for_packs, Function *spanning) {
+  void run(Function &scalar, Function *for_packs, Function *wider, Function *spanning) {
     const auto is_light = [](Function &form) { return weight_of(form) <= heaviest_for_each_set; };
     if (for_packs) {
       std::uint32_t needs = host_abi::small_ids;
       if (for_packs->hasFnAttribute(uses_sub_groups)) needs |= host_abi::aligned_rows;
-      add_variants(*for_packs, is_light(*for_packs) ? sets_ : sets_.take_back(), needs, true);
+      const bool has_own_form = wider && sets_.size() > 1;
+      if (has_own_form) add_variants(*wider, sets_.take_front(), needs, true);
+      add_variants(*for_packs, !has_own_form && is_light(*for_packs) ? sets_ : sets_.take_back(),
+                   needs, true);
     } else if (!spanning && options_.optimization_level > 0 && sets_.back().requirements &&
                is_light(scalar)) {
       add_variants(scalar, sets_.back(), 0, true);
@@ -251,11 +254,14 @@ private:
 
 void make_variants(unit &code) {
   Function &scalar = code.kernel();
-  Function *for_packs = nullptr, *spanning = nullptr;
+  Function *for_packs = nullptr, *wider = nullptr, *spanning = nullptr;
   for (Function &form : code.ir)
-    if (lanes_of(form) > 1) (form.hasFnAttribute(spans_rows) ? spanning : for_packs) = &form;
-  variant_writer(code).run(scalar, for_packs, spanning);
-  for (Function *form : {&scalar, for_packs, spanning})
+    if (lanes_of(form) > 1)
+      (form.hasFnAttribute(spans_rows)           ? spanning
+       : form.hasFnAttribute(for_wide_registers) ? wider
+                                                 : for_packs) = &form;
+  variant_writer(code).run(scalar, for_packs, wider, spanning);
+  for (Function *form : {&scalar, for_packs, wider, spanning})
     if (form) form->eraseFromParent();
 }
 

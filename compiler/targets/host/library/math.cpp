@@ -5,22 +5,26 @@
 #include "library/half_turns.hpp"
 #include "library/logarithm.hpp"
 #include "library/remainders.hpp"
+#include "targets/host/library/quadrants.hpp"
 
 #include <initializer_list>
 
 extern "C" {
 
-float lgammaf_r(float, int *) noexcept;
-double lgamma_r(double, int *) noexcept;
-
-// The plain lgamma writes a global variable.
-float __spoke_lgamma_f32(float x) noexcept {
-  int sign = 0;
-  return lgammaf_r(x, &sign);
+/// These are glibc's, for the rare angle that is too large for sine_by_quadrant.
+__attribute__((const)) float __spoke_libm_sin_f32(float) noexcept;
+__attribute__((const)) float __spoke_libm_cos_f32(float) noexcept;
+float __spoke_sin_f32(float x) noexcept {
+  const float sine = spoke::library::sine_by_quadrant(x, 0);
+  if (__builtin_fabsf(x) > spoke::library::largest_near_angle) [[unlikely]]
+    return __spoke_libm_sin_f32(x);
+  return sine;
 }
-double __spoke_lgamma_f64(double x) noexcept {
-  int sign = 0;
-  return lgamma_r(x, &sign);
+float __spoke_cos_f32(float x) noexcept {
+  const float cosine = spoke::library::sine_by_quadrant(x, 1);
+  if (__builtin_fabsf(x) > spoke::library::largest_near_angle) [[unlikely]]
+    return __spoke_libm_cos_f32(x);
+  return cosine;
 }
 
 float __spoke_log_f32(float x) noexcept {
@@ -84,6 +88,8 @@ double __spoke_remainder_f64(double x, double y) noexcept {
 }
 float __spoke_tgamma_f32(float x) noexcept { return spoke::library::gamma(x); }
 double __spoke_tgamma_f64(double x) noexcept { return spoke::library::gamma(x); }
+float __spoke_lgamma_f32(float x) noexcept { return spoke::library::logarithm_of_gamma(x); }
+double __spoke_lgamma_f64(double x) noexcept { return spoke::library::logarithm_of_gamma(x); }
 
 float __spoke_sinpi_f32(float x) noexcept { return spoke::library::sinpi(x); }
 double __spoke_sinpi_f64(double x) noexcept { return spoke::library::sinpi(x); }
