@@ -24,7 +24,7 @@ foreach(file IN LISTS files)
 endforeach()
 
 add_dependencies(spoke-tests spoke-benchmarks)
-foreach(name IN ITEMS shapes overheads)
+foreach(name IN ITEMS shapes overheads images)
   spoke_test_on_each_backend(bench_sycl_${name} "${CMAKE_CURRENT_BINARY_DIR}/sycl/${name}" 0)
 endforeach()
 add_test(NAME bench/compare COMMAND ./compare.py openmp --tiny --rounds 1 --output tiny)

@@ -3,7 +3,8 @@
 and as a chart. Every program checks its own results.
 
 Run the copy in the build folder's bench, or in that of a pack. The peers are cuda, which needs
-nvcc; dpcpp and compile-time, which need icpx; and openmp."""
+nvcc; dpcpp and compile-time, which need icpx; and openmp. With opencl, Spoke's OpenCL backend runs
+against its CUDA backend."""
 
 import argparse
 import os
@@ -65,7 +66,7 @@ def against_cuda(folder: Path, tiny: bool) -> list[Pair]:
     builds = [subprocess.Popen(["nvcc", "-O3", "-std=c++17", "-arch=native", "--extended-lambda",
                                 HERE / f"cuda/{name}.cu", "-lcuda", "-lcublas",
                                 "-o", folder / name])
-              for name in ("twins", "shapes", "overheads", "matrix_product")]
+              for name in ("twins", "shapes", "overheads", "images", "matrix_product")]
     if any([build.wait() for build in builds]):
         sys.exit("error: nvcc could not build the twins")
     scales = {name: 1 if tiny else scale for name, scale in GPU_SCALES.items()}
@@ -74,10 +75,17 @@ def against_cuda(folder: Path, tiny: bool) -> list[Pair]:
     return [Pair("apps", timed([HERE / "apps" / name, size], name, SYCL_BE="cuda"),
                  timed([folder / "twins", name, size])) for name, size in scales.items()] + [
             Pair(name, timed([HERE / "sycl" / name, scale], SYCL_BE="cuda"),
-                 timed([folder / name, scale])) for name in ("shapes", "overheads")] + [
+                 timed([folder / name, scale])) for name in ("shapes", "overheads", "images")] + [
             Pair(peer, timed([HERE / "sycl/matrix_product", scale], SYCL_BE="cuda"),
                  timed([folder / "matrix_product", scale, *choice]))
             for peer, choice in products.items()]
+
+
+def opencl_against_cuda(folder: Path, tiny: bool) -> list[Pair]:
+    def on(backend: str, name: str) -> Callable[[], Times]:
+        return timed([HERE / "apps" / name, 1 if tiny else GPU_SCALES[name]], name, SYCL_BE=backend)
+
+    return [Pair("apps", on("opencl", name), on("cuda", name)) for name in GPU_SCALES]
 
 
 def against_openmp(folder: Path, tiny: bool) -> list[Pair]:
@@ -110,6 +118,7 @@ def compile_times(folder: Path, tiny: bool) -> list[Pair]:
 
 PEERS = {"cuda": (against_cuda, "plain CUDA", "cuda"),
          "dpcpp": (against_dpcpp, "DPC++", "host"),
+         "opencl": (opencl_against_cuda, "Spoke's CUDA backend", "opencl"),
          "openmp": (against_openmp, "OpenMP", "host"),
          "compile-time": (compile_times, "DPC++'s compiler", "host")}
 
@@ -127,7 +136,8 @@ def main() -> None:
     parser.add_argument("peer", type=str.lower, choices=PEERS)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--groups", nargs="+",
-                        choices=["apps", "shapes", "overheads", "wmma", "cublas", "unrolled"])
+                        choices=["apps", "shapes", "overheads", "images", "wmma", "cublas",
+                                 "unrolled"])
     parser.add_argument("--tiny", action="store_true", help="the smallest sizes, for correctness")
     parser.add_argument("--output", type=Path, default=Path("results"),
                         help="the folder for PEER.json, PEER.md and PEER.svg")

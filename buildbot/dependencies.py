@@ -14,7 +14,7 @@ BUILD = """
 """.split()
 TEST = BUILD + """
     pocl-opencl-icd spirv-tools libclang-rt-22-dev gdb graphviz pkgconf libopenmpi-dev openmpi-bin
-    llvm-22-tools ccache
+    llvm-22-tools ccache oclgrind
 """.split()
 LINT = BUILD + "libopenmpi-dev clang-format-22 clang-tidy-22 flake8 mypy git".split()
 

@@ -13,7 +13,7 @@ constexpr intrinsic_row rows[] = {
 #define SPOKE_INTRINSIC_ROW(name, targets, about, shared_by, does)                                 \
   {intrinsic::name,                                                                                \
    "__spoke_" #name,                                                                               \
-   targets,                                                                                        \
+   static_cast<target_set>(targets),                                                               \
    intrinsic_row::subject::about,                                                                  \
    intrinsic_row::uniformity::shared_by,                                                           \
    intrinsic_row::effect::does},

@@ -26,11 +26,15 @@ enum class intrinsic : std::uint8_t {
 
 struct intrinsic_row {
   enum class subject : std::uint8_t {
-    position,     ///< an id or a range, on the axis that its argument names
-    sub_group,    ///< depends on which work-items form a sub-group
-    hint,         ///< a target that lacks it does without; its result, if any, is its argument
-    special_unit, ///< a target that lacks it answers false, which keeps the headers from the rest
-    other
+    position,  ///< an id or a range, on the axis that its argument names
+    sub_group, ///< depends on which work-items form a sub-group
+    hint,      ///< a target that lacks it does without; its result, if any, is its argument
+    other,
+    // Each of these has a question. A target that lacks them answers false, which keeps the headers
+    // from the rest.
+    special_unit,
+    group_function,
+    image_unit
   };
   /// The largest group whose work-items all get one result from equal arguments.
   enum class uniformity : std::uint8_t { item, sub_group, work_group, launch };
@@ -50,6 +54,7 @@ struct intrinsic_row {
   /// Without the prefix that all have.
   llvm::StringRef name() const;
   bool is_convergent() const { return does == effect::convergent; }
+  bool is_optional() const { return about > subject::other; }
 };
 
 const intrinsic_row &row_of(intrinsic id);

@@ -189,17 +189,24 @@ void return_at_traps(Function &function, function_ref<void(IRBuilderBase &)> rec
   function.removeFnAttr(Attribute::Memory);
 }
 
-void do_without_special_units(Module &module) {
+static void answer(Module &module, intrinsic question, bool yes) {
   SetVector<Function *> askers;
-  for (CallInst *call : calls_of(module, intrinsic::has_special_units))
-    askers.insert(call->getFunction());
-  fold_calls(module, intrinsic::has_special_units, false);
+  for (CallInst *call : calls_of(module, question)) askers.insert(call->getFunction());
+  fold_calls(module, question, yes);
+  for (Function *function : askers) run_passes(*function, "instsimplify,simplifycfg,adce");
+}
+
+void do_without(Module &module, intrinsic question) {
+  answer(module, question, false);
+  // Code for a debugger is not simplified, and so keeps what it never runs.
   for (const Function &function : module)
     if (const intrinsic_row *row = intrinsic_of(function);
-        row && row->about == intrinsic_row::subject::special_unit)
-      for (CallInst *call : calls_of(module, row->id)) call->eraseFromParent();
-  for (Function *function : askers) run_passes(*function, "instsimplify,simplifycfg");
+        row && row->about == row_of(question).about)
+      for (CallInst *call : calls_of(module, row->id))
+        replace(call, call->getType()->isVoidTy() ? nullptr : PoisonValue::get(call->getType()));
 }
+
+void do_with(Module &module, intrinsic question) { answer(module, question, true); }
 
 Constant *constant_text(Module &module, StringRef text) {
   Constant *bytes = ConstantDataArray::getString(module.getContext(), text);

@@ -119,8 +119,10 @@ void describe_like(llvm::Function &wrapper, const llvm::Function &model,
 void return_at_traps(llvm::Function &function,
                      llvm::function_ref<void(llvm::IRBuilderBase &)> record);
 
-/// Answers that there are none, and drops the code that would use them.
-void do_without_special_units(llvm::Module &module);
+/// Answers no to a question such as has_special_units, and drops the code that a yes would run.
+void do_without(llvm::Module &module, intrinsic question);
+/// Answers yes, and drops the code that a no would run.
+void do_with(llvm::Module &module, intrinsic question);
 
 /// A private, constant, zero-terminated string.
 llvm::Constant *constant_text(llvm::Module &module, llvm::StringRef text);

@@ -38,13 +38,16 @@ Error drop_foreign_intrinsics(Module &module, const target &row) {
   for (Function &function : module) {
     const intrinsic_row *own = intrinsic_of(function);
     if (!own || own->targets & row.id || function.use_empty()) continue;
-    if (own->about == intrinsic_row::subject::special_unit) continue;
+    if (own->is_optional()) continue;
     if (own->about != intrinsic_row::subject::hint)
       return failure("it has no intrinsic " + own->symbol);
     for (CallInst *call : calls_of(module, own->id))
       replace(call, call->getType()->isVoidTy() ? nullptr : call->getArgOperand(0));
   }
-  if (!(row_of(intrinsic::has_special_units).targets & row.id)) do_without_special_units(module);
+  for (const intrinsic question :
+       {intrinsic::has_special_units, intrinsic::has_group_functions, intrinsic::has_image_units})
+    if (!(row_of(question).targets & row.id)) do_without(module, question);
+  do_with(module, intrinsic::has_image_units);
   return Error::success();
 }
 

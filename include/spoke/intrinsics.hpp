@@ -7,6 +7,20 @@
 #include <cstddef>
 #include <cstdint>
 
+namespace spoke {
+
+/// One of the first three, plus one of the rest. Real numbers are only summed.
+enum group_function : std::uint8_t {
+  group_sum,
+  group_minimum,
+  group_maximum,
+  group_reduction = 0,
+  group_inclusive_scan = 4,
+  group_exclusive_scan = 8
+};
+
+} // namespace spoke
+
 // Kernel code is host code too. There spoke++ gives each intrinsic this same body.
 extern "C" [[noreturn]] __attribute__((visibility("default"))) void
 spoke_called_outside_kernel(const char *intrinsic);
@@ -21,6 +35,9 @@ SPOKE_INTRINSIC(const, bool __spoke_on_device());
   static_assert(true)
 inline bool __spoke_on_device() noexcept { return false; }
 #endif
+
+// The optimiser may not make one call of two that differ in their literals.
+#define SPOKE_UNMERGED(attribute) attribute, nomerge
 
 // Defined by each target.
 
@@ -100,6 +117,36 @@ SPOKE_INTRINSIC(nothrow,
                 void __spoke_start_copy(void * /*to*/, const void * /*from*/, unsigned /*bytes*/));
 /// Waits for the copies that this work-item has started.
 SPOKE_INTRINSIC(nothrow, void __spoke_finish_copies());
+
+// The driver's own reductions and scans over a work-group.
+
+/// The other may be called only if it says so.
+SPOKE_INTRINSIC(const, bool __spoke_has_group_functions());
+/// `bits` has a real number or an unsigned integer of 4 or 8 `bytes`. The other arguments are
+/// literals; `function` is a spoke::group_function.
+SPOKE_INTRINSIC(convergent,
+                std::uint64_t __spoke_combine_in_group(std::uint64_t /*bits*/, unsigned /*bytes*/,
+                                                       bool /*is_real*/, unsigned /*function*/));
+
+// The units that read images. `image` is the handle of a pi_texels, and `axes` a literal 2 or 3. A
+// texel's channels are as pi_texels_desc has them, each in the low bits of a word.
+
+using spoke_channels = std::uint32_t __attribute__((vector_size(16)));
+/// The others of this part may be called only if it says so.
+SPOKE_INTRINSIC(const, bool __spoke_has_image_units());
+/// The place is within the image, whose texels have `bytes` bytes.
+SPOKE_INTRINSIC(SPOKE_UNMERGED(pure),
+                spoke_channels __spoke_read_texel(const void * /*image*/, unsigned /*axes*/,
+                                                  int /*x*/, int /*y*/, int /*z*/,
+                                                  unsigned /*bytes*/));
+SPOKE_INTRINSIC(SPOKE_UNMERGED(nothrow),
+                void __spoke_write_texel(void * /*image*/, unsigned /*axes*/, int /*x*/, int /*y*/,
+                                         int /*z*/, unsigned /*bytes*/, spoke_channels /*texel*/));
+/// `letter` is a literal: 'f' for floats, and 'i' or 'u' for signed or unsigned integers.
+SPOKE_INTRINSIC(SPOKE_UNMERGED(const),
+                spoke_channels __spoke_sample_texel(const void * /*image*/, unsigned /*axes*/,
+                                                    float /*x*/, float /*y*/, float /*z*/,
+                                                    char /*letter*/));
 
 /// Gives back `rounded`, the bits of `value` as a bfloat16. A target may round it itself.
 SPOKE_INTRINSIC(const,

@@ -1,9 +1,9 @@
 // How the OpenCL plugin launches what spoke++ compiles.
 // Users keep binaries, so within a soname a new need gets a new word in the variants.
 //
-// An image holds one kernel. Its target is "cpu", "gpu", or empty if it suits either. A range
-// kernel may be launched on more items than it has. A sub-group is one work-item, unless the kernel
-// requires a size.
+// An image holds one kernel. Its target is a list of words: "cpu" or "gpu" unless it suits either,
+// and those below for what the driver must have. A range kernel may be launched on more items than
+// it has.
 //
 // image::entry::variants lists the kernel's parameters in order, separated by spaces:
 //   "w8"       a ulong: the argument block's word at that offset, padded with zeros
@@ -14,16 +14,23 @@
 //   "scratch"  local memory, for __spoke_group_scratch
 //   "rounds"   local memory of `rounds_bytes`, by which a group learns that all of it has ended
 //   "tables"   a global pointer to the kernel's constants, if they are too many for constant memory
+//   "read-plane8", "written-plane8", "read-volume8", "written-volume8", "sampler8"
+//              the 2-D or 3-D image whose handle is at that offset, or its sampler. Where the word
+//              is no such image's, the kernel does not use the parameter.
 // Among them stand facts, which are no parameters:
 //   "table-bytes=0A00"   those constants, in hexadecimal
 //   "private-bytes=64"   the size of a work-item's arrays
+//   "sub-groups"         it has the driver's sub-groups; otherwise each is one work-item
 //
 // The source asks for these macros:
 //   SPOKE_DEVICE_SCOPE   it is built as OpenCL C 2.0 or 3.0, with atomics of device scope
 //   SPOKE_SEQ_CST        fences may also be sequentially consistent
+//   SPOKE_IN_ORDER       the device never reorders accesses
 //   SPOKE_NVIDIA         the driver takes inline PTX
 //   SPOKE_INTEL_CPU      it is Intel's runtime for CPUs
-// The plugin may also redefine the work-item functions and `barrier`, and add a first statement.
+//   SPOKE_GROUP_FUNCTIONS, SPOKE_DOUBLE_ADDS   the driver has those, as the words below say
+// The plugin may also redefine the work-item functions and `barrier`, and add parameters and first
+// statements.
 #pragma once
 
 #include <cstdint>
@@ -34,5 +41,16 @@ namespace spoke::opencl_abi {
 inline constexpr std::uint32_t most_words = 112;
 inline constexpr std::uint32_t word_bytes = 8;
 inline constexpr std::uint32_t rounds_bytes = 8;
+
+/// Sub-groups of up to 64 with shuffles, by Intel's or Khronos' extensions or as NVIDIA's warps.
+inline constexpr char own_sub_groups[] = "sub-groups";
+/// SPIR-V 1.3, with Khronos' shuffles and ballots.
+inline constexpr char spirv_sub_groups[] = "spirv-sub-groups";
+/// Reductions and scans over a work-group.
+inline constexpr char group_functions[] = "group-functions";
+/// Atomic additions in global and local memory.
+inline constexpr char float_adds[] = "float-adds", double_adds[] = "double-adds";
+/// Such a kernel has the source form alone.
+inline constexpr char images[] = "images";
 
 } // namespace spoke::opencl_abi

@@ -36,6 +36,7 @@ typedef struct pi_kernel_t *pi_kernel;
 typedef struct pi_queue_t *pi_queue;
 typedef struct pi_event_t *pi_event;
 typedef struct pi_graph_t *pi_graph;
+typedef struct pi_texels_t *pi_texels;
 
 /* A driver's own handle, such as a CUstream or a cl_context. */
 typedef uintptr_t pi_native;
@@ -103,8 +104,26 @@ enum pi_feature {
   /* The driver may crash if the process exits while a queue still has work. */
   PI_FEATURE_MUST_DRAIN_AT_EXIT = 1 << 22,
   /* A call that enqueues may take long, as when it compiles or waits for room in the queue. */
-  PI_FEATURE_ENQUEUING_MAY_WAIT = 1 << 23
+  PI_FEATURE_ENQUEUING_MAY_WAIT = 1 << 23,
+  /* Its kernels take images: in place with PI_FEATURE_HOST_MEMORY, and otherwise as pi_texels. */
+  PI_FEATURE_IMAGES = 1 << 24
 };
+
+/* The values are those of sycl::info::partition_property. */
+typedef enum pi_partition_kind {
+  PI_PARTITION_NONE,
+  PI_PARTITION_EQUALLY,
+  PI_PARTITION_BY_COUNTS,
+  PI_PARTITION_BY_DOMAIN
+} pi_partition_kind;
+
+/* A domain is a sycl::info::partition_affinity_domain. Bit n of a mask stands for the value n. */
+typedef struct pi_partitions {
+  uint32_t kinds, domains, most_parts; /* how the device can be divided */
+  pi_device parent;                    /* NULL for a root device */
+  pi_partition_kind made_by;
+  uint32_t made_along; /* a domain, or 0 */
+} pi_partitions;
 
 /* What only some drivers tell. A member that is unknown is all 0. */
 typedef struct pi_hardware {
@@ -145,6 +164,9 @@ typedef struct pi_device_info {
   uint32_t atomic_orders, atomic_scopes, fence_orders, fence_scopes;
   uint32_t half_config, single_config, double_config;
   pi_hardware hardware;
+  uint64_t max_image_2d[2], max_image_3d[3];
+  uint32_t max_read_images, max_written_images, max_samplers; /* in one kernel */
+  pi_partitions partitions;
 } pi_device_info;
 
 enum pi_context_flag {
@@ -158,7 +180,10 @@ typedef enum pi_memory_kind {
   PI_MEMORY_PAGEABLE, /* ordinary host memory, which the driver does not know */
   PI_MEMORY_HOST,
   PI_MEMORY_DEVICE,
-  PI_MEMORY_SHARED
+  PI_MEMORY_SHARED,
+  /* For queue_copy alone, whose address is then a pi_texels. It copies them all, to or from
+   * pageable memory that has the pitches of their description. */
+  PI_MEMORY_TEXELS
 } pi_memory_kind;
 
 typedef struct pi_allocation_info {
@@ -178,6 +203,34 @@ typedef struct pi_copy {
   size_t bytes, rows, slices;
   size_t to_row_pitch, to_slice_pitch, from_row_pitch, from_slice_pitch;
 } pi_copy;
+
+typedef enum pi_channels {
+  PI_CHANNELS_BITS, /* for kernels that read and write texels, and convert them themselves */
+  /* The rest are for kernels that sample four equal channels. */
+  PI_CHANNELS_UNORM,
+  PI_CHANNELS_FLOAT,
+  PI_CHANNELS_SIGNED,
+  PI_CHANNELS_UNSIGNED
+} pi_channels;
+
+/* The values are those of sycl::addressing_mode. The first two need normalised coordinates. */
+typedef enum pi_addressing {
+  PI_ADDRESS_MIRROR,
+  PI_ADDRESS_REPEAT,
+  PI_ADDRESS_EDGE,
+  PI_ADDRESS_BORDER
+} pi_addressing;
+
+/* A texel has 1, 2, 4, 8 or 16 bytes. From 4 on, those are four channels, and below that one. */
+typedef struct pi_texels_desc {
+  uint32_t dimensions; /* 2 or 3 */
+  uint32_t texel_bytes;
+  size_t size[3];                /* none is 0, and each is within the device's limit */
+  size_t row_pitch, slice_pitch; /* on the host; the second is a multiple of the first */
+  pi_channels channels;
+  pi_addressing addressing;
+  uint32_t is_normalized, is_linear; /* integers are never filtered */
+} pi_texels_desc;
 
 /* Code */
 
@@ -436,6 +489,18 @@ typedef struct pi_plugin {
    * one fits. Without this function it is 1. */
   pi_result (*kernel_get_concurrent_groups)(pi_kernel kernel, uint64_t group_size,
                                             uint64_t local_bytes, uint64_t *count);
+
+  /* An image's memory. A kernel's arguments name it by `handle`, in the place of an address. */
+  pi_result (*texels_create)(pi_context context, pi_device device, const pi_texels_desc *desc,
+                             pi_texels *texels, uint64_t *handle);
+  /* As for memory_free. */
+  pi_result (*texels_release)(pi_texels texels);
+
+  /* `numbers` has the compute units of every part, those of each part, or a domain, as `kind` says;
+   * they are within the device's limits. `parts` has room for most_parts. The new devices live for
+   * ever, and may be used in any context that has an ancestor of theirs. */
+  pi_result (*device_partition)(pi_device device, pi_partition_kind kind, const uint32_t *numbers,
+                                uint32_t number_count, pi_device *parts, uint32_t *part_count);
 } pi_plugin;
 
 /* The one symbol that a plugin exports. It must not touch the driver. */

@@ -33,6 +33,7 @@ inline constexpr variable
     cuda_coarsen      {"SPOKE_CUDA_COARSEN",      "1 or 0"},
     cuda_warps_only   {"SPOKE_CUDA_WARPS_ONLY",   "1 or 0"},
     opencl_image      {"SPOKE_OPENCL_IMAGE",      "spirv or source"},
+    opencl_claim_usm  {"SPOKE_OPENCL_CLAIM_USM",  "1 or 0"},
     host_threads      {"SPOKE_HOST_THREADS",      "a number"},
     host_cache        {"SPOKE_HOST_CACHE_MB",     "a number"},
     host_isa          {"SPOKE_HOST_ISA",          "avx512, avx2 or baseline"};

@@ -70,18 +70,20 @@ public:
   }
 
   template <info::partition_property Prop>
-  if_same<Prop, info::partition_property::partition_equally> create_sub_devices(std::size_t) const {
-    refuse_partition();
+  SPOKE_RETURNS_CONTAINER if_same<Prop, info::partition_property::partition_equally>
+  create_sub_devices(std::size_t count) const {
+    return partition(Prop, {&count, 1}).to_vector();
   }
   template <info::partition_property Prop>
-  if_same<Prop, info::partition_property::partition_by_counts>
-  create_sub_devices(const std::vector<std::size_t> &) const {
-    refuse_partition();
+  SPOKE_RETURNS_CONTAINER if_same<Prop, info::partition_property::partition_by_counts>
+  create_sub_devices(const std::vector<std::size_t> &counts) const {
+    return partition(Prop, counts).to_vector();
   }
   template <info::partition_property Prop>
-  if_same<Prop, info::partition_property::partition_by_affinity_domain>
-  create_sub_devices(info::partition_affinity_domain) const {
-    refuse_partition();
+  SPOKE_RETURNS_CONTAINER if_same<Prop, info::partition_property::partition_by_affinity_domain>
+  create_sub_devices(info::partition_affinity_domain domain) const {
+    const auto number = static_cast<std::size_t>(domain);
+    return partition(Prop, {&number, 1}).to_vector();
   }
 
   SPOKE_RETURNS_CONTAINER static std::vector<device>
@@ -120,7 +122,8 @@ private:
 
   SPOKE_API bool lists_extension(const char *extension) const;
   SPOKE_API static detail::shared_list<device> list_devices(info::device_type type);
-  [[noreturn]] SPOKE_API void refuse_partition() const;
+  SPOKE_API detail::shared_list<device> partition(info::partition_property kind,
+                                                  detail::list_view<std::size_t> numbers) const;
 };
 
 } // namespace sycl

@@ -89,6 +89,7 @@
 #include <sycl/range.hpp>
 #include <sycl/reducer.hpp>
 #include <sycl/reduction.hpp>
+#include <sycl/sampler.hpp>
 #include <sycl/span.hpp>
 #include <sycl/specialization_constant.hpp>
 #include <sycl/stream.hpp>

@@ -172,16 +172,30 @@ void allocator::spend_cached_blocks() {
 
 void allocator::hand_over_spent_blocks() {
   if (spent_.empty()) return;
+  hand_over(
+      [blocks = std::exchange(spent_, {})]() mutable {
+        for (const block &each : std::exchange(blocks, {})) give_back(each);
+      },
+      std::exchange(spent_bytes_, 0));
+}
+
+void allocator::hand_over(std::function<void()> job, std::size_t bytes) {
   // Managed and pinned memory never make an allocation fail, and so must not pile up for ever.
   const std::size_t urgent_bytes =
       std::max<std::size_t>(device_.info.global_memory_bytes / 4, 1UL << 31);
-  const std::size_t bytes = std::exchange(spent_bytes_, 0);
   last_handed_over_ = device_.frees.post(
-      [context = home_.handle(), blocks = std::exchange(spent_, {})]() mutable {
+      [context = home_.handle(), job = std::move(job)] {
         const context_guard current(context);
-        for (const block &each : std::exchange(blocks, {})) give_back(each);
+        job();
       },
       bytes, urgent_bytes);
+}
+
+void allocator::give_back_later(std::function<void()> job, std::size_t bytes) {
+  std::unique_lock lock(mutex_);
+  hand_over(std::move(job), bytes);
+  lock.unlock();
+  device_.frees.run_if_idle();
 }
 
 void memory_query(pi_context, const void *address, pi_allocation_info *info) {

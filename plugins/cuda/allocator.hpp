@@ -42,6 +42,8 @@ public:
   void give_all_back();
   /// The same, and what the GPU's other contexts are giving back.
   void make_room();
+  /// For memory of another kind: `job` frees it, in this context, when that holds nobody up.
+  void give_back_later(std::function<void()> job, std::size_t bytes);
 
   shared_results results;
 
@@ -59,6 +61,7 @@ private:
   // These are called under the lock.
   void spend_cached_blocks();
   void hand_over_spent_blocks();
+  void hand_over(std::function<void()> job, std::size_t bytes);
 
   device_context &home_;
   pi_device_t &device_;

@@ -77,7 +77,7 @@ pi_device_t::pi_device_t(int ordinal, int version_of_driver) : driver_version(ve
                   PI_FEATURE_USM_HOST | PI_FEATURE_USM_SHARED | PI_FEATURE_PROFILING |
                   PI_FEATURE_DEDICATED_LOCAL_MEMORY | PI_FEATURE_BLOCKING_PAGEABLE_COPY |
                   PI_FEATURE_CROSS_CONTEXT_WAIT | PI_FEATURE_CROSS_DEVICE_COPY |
-                  PI_FEATURE_FREE_MEMORY_QUERY | PI_FEATURE_GRAPHS |
+                  PI_FEATURE_FREE_MEMORY_QUERY | PI_FEATURE_GRAPHS | PI_FEATURE_IMAGES |
                   PI_FEATURE_UNDERSTATED_WORK_GROUPS | PI_FEATURE_ENQUEUING_MAY_WAIT;
   // Narrow sub-groups share a warp, whose threads have been independent since Volta.
   if (sm >= 70) info.features |= PI_FEATURE_CONCURRENT_SUB_GROUPS;
@@ -111,6 +111,13 @@ pi_device_t::pi_device_t(int ordinal, int version_of_driver) : driver_version(ve
   info.cache_line_bytes = info.base_alignment_bytes = 128;
   info.max_parameter_bytes = 1 << 20;
   info.timer_resolution_ns = 500;
+  for (const int axis : {0, 1})
+    info.max_image_2d[axis] = std::min(ask(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_WIDTH + axis),
+                                       ask(CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_WIDTH + axis));
+  for (const int axis : {0, 1, 2})
+    info.max_image_3d[axis] = std::min(ask(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_WIDTH + axis),
+                                       ask(CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_WIDTH + axis));
+  info.max_read_images = info.max_written_images = info.max_samplers = 4096;
 
   constexpr std::uint32_t every_order = 0b11111, every_scope = 0b11111, device_scope = 0b01111;
   info.atomic_orders = info.fence_orders = every_order;

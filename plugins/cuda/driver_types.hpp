@@ -11,6 +11,8 @@ struct CUevent_st;
 struct CUgraph_st;
 struct CUgraphNode_st;
 struct CUgraphExec_st;
+struct CUarray_st;
+struct CUDA_RESOURCE_VIEW_DESC_st;
 
 namespace spoke::cuda {
 
@@ -25,6 +27,10 @@ using CUevent = CUevent_st *;
 using CUgraph = CUgraph_st *;
 using CUgraphNode = CUgraphNode_st *;
 using CUgraphExec = CUgraphExec_st *;
+using CUarray = CUarray_st *;
+using CUtexObject = unsigned long long;
+using CUsurfObject = unsigned long long;
+using CUDA_RESOURCE_VIEW_DESC = CUDA_RESOURCE_VIEW_DESC_st;
 using CUdevice_attribute = int;
 using CUfunction_attribute = int;
 using CUpointer_attribute = int;
@@ -63,6 +69,27 @@ struct CUDA_MEMCPY3D {
   std::size_t row_bytes, rows, slices;
 };
 
+struct CUDA_ARRAY3D_DESCRIPTOR {
+  std::size_t width, height, depth;
+  int format;
+  unsigned channels, flags;
+};
+
+struct CUDA_RESOURCE_DESC {
+  int type;
+  CUarray array;
+  int rest_of_union[30];
+  unsigned flags;
+};
+
+struct CUDA_TEXTURE_DESC {
+  int addressing[3], filter;
+  unsigned flags, most_anisotropy;
+  int mipmap_filter;
+  float mipmap_levels[3], border[4];
+  int reserved[12];
+};
+
 struct CUlaunchAttributeValue {
   alignas(8) int words[16];
 };
@@ -98,8 +125,9 @@ struct CUgraphEdgeData {
   unsigned char from_port, to_port, type, reserved[5];
 };
 
-/// cuda.h has this as a macro, so it cannot stand in driver.def.
+/// cuda.h has these as macros, so they cannot stand in driver.def.
 inline constexpr unsigned char programmatic_port = 1;
+inline constexpr unsigned array_for_surfaces = 2, read_as_integers = 1, normalized_coordinates = 2;
 
 struct CUgraphExecUpdateResultInfo {
   int result;

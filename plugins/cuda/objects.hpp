@@ -211,6 +211,13 @@ void kernel_get_concurrent_groups(pi_kernel kernel, uint64_t group_size, uint64_
 // allocator.cpp
 void memory_query(pi_context context, const void *address, pi_allocation_info *info);
 
+// texels.cpp
+void texels_create(pi_context context, pi_device device, const pi_texels_desc *desc,
+                   pi_texels *texels, uint64_t *handle);
+void texels_release(pi_texels texels);
+/// The queue's context is current.
+void copy_texels(pi_queue_t &queue, const pi_copy &copy);
+
 // stream.cpp
 void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch);
 void queue_copy(pi_queue queue, const pi_copy *copy);

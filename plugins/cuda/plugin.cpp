@@ -15,7 +15,6 @@ void devices_get(const pi_device **devices, uint32_t *count) {
   *count = all_devices().size();
   // It is read for each queue, but a mistake should show at the start.
   settings::is_on(settings::cuda_bind_context);
-  settings::is_on(settings::cuda_warps_only);
 }
 
 void device_get_info(pi_device device, const pi_device_info **info) { *info = &device->info; }
@@ -299,6 +298,8 @@ constexpr pi_plugin make_table() {
   SPOKE_SET_ENTRY(queue_from_native)
   SPOKE_SET_ENTRY(event_from_native)
   SPOKE_SET_ENTRY(memory_get_native)
+  SPOKE_SET_ENTRY(texels_create)
+  SPOKE_SET_ENTRY(texels_release)
   return table;
 }
 

@@ -92,7 +92,10 @@ void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch) {
 
 void queue_copy(pi_queue queue, const pi_copy *copy) {
   stream_sink steps(*queue);
-  if (!try_staging(*queue, *copy)) add_copy(steps, *copy);
+  if (copy->to_kind == PI_MEMORY_TEXELS || copy->from_kind == PI_MEMORY_TEXELS)
+    copy_texels(*queue, *copy);
+  else if (!try_staging(*queue, *copy))
+    add_copy(steps, *copy);
 }
 
 void queue_fill(pi_queue queue, void *to, pi_memory_kind kind, const void *pattern,

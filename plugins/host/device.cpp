@@ -131,6 +131,8 @@ device::device()
   // Denormals, infinities and NaNs, the three kinds of rounding, and fused multiply-add.
   constexpr std::uint32_t ieee_arithmetic = 0b111111, exact_divide_and_sqrt = 1U << 6;
   constexpr std::uint64_t unlimited = INT64_MAX;
+  // A float names every texel of such an image.
+  constexpr std::uint32_t longest_image = 1 << 23, most_images = 4096;
 
   info_ = {
       .name = name_.empty() ? "CPU" : name_.c_str(),
@@ -153,7 +155,7 @@ device::device()
                   PI_FEATURE_USM_ATOMIC_SHARED | PI_FEATURE_USM_SYSTEM | PI_FEATURE_PROFILING |
                   PI_FEATURE_HOST_DEBUGGABLE | PI_FEATURE_HOST_MEMORY |
                   PI_FEATURE_CROSS_CONTEXT_WAIT | PI_FEATURE_CROSS_DEVICE_COPY |
-                  PI_FEATURE_FREE_MEMORY_QUERY | PI_FEATURE_GRAPHS,
+                  PI_FEATURE_FREE_MEMORY_QUERY | PI_FEATURE_GRAPHS | PI_FEATURE_IMAGES,
       .vendor_id = pci_vendor_id(vendor_),
       .compute_units = chosen_threads(),
       .clock_mhz = std::uint32_t(leading_number(proc_field("/proc/cpuinfo", "cpu MHz"))),
@@ -182,6 +184,12 @@ device::device()
       .single_config = ieee_arithmetic | exact_divide_and_sqrt,
       .double_config = ieee_arithmetic,
       .hardware = {},
+      .max_image_2d = {longest_image, longest_image},
+      .max_image_3d = {longest_image, longest_image, longest_image},
+      .max_read_images = most_images,
+      .max_written_images = most_images,
+      .max_samplers = most_images,
+      .partitions = {},
   };
   plugin::describe_processor(info_.hardware);
   info_.hardware.device_id = processor_signature();

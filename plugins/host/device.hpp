@@ -1,4 +1,4 @@
-// The one device of this plugin: the processor that the program runs on.
+// The processor that the program runs on.
 #pragma once
 
 #include <spoke/pi.h>

@@ -166,7 +166,7 @@ void share_out(kernel_loop &body, const launch_plan &plan, workspace &memory) {
                        : plan.variant->requirements & host_abi::few_calls ? grain::coarse
                                                                           : grain::fine;
   const auto start = std::chrono::steady_clock::now();
-  thread_pool::instance().run_loop(body, plan.units, pieces, memory);
+  memory.pool->run_loop(body, plan.units, pieces, memory);
   if (std::chrono::steady_clock::now() - start < brief)
     remembered = key;
   else if (remembered == key)

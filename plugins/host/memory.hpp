@@ -32,8 +32,11 @@ private:
   std::size_t bytes_ = 0;
 };
 
+class thread_pool;
+
 /// What a thread needs while it runs kernels.
 struct workspace {
+  thread_pool *pool = nullptr; ///< for a queue's driver: the threads that share its loops
   reusable_block arguments, local_memory, group_scratch, private_memory;
 
   using launch_key = std::pair<std::uintptr_t, std::uint64_t>; ///< a variant, and its units of work

@@ -30,4 +30,21 @@ private:
   cpu_set_t cores_{};
 };
 
+/// Keeps the calling thread on those cores while it lives, unless they are null.
+class confinement {
+public:
+  explicit confinement(const cpu_set_t *cores)
+      : has_moved_(cores && sched_getaffinity(0, sizeof before_, &before_) == 0 &&
+                   !CPU_EQUAL(cores, &before_) && sched_setaffinity(0, sizeof *cores, cores) == 0) {
+  }
+  confinement(const confinement &) = delete;
+  ~confinement() {
+    if (has_moved_) sched_setaffinity(0, sizeof before_, &before_);
+  }
+
+private:
+  cpu_set_t before_;
+  bool has_moved_;
+};
+
 } // namespace spoke::host

@@ -6,6 +6,7 @@
 #include "graph.hpp"
 #include "launch.hpp"
 #include "memory.hpp"
+#include "partition.hpp"
 #include "queue.hpp"
 
 #include <spoke/host_abi.hpp>
@@ -14,10 +15,9 @@
 #include <cstdio>
 #include <string_view>
 
-struct pi_device_t {};
 struct pi_context_t {};
 struct pi_queue_t {
-  std::shared_ptr<spoke::host::queue> commands = std::make_shared<spoke::host::queue>();
+  std::shared_ptr<spoke::host::queue> commands;
 };
 
 namespace spoke::host {
@@ -32,14 +32,17 @@ std::span<const std::byte> bytes_at(const void *data, std::size_t count) {
 // Devices, contexts and memory
 
 void devices_get(const pi_device **devices, uint32_t *count) {
-  static pi_device_t processor;
-  static const pi_device list[] = {&processor};
-  device::instance();
+  static const pi_device list[] = {&pi_device_t::root()};
   *devices = list;
   *count = 1;
 }
 
-void device_get_info(pi_device, const pi_device_info **info) { *info = &device::instance().info(); }
+void device_get_info(pi_device device, const pi_device_info **info) { *info = &device->info; }
+
+void device_partition(pi_device device, pi_partition_kind kind, const uint32_t *numbers,
+                      uint32_t number_count, pi_device *parts, uint32_t *part_count) {
+  *part_count = std::ranges::copy(device->divide(kind, {numbers, number_count}), parts).out - parts;
+}
 
 void device_get_free_memory(pi_context, pi_device, uint64_t *bytes) {
   *bytes = device::free_memory_bytes();
@@ -113,9 +116,9 @@ void kernel_release(pi_kernel) {}
 
 // Queues
 
-void queue_create(pi_context, pi_device, uint32_t, pi_queue *handle) {
-  thread_pool::instance().require_a_worker();
-  *handle = new pi_queue_t;
+void queue_create(pi_context, pi_device device, uint32_t, pi_queue *handle) {
+  device->pool.require_a_worker();
+  *handle = new pi_queue_t{std::make_shared<queue>(device->pool)};
 }
 
 void queue_release(pi_queue handle) { delete handle; }
@@ -212,6 +215,7 @@ constexpr pi_plugin make_table() {
   pi_plugin table = plugin::empty_table(PI_BACKEND_HOST);
   SPOKE_REQUIRED_ENTRIES(SPOKE_SET_ENTRY)
   SPOKE_SET_ENTRY(device_get_free_memory)
+  SPOKE_SET_ENTRY(device_partition)
   SPOKE_SET_ENTRY(graph_create)
   SPOKE_SET_ENTRY(graph_update)
   SPOKE_SET_ENTRY(queue_launch_graph)

@@ -1,6 +1,7 @@
 #include "queue.hpp"
 #include "common/clock.hpp"
 
+#include "placement.hpp"
 #include "transfer.hpp"
 
 #include <algorithm>
@@ -65,7 +66,7 @@ void queue::enqueue(command::any work, std::span<const std::byte> bytes) {
   enqueued_.store(enqueued_.load(std::memory_order_relaxed) + 1, std::memory_order_release);
   if (driven_ || std::exchange(posted_, true)) return;
   guard.unlock();
-  thread_pool::instance().post(shared_from_this());
+  pool_.post(shared_from_this());
 }
 
 void queue::run() noexcept {
@@ -79,14 +80,17 @@ void queue::run() noexcept {
 
 void queue::wait_until(std::uint64_t position) {
   if (has_reached(position)) return;
-  if (become_driver()) return drive_until(position);
+  if (become_driver()) {
+    const confinement there(pool_.place());
+    return drive_until(position);
+  }
   if (!spin_for(polling_time, [&] { return has_reached(position); })) sleep_until(position);
 }
 
 bool queue::become_driver() {
   const std::lock_guard guard(lock_);
   if (std::exchange(driven_, true)) return false;
-  if (posted_ && thread_pool::instance().retract(*this)) posted_ = false;
+  if (posted_ && pool_.retract(*this)) posted_ = false;
   return true;
 }
 
@@ -113,7 +117,7 @@ bool queue::take_batch_or_retire(std::uint64_t position) {
   driven_ = false;
   if (work_remains && !std::exchange(posted_, true)) {
     guard.unlock();
-    thread_pool::instance().post(shared_from_this());
+    pool_.post(shared_from_this());
   }
   return false;
 }

@@ -55,6 +55,8 @@ struct step {
 /// Lives for as long as it has a handle, an event or work.
 class queue final : public thread_pool::task, public std::enable_shared_from_this<queue> {
 public:
+  explicit queue(thread_pool &pool) : pool_(pool) { memory_.pool = &pool; }
+
   void enqueue(command::any work, std::span<const std::byte> bytes = {});
 
   /// The position of an event recorded now.
@@ -99,6 +101,7 @@ private:
   void sleep_until(std::uint64_t position);
   template <typename Predicate> void throw_fault_if(Predicate applies);
 
+  thread_pool &pool_;
   spin_lock lock_;
   batch pending_;
   std::atomic<std::uint64_t> enqueued_{0};

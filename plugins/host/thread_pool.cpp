@@ -2,7 +2,6 @@
 
 #include "common/entry.hpp"
 #include "common/threads.hpp"
-#include "device.hpp"
 #include "shared_loop.hpp"
 
 #include <pthread.h>
@@ -31,11 +30,6 @@ void publish(std::atomic<bool> &flag, bool value) {
 }
 
 } // namespace
-
-thread_pool &thread_pool::instance() {
-  static auto *const pool = new thread_pool(device::instance().threads());
-  return *pool;
-}
 
 void thread_pool::post(std::shared_ptr<task> work) {
   std::unique_lock guard(lock_);
@@ -222,6 +216,7 @@ void thread_pool::require_a_worker() {
 void thread_pool::serve(unsigned number) {
   pthread_setname_np(pthread_self(), "spoke-host");
   std::fesetenv(FE_DFL_ENV);
+  const confinement here(place());
   worker self{.share = number + 1};
   workspace memory;
   for (;;) {

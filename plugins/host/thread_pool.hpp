@@ -10,6 +10,8 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <optional>
+#include <sched.h>
 #include <vector>
 
 namespace spoke::host {
@@ -45,7 +47,12 @@ public:
     ~loop() = default;
   };
 
-  static thread_pool &instance();
+  /// A sub-device's pool keeps to its own cores.
+  explicit thread_pool(unsigned cores, std::optional<cpu_set_t> place = std::nullopt)
+      : cores_(cores), place_(place) {}
+
+  /// Null for the whole processor.
+  const cpu_set_t *place() const { return place_ ? &*place_ : nullptr; }
 
   /// Throws unless there is at least one worker, without which posted work would never start.
   void require_a_worker();
@@ -76,8 +83,6 @@ private:
     unsigned woken = 0, first_new = 0, started = 0;
   };
 
-  explicit thread_pool(unsigned cores) : cores_(cores) {}
-
   recruits recruit();
   void rouse(const recruits &workers);
   int start_worker(unsigned number);
@@ -107,6 +112,7 @@ private:
   void sleep(worker &self, std::unique_lock<spin_lock> &guard);
 
   const unsigned cores_;
+  const std::optional<cpu_set_t> place_;
   std::mutex first_worker_mutex_; ///< held until it is known whether that one has started
 
   alignas(cache_line_bytes) spin_lock lock_;

@@ -23,8 +23,7 @@ void for_pieces(std::size_t bytes, std::size_t piece, workspace &memory, Body bo
     std::size_t bytes, piece;
     Body &body;
   } work(bytes, piece, body);
-  if (bytes != 0)
-    thread_pool::instance().run_loop(work, (bytes + piece - 1) / piece, grain::fine, memory);
+  if (bytes != 0) memory.pool->run_loop(work, (bytes + piece - 1) / piece, grain::fine, memory);
 }
 
 /// Doubles what has been written, up to a size that stays in the first-level cache.

@@ -35,6 +35,7 @@ struct releaser {
   void operator()(cl_kernel handle) const { clReleaseKernel(handle); }
   void operator()(cl_event handle) const { clReleaseEvent(handle); }
   void operator()(cl_mem handle) const { clReleaseMemObject(handle); }
+  void operator()(cl_sampler handle) const { clReleaseSampler(handle); }
 };
 
 template <typename Handle> using owned = std::unique_ptr<std::remove_pointer_t<Handle>, releaser>;
@@ -44,6 +45,15 @@ template <typename T, typename Query, typename... Keys> T value_of(Query query, 
   T value{};
   check(query(keys..., sizeof(T), static_cast<void *>(&value), nullptr), "a query");
   return value;
+}
+
+/// Zero for a property that the driver's version does not know.
+template <typename T> T optional_value(cl_device_id device, cl_device_info key) {
+  T value{};
+  return clGetDeviceInfo(device, key, sizeof value, static_cast<void *>(&value), nullptr) ==
+                 CL_SUCCESS
+             ? value
+             : T{};
 }
 
 template <typename T, typename Query, typename... Keys>
@@ -59,6 +69,11 @@ template <typename Query, typename... Keys> std::string text_of(Query query, Key
   std::vector<char> letters = list_of<char>(query, keys...);
   letters.push_back(0);
   return letters.data();
+}
+
+/// Whether a name is among those that spaces separate.
+inline bool lists(const std::string &names, const std::string &name) {
+  return (" " + names + " ").find(" " + name + " ") != std::string::npos;
 }
 
 } // namespace spoke::opencl

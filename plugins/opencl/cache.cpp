@@ -1,6 +1,6 @@
 #include "opencl/cache.hpp"
 
-#include <spoke/settings.hpp>
+#include "opencl/cache_folder.hpp"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -26,40 +26,6 @@ std::string hash_of(std::string_view bytes) {
   char text[hash_length + 1];
   std::snprintf(text, sizeof text, "%016lx%016lx", hash.high64, hash.low64);
   return text;
-}
-
-/// The XDG specification has a relative path ignored.
-fs::path cache_folder() {
-  for (const auto &[variable, below] :
-       {std::pair(settings::cache_home, ""), std::pair(settings::home, ".cache")})
-    if (const fs::path value = settings::text(variable); value.is_absolute())
-      return value / below / "spoke/opencl-1";
-  return {};
-}
-
-/// Makes it, and what is missing above it, for this user alone, as the XDG specification asks.
-void make_folder(const fs::path &folder) {
-  if (access(folder.c_str(), F_OK) == 0 || !folder.has_relative_path()) return;
-  make_folder(folder.parent_path());
-  mkdir(folder.c_str(), S_IRWXU);
-}
-
-/// Closes a folder to other users. False if it, or a link that stands for it, is somebody else's.
-bool make_private(const fs::path &folder) {
-  struct stat link{}, target{};
-  if (lstat(folder.c_str(), &link) != 0 || stat(folder.c_str(), &target) != 0 ||
-      !S_ISDIR(target.st_mode) || link.st_uid != geteuid() || target.st_uid != geteuid())
-    return false;
-  return !(target.st_mode & (S_IRWXG | S_IRWXO)) ||
-         chmod(folder.c_str(), target.st_mode & S_IRWXU) == 0;
-}
-
-/// Empty if there is none that can be trusted.
-fs::path private_cache_folder() {
-  const fs::path folder = cache_folder();
-  if (folder.empty()) return {};
-  make_folder(folder);
-  return make_private(folder.parent_path()) && make_private(folder) ? folder : fs::path();
 }
 
 struct closer {

@@ -2,6 +2,8 @@
 #include "opencl/cache.hpp"
 #include "opencl/objects.hpp"
 
+#include <spoke/opencl_abi.hpp>
+
 #include <algorithm>
 #include <charconv>
 #include <sstream>
@@ -13,7 +15,12 @@ std::string options_for(const pi_device_t &device, bool is_source) {
   return (is_source ? "-w" + device.atomics_options : "") +
          (device.divides_exactly ? " -cl-fp32-correctly-rounded-divide-sqrt" : "") +
          (device.info.vendor_id == nvidia ? " -DSPOKE_NVIDIA" : "") +
-         (is_source && device.is_intel_cpu ? " -DSPOKE_INTEL_CPU" : "");
+         (is_source && device.is_intel_cpu ? " -DSPOKE_INTEL_CPU" : "") +
+         (is_source && lists(device.abilities, opencl_abi::group_functions)
+              ? " -DSPOKE_GROUP_FUNCTIONS"
+              : "") +
+         (is_source && lists(device.abilities, opencl_abi::double_adds) ? " -DSPOKE_DOUBLE_ADDS"
+                                                                        : "");
 }
 
 /// Null if the driver no longer takes it.
@@ -45,8 +52,9 @@ void save_binary(cl_program program, const pi_device_t &device, const cache_entr
 pi_kernel_t::parameter parse_parameter(const std::string &word) {
   using parameter = pi_kernel_t::parameter;
   const std::size_t digits = std::min(word.find_first_of("0123456789"), word.size());
-  const std::string_view names[] = {"w",     "block",   "size",   "offset",
-                                    "local", "scratch", "rounds", "tables"};
+  const std::string_view names[] = {
+      "w",      "block",      "size",          "offset",      "local",          "scratch", "rounds",
+      "tables", "read-plane", "written-plane", "read-volume", "written-volume", "sampler"};
   const auto *found = std::ranges::find(names, word.substr(0, digits));
   if (found == std::end(names))
     throw error(PI_ERROR_IMAGE_MISMATCH,
@@ -55,13 +63,12 @@ pi_kernel_t::parameter parse_parameter(const std::string &word) {
           static_cast<std::uint32_t>(std::strtoul(word.c_str() + digits, nullptr, 10))};
 }
 
-owned<cl_mem> make_tables(cl_program program, std::string_view digits) {
+owned<cl_mem> make_tables(pi_context_t &context, std::string_view digits) {
   std::vector<std::uint8_t> bytes(digits.size() / 2);
   for (std::size_t at = 0; at < bytes.size(); ++at)
     std::from_chars(&digits[2 * at], &digits[2 * at] + 2, bytes[at], 16);
-  return SPOKE_CL_MAKE(clCreateBuffer,
-                       value_of<cl_context>(clGetProgramInfo, program, CL_PROGRAM_CONTEXT),
-                       CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, bytes.size(), bytes.data());
+  return SPOKE_CL_MAKE(clCreateBuffer, context.handle(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+                       bytes.size(), bytes.data());
 }
 
 void read_variants(const char *variants, const pi_module_t &module, pi_kernel_t &kernel) {
@@ -69,10 +76,10 @@ void read_variants(const char *variants, const pi_module_t &module, pi_kernel_t 
   for (std::string word; words >> word;) {
     const std::string value = word.substr(word.find('=') + 1);
     if (word.starts_with("table-bytes="))
-      kernel.tables = make_tables(module.program.get(), value);
+      kernel.tables = make_tables(*module.context, value);
     else if (word.starts_with("private-bytes="))
       kernel.private_bytes = std::stoull(value);
-    else
+    else if (word != "sub-groups")
       kernel.parameters.push_back(parse_parameter(word));
   }
   // The driver also keeps there each work-item's values that outlive a barrier.
@@ -81,10 +88,28 @@ void read_variants(const char *variants, const pi_module_t &module, pi_kernel_t 
     kernel.most_items_on_stack = room / (kernel.private_bytes + scalar_bytes);
 }
 
-void check_forced_format(std::string_view format) {
-  if (const std::string_view forced = forced_format(); !forced.empty() && forced != format)
+void check_forced_format(const pi_image &image) {
+  if (const std::string_view forced = forced_format();
+      !forced.empty() && forced != image.format && !lists(image.target, opencl_abi::images))
     throw error(PI_ERROR_IMAGE_MISMATCH,
-                "SPOKE_OPENCL_IMAGE rules out its " + std::string(format) + " form");
+                "SPOKE_OPENCL_IMAGE rules out its " + std::string(image.format) + " form");
+}
+
+/// A kernel that gets a size which it cannot have falls back on its other forms.
+std::uint32_t sub_group_size_of(const pi_kernel_t &kernel, const pi_device_t &device,
+                                std::uint32_t required) {
+  std::size_t size = 32;
+  if (const std::size_t group[3] = {std::min<std::size_t>(kernel.most_items,
+                                                          device.info.max_work_item_sizes[0]),
+                                    1, 1};
+      device.info.vendor_id != nvidia)
+    SPOKE_CL(clGetKernelSubGroupInfo, kernel.handle.get(), device.handle,
+             CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, sizeof group, group, sizeof size, &size,
+             nullptr);
+  if (required ? size != required
+               : size == 0 || std::ranges::count(device.info.sub_group_sizes, size) == 0)
+    throw error(PI_ERROR_BUILD, "the driver gave it sub-groups of " + std::to_string(size));
+  return size;
 }
 
 } // namespace
@@ -96,15 +121,23 @@ std::string_view forced_format() {
 }
 
 void image_rank(pi_device device, const pi_image *image, uint32_t *rank) {
-  const std::string_view format = image->format, target = image->target;
+  const std::string_view format = image->format;
   *rank = format == "spirv" ? 2 : format == "opencl-c" ? 1 : 0;
-  if (!target.empty() && (target == "cpu") != (device->info.type == PI_DEVICE_CPU)) *rank = 0;
+  const std::string abilities = device->abilities +
+                                (device->info.type == PI_DEVICE_CPU ? " cpu " : " gpu ") +
+                                opencl_abi::images;
+  std::istringstream needs(image->target);
+  for (std::string word; *rank != 0 && needs >> word;)
+    *rank = !lists(abilities, word) ? 0 : word == opencl_abi::own_sub_groups ? *rank + 2 : *rank;
   if (*rank == 0) return;
   // On PoCL the source stays on offer as the SPIR-V's other form, for narrow groups.
   if (format == "spirv" || !device->is_pocl_cpu || !device->takes_spirv)
-    check_forced_format(format);
+    check_forced_format(*image);
   if (format == "spirv" && !device->takes_spirv)
-    throw error(PI_ERROR_IMAGE_MISMATCH, "the driver does not take SPIR-V 1.2");
+    throw error(PI_ERROR_IMAGE_MISMATCH,
+                device->lacks_addresses()
+                    ? "a driver with no shared virtual memory takes only the source"
+                    : "the driver does not take SPIR-V 1.2");
 }
 
 void check_build(cl_int result, cl_program program, std::span<const cl_device_id> devices) {
@@ -149,35 +182,44 @@ owned<cl_kernel> create_kernel(cl_program program, const pi_device_t &device, co
 }
 
 void module_create(pi_context context, pi_device device, const pi_image *image, pi_module *module) {
-  check_forced_format(image->format);
+  check_forced_format(*image);
+  device = context->member_for(device);
   const bool is_source = std::string_view(image->format) == "opencl-c";
   const std::string_view code(static_cast<const char *>(image->data), image->bytes);
-  *module = new pi_module_t{device, build_program(*context, *device, code, is_source), context,
-                            is_source ? code : ""};
+  *module = new pi_module_t{
+      device,
+      device->lacks_addresses() ? nullptr : build_program(*context, *device, code, is_source),
+      context, is_source ? code : ""};
 }
 
 void kernel_create(pi_module module, const pi_kernel_desc *desc, pi_kernel *kernel) {
   auto made = std::make_unique<pi_kernel_t>();
-  made->handle = create_kernel(module->program.get(), *module->device, desc->symbol);
+  const pi_device_t &device = *(made->built_for = module->device);
   made->kind = desc->kind;
   made->dimensions = desc->dimensions;
   made->argument_bytes = desc->argument_bytes;
   made->scratch_slot_bytes = desc->scratch_slot_bytes;
-  made->sub_group_size = std::max(desc->required_sub_group_size, 1U);
   made->pointer_offsets.assign(desc->pointer_offsets, desc->pointer_offsets + desc->pointer_count);
   made->reaches_other_memory = desc->reaches_other_memory;
-  made->most_items = value_of<std::size_t>(clGetKernelWorkGroupInfo, made->handle.get(),
-                                           module->device->handle, CL_KERNEL_WORK_GROUP_SIZE);
   read_variants(desc->variants, *module, *made);
-  made->most_items = std::clamp<std::size_t>(made->most_items_on_stack, 1, made->most_items);
+  if (device.lacks_addresses())
+    module->program = build_program(*module->context, device,
+                                    with_buffer_parameters(module->source, *made), true);
+  made->handle = create_kernel(module->program.get(), device, desc->symbol);
+  made->most_items =
+      std::clamp<std::size_t>(made->most_items_on_stack, 1,
+                              value_of<std::size_t>(clGetKernelWorkGroupInfo, made->handle.get(),
+                                                    device.handle, CL_KERNEL_WORK_GROUP_SIZE));
+  if (lists(desc->variants, "sub-groups"))
+    made->sub_group_size = sub_group_size_of(*made, device, desc->required_sub_group_size);
   prepare_for_narrow_groups(*made, *module, *desc);
   *kernel = made.release();
 }
 
 void kernel_get_info(pi_kernel kernel, pi_device device, pi_kernel_info *info) {
   const auto ask = [&](cl_kernel_work_group_info key) {
-    return value_of<std::size_t>(clGetKernelWorkGroupInfo, kernel->handle.get(), device->handle,
-                                 key);
+    return value_of<std::size_t>(clGetKernelWorkGroupInfo, kernel->handle.get(),
+                                 (kernel->built_for ? kernel->built_for : device)->handle, key);
   };
   *info = {.max_work_group_size = std::clamp<std::size_t>(kernel->most_items_on_stack, 1,
                                                           ask(CL_KERNEL_WORK_GROUP_SIZE)),

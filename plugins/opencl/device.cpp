@@ -3,22 +3,15 @@
 
 #include "common/hardware.hpp"
 
+#include <spoke/opencl_abi.hpp>
+
 #include <algorithm>
+#include <bit>
 #include <pthread.h>
 
 using namespace spoke::opencl;
 
 namespace {
-
-bool lists(const std::string &names, const std::string &name) {
-  return (" " + names + " ").find(" " + name + " ") != std::string::npos;
-}
-
-/// Zero for a property that the driver's version does not know.
-template <typename T> T optional_value(cl_device_id device, cl_device_info key) {
-  T value{};
-  return clGetDeviceInfo(device, key, sizeof value, &value, nullptr) == CL_SUCCESS ? value : T{};
-}
 
 usm_functions find_usm_functions(cl_platform_id platform) {
   const auto find = [&]<typename Function>(Function &function, const char *name) {
@@ -91,6 +84,10 @@ void describe_atomics(pi_device_t &device) {
     device.atomics_options = std::string(" -cl-std=") + language + " -DSPOKE_DEVICE_SCOPE";
     if (memory & fences & CL_DEVICE_ATOMIC_ORDER_SEQ_CST)
       device.atomics_options += " -DSPOKE_SEQ_CST";
+  } else if (device.platform_name == "Oclgrind") {
+    // An interpreter makes each access in its turn.
+    memory = fences = across_device;
+    device.atomics_options = " -DSPOKE_IN_ORDER";
   } else {
     fences &= ~cl_bitfield{CL_DEVICE_ATOMIC_SCOPE_DEVICE};
   }
@@ -98,6 +95,61 @@ void describe_atomics(pi_device_t &device) {
   device.info.atomic_orders = device.info.fence_orders = orders_of(fences);
   device.info.atomic_scopes = scopes_of(memory & fences, is_cpu);
   device.info.fence_scopes = scopes_of(fences, is_cpu);
+}
+
+/// Empty where sub-groups cannot be used. PoCL names the extensions, but it makes a sub-group of a
+/// whole row, and its functions of barriers that all of the work-group must come to.
+std::vector<std::size_t> sub_group_widths(const pi_device_t &device) {
+  const auto has = [&](const char *extension) { return lists(device.extensions, extension); };
+  if (device.platform_name.starts_with("Portable")) return {};
+  if (has("cl_nv_device_attribute_query") && device.info.vendor_id == nvidia) return {32};
+  if (has("cl_intel_subgroups") && has("cl_intel_required_subgroup_size"))
+    return list_of<std::size_t>(clGetDeviceInfo, device.handle, CL_DEVICE_SUB_GROUP_SIZES_INTEL);
+  // OpenCL has no list of sizes. Each kernel's is checked when it has been built.
+  if (has("cl_khr_subgroup_shuffle") && has("cl_khr_subgroup_ballot") &&
+      !device.atomics_options.empty())
+    return {
+        optional_value<std::size_t>(device.handle, CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE)};
+  return {};
+}
+
+/// Sub-groups, and the other functions that kernels take with them.
+void describe_own_functions(pi_device_t &device, const std::string &languages) {
+  namespace abi = spoke::opencl_abi;
+  std::vector<std::size_t> widths = sub_group_widths(device);
+  std::erase_if(widths, [](std::size_t width) {
+    return width < 2 || width > 64 || !std::has_single_bit(width);
+  });
+  device.info.sub_group_sizes[0] = 1;
+  std::copy_n(widths.begin(), std::min(widths.size(), std::size(device.info.sub_group_sizes) - 2),
+              device.info.sub_group_sizes + 1);
+  if (widths.empty()) return;
+
+  const auto has = [&](const char *extension) { return lists(device.extensions, extension); };
+  const bool is_nvidia = device.info.vendor_id == nvidia,
+             has_version_2 = !device.atomics_options.empty();
+  const auto adds = [&](cl_device_info key) {
+    constexpr cl_bitfield global_and_local_add = 1 << 1 | 1 << 17;
+    return has_version_2 && has("cl_ext_float_atomics") &&
+           (optional_value<cl_bitfield>(device.handle, key) & global_and_local_add) ==
+               global_and_local_add;
+  };
+  // CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT and that of doubles, which older headers lack.
+  constexpr cl_device_info float_atomics = 0x4231, double_atomics = 0x4232;
+  const std::pair<const char *, bool> abilities[] = {
+      {abi::own_sub_groups, true},
+      {abi::spirv_sub_groups, lists(languages, "SPIR-V_1.3") && has("cl_khr_subgroup_shuffle") &&
+                                  has("cl_khr_subgroup_ballot") &&
+                                  has("cl_intel_required_subgroup_size")},
+      {abi::group_functions,
+       has_version_2 && optional_value<cl_bool>(device.handle,
+                                                CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT)},
+      {abi::float_adds, is_nvidia || adds(float_atomics)},
+      {abi::double_adds, is_nvidia ? optional_value<cl_uint>(
+                                         device.handle, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) >= 6
+                                   : adds(double_atomics)}};
+  for (const auto &[word, holds] : abilities)
+    if (holds) device.abilities += std::string(" ") + word;
 }
 
 void describe_intel_gpu(pi_device_t &device) {
@@ -191,7 +243,7 @@ pi_device_t::pi_device_t(cl_platform_id its_platform, std::uint32_t platform_ind
       has_svm && !(info.type == PI_DEVICE_CPU && svm & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM);
   char languages[512] = {};
   clGetDeviceInfo(device, CL_DEVICE_IL_VERSION, sizeof languages - 1, languages, nullptr);
-  takes_spirv = lists(languages, "SPIR-V_1.2");
+  takes_spirv = lists(languages, "SPIR-V_1.2") && !lacks_addresses();
   divides_exactly = size(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
 
   info.features = memory_features(device, usm.has_value()) | PI_FEATURE_PROFILING |
@@ -210,9 +262,8 @@ pi_device_t::pi_device_t(cl_platform_id its_platform, std::uint32_t platform_ind
     if (holds) info.features |= feature;
   if (!(info.features & PI_FEATURE_ONLINE_COMPILER)) info.unusable = "its driver has no compiler";
   if (word(CL_DEVICE_ADDRESS_BITS) != 64) info.unusable = "its addresses do not have 64 bits";
-  if (!(info.features & PI_FEATURE_USM_DEVICE))
-    info.unusable =
-        "it has neither shared virtual memory nor Intel's USM, and kernels need pointers";
+  if (spoke::settings::is_on(spoke::settings::opencl_claim_usm).value_or(false))
+    info.features |= PI_FEATURE_USM_DEVICE;
 
   info.vendor_id = word(CL_DEVICE_VENDOR_ID);
   info.compute_units = word(CL_DEVICE_MAX_COMPUTE_UNITS);
@@ -223,17 +274,6 @@ pi_device_t::pi_device_t(cl_platform_id its_platform, std::uint32_t platform_ind
   sides.resize(3, 1);
   std::ranges::copy(sides, info.max_work_item_sizes);
   std::ranges::fill(info.max_work_groups, INT32_MAX);
-  // PoCL names these extensions too, but its list of sizes is not true.
-  std::vector<std::size_t> widths;
-  if (lists(extensions, "cl_intel_subgroups") &&
-      lists(extensions, "cl_intel_required_subgroup_size") &&
-      !std::string_view(platform_name).starts_with("Portable"))
-    widths = list_of<std::size_t>(clGetDeviceInfo, device, CL_DEVICE_SUB_GROUP_SIZES_INTEL);
-  if (lists(extensions, "cl_nv_device_attribute_query") && info.vendor_id == nvidia) widths = {32};
-  std::erase_if(widths, [](std::size_t width) { return width < 2 || width > 64; });
-  widths.insert(widths.begin(), 1);
-  widths.resize(std::size(info.sub_group_sizes) - 1);
-  std::ranges::copy(widths, info.sub_group_sizes);
   info.vector_bytes =
       info.type == PI_DEVICE_CPU ? word(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) * sizeof(float) : 0;
   info.global_memory_bytes = size(CL_DEVICE_GLOBAL_MEM_SIZE);
@@ -246,6 +286,9 @@ pi_device_t::pi_device_t(cl_platform_id its_platform, std::uint32_t platform_ind
   info.timer_resolution_ns = size(CL_DEVICE_PROFILING_TIMER_RESOLUTION);
 
   describe_atomics(*this);
+  describe_own_functions(*this, languages);
+  describe_images(*this);
+  describe_partitions(*this);
   describe_hardware(*this);
   is_pocl_cpu = info.type == PI_DEVICE_CPU && platform_name.starts_with("Portable");
   is_intel_cpu = info.type == PI_DEVICE_CPU && platform_name.starts_with("Intel");
@@ -278,11 +321,4 @@ std::span<const pi_device> spoke::opencl::all_devices() {
     return found.release();
   }();
   return devices;
-}
-
-pi_device spoke::opencl::device_for(cl_device_id handle) {
-  const auto found = std::ranges::find(all_devices(), handle, &pi_device_t::handle);
-  if (found == all_devices().end())
-    throw error(PI_ERROR_INVALID, "the handle is no root device of an OpenCL platform");
-  return *found;
 }

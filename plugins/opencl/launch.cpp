@@ -39,6 +39,12 @@ void check_groups(const grid &shape, const pi_device_t &device) {
     throw error(PI_ERROR_LAUNCH_SHAPE, "a kernel can have at most 2^32 - 1 work-groups");
 }
 
+const void *address_at(const std::byte *arguments, std::uint32_t offset) {
+  const void *address = nullptr;
+  std::memcpy(static_cast<void *>(&address), arguments + offset, sizeof address);
+  return address;
+}
+
 /// The caller holds the context's lock.
 void *placeholder_of(pi_context_t &context) {
   if (!context.placeholder) {
@@ -60,8 +66,7 @@ void declare_allocations(pi_context_t &context, pi_kernel_t &kernel, cl_kernel h
       if (allocation.is_svm) reached.push_back(base);
   } else {
     for (const std::uint32_t offset : kernel.pointer_offsets) {
-      const char *address = nullptr;
-      std::memcpy(static_cast<void *>(&address), arguments + offset, sizeof address);
+      const auto *address = static_cast<const char *>(address_at(arguments, offset));
       // A pointer may be the end of its array.
       for (const char *near : {address, address - (address != nullptr)})
         if (const auto found = context.find(near); found != context.allocations.end() &&
@@ -77,6 +82,27 @@ void declare_allocations(pi_context_t &context, pi_kernel_t &kernel, cl_kernel h
   if (!reached.empty())
     SPOKE_CL(clSetKernelExecInfo, handle, CL_KERNEL_EXEC_INFO_SVM_PTRS,
              reached.size() * sizeof(void *), static_cast<const void *>(reached.data()));
+}
+
+/// The cl_mem or the cl_sampler for a parameter of an image.
+std::uint64_t image_argument(pi_context_t &context, const pi_kernel_t::parameter &wanted,
+                             const std::byte *arguments) {
+  using parameter = pi_kernel_t::parameter;
+  const void *handle = address_at(arguments, wanted.index);
+  if (wanted.kind == parameter::sampler)
+    return reinterpret_cast<std::uint64_t>(texels_for(context, handle, 0).sampler.get());
+  return reinterpret_cast<std::uint64_t>(
+      texels_for(context, handle, wanted.kind >= parameter::read_volume ? 3 : 2).image.get());
+}
+
+void pass_buffers(pi_context_t &context, const pi_kernel_t &kernel, const std::byte *arguments) {
+  for (cl_uint index = kernel.parameters.size();
+       const std::uint32_t offset : kernel.buffer_offsets) {
+    const buffer_place place = place_of(context, address_at(arguments, offset));
+    SPOKE_CL(clSetKernelArg, kernel.handle.get(), index++, sizeof(cl_mem),
+             static_cast<const void *>(&place.buffer));
+    SPOKE_CL(clSetKernelArg, kernel.handle.get(), index++, sizeof place.offset, &place.offset);
+  }
 }
 
 void start(pi_queue_t &queue, cl_kernel kernel, cl_uint dimensions, const std::size_t *offset,
@@ -106,7 +132,9 @@ void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch) {
                     std::to_string(kernel->private_bytes) +
                     " bytes of private memory each does not fit the stack of the driver's threads; "
                     "raise it with ulimit -s");
-  const std::size_t scratch_bytes = (items + 1) * kernel->scratch_slot_bytes;
+  // A collective reads eight slots at once.
+  const std::size_t scratch_bytes =
+      std::max<std::size_t>(items + 1, 8) * kernel->scratch_slot_bytes;
   if (const std::size_t needed =
           launch->local_bytes + scratch_bytes +
           (std::ranges::count(kernel->parameters, parameter::rounds, &parameter::kind) *
@@ -130,9 +158,11 @@ void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch) {
                   std::min<std::size_t>(sizeof word, kernel->argument_bytes - each.index));
       break;
     case parameter::block:
-      block = SPOKE_CL_MAKE(clCreateBuffer, queue->context->handle(),
-                            CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, kernel->argument_bytes,
-                            const_cast<std::byte *>(arguments));
+      block =
+          SPOKE_CL_MAKE(clCreateBuffer, queue->context->handle(),
+                        (kernel->buffer_offsets.empty() ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE) |
+                            CL_MEM_COPY_HOST_PTR,
+                        kernel->argument_bytes, const_cast<std::byte *>(arguments));
       word = reinterpret_cast<std::uint64_t>(block.get());
       break;
     case parameter::size: word = geometry.global[each.index]; break;
@@ -141,10 +171,12 @@ void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch) {
     case parameter::scratch: local_bytes = scratch_bytes; break;
     case parameter::rounds: local_bytes = opencl_abi::rounds_bytes; break;
     case parameter::tables: word = reinterpret_cast<std::uint64_t>(kernel->tables.get()); break;
+    default: word = image_argument(*queue->context, each, arguments);
     }
     SPOKE_CL(clSetKernelArg, handle, index, local_bytes ? local_bytes : sizeof word,
              local_bytes ? nullptr : &word);
   }
+  pass_buffers(*queue->context, *kernel, arguments);
   if (queue->device->needs_svm_declared)
     declare_allocations(*queue->context, *kernel, handle, arguments);
   start(*queue, handle, kernel->dimensions, nullptr, shape.global, shape.local);
@@ -155,6 +187,12 @@ void queue_launch_native(pi_queue queue, pi_kernel kernel, uint32_t dimensions,
                          uint32_t count) {
   plugin::check_sizes(*geometry);
   const auto set_address = [&](cl_uint index, const void *address) {
+    if (queue->device->lacks_addresses()) {
+      pi_native buffer = 0;
+      if (address)
+        memory_get_native(queue->context, queue->device, const_cast<void *>(address), 0, &buffer);
+      return SPOKE_CL(clSetKernelArg, kernel->handle.get(), index, sizeof buffer, &buffer);
+    }
     const auto function = queue->context->takes_svm_calls(*queue->device, address)
                               ? clSetKernelArgSVMPointer
                               : queue->device->usm->set_argument;

@@ -1,4 +1,4 @@
-// Allocations, copies and fills, through Intel's USM or through SVM.
+// Allocations, copies and fills, through Intel's USM or through SVM; buffers.cpp does without both.
 #include "common/sizes.hpp"
 #include "opencl/objects.hpp"
 
@@ -72,35 +72,43 @@ void *allocate_usm(cl_context context, const pi_device_t &device, pi_memory_kind
   return function(context, device.handle, nullptr, bytes, natural_alignment, nullptr);
 }
 
+void *allocate_at_address(pi_context_t &context, pi_device device, pi_memory_kind kind,
+                          std::size_t bytes, std::size_t alignment) {
+  std::size_t room = plugin::padded_size(bytes, alignment, natural_alignment);
+  if (room > device->info.global_memory_bytes) return nullptr;
+  const bool is_svm = needs_svm(context, *device, kind, room);
+  void *base = is_svm ? allocate_svm(context, *device, kind, room)
+                      : allocate_usm(context.handle(), *device, kind, room);
+  if (!base) return nullptr;
+  const auto entry = plugin::block_registry::instance().add(base, room);
+  const std::lock_guard lock(context.mutex);
+  context.allocations.emplace(base, pi_context_t::allocation{device, room, is_svm, entry});
+  return std::align(alignment, bytes, base, room);
+}
+
 void copy_bytes(pi_queue_t &queue, void *to, const void *from, std::size_t bytes) {
+  if (to == from || bytes == 0) return;
+  if (queue.device->lacks_addresses()) return copy_between_buffers(queue, to, from, bytes);
   // To SVM's calls, host and shared USM are ordinary host memory.
   const bool is_svm = queue.context->takes_svm_calls(*queue.device, to) ||
                       queue.context->takes_svm_calls(*queue.device, from);
   const auto function = is_svm ? clEnqueueSVMMemcpy : queue.device->usm->copy;
-  if (to != from && bytes > 0)
-    queue.enqueue([&](cl_event *event) {
-      check(function(queue.handle.get(), CL_FALSE, to, from, bytes, 0, nullptr, event), "a copy");
-    });
+  queue.enqueue([&](cl_event *event) {
+    check(function(queue.handle.get(), CL_FALSE, to, from, bytes, 0, nullptr, event), "a copy");
+  });
 }
 
 } // namespace
 
 void memory_allocate(pi_context context, pi_device device, pi_memory_kind kind, size_t bytes,
                      size_t alignment, void **address) {
-  std::size_t room = plugin::padded_size(bytes, alignment, natural_alignment);
-  const bool is_svm = needs_svm(*context, *device, kind, room);
-  void *base = nullptr;
-  if (room <= device->info.global_memory_bytes)
-    base = is_svm ? allocate_svm(*context, *device, kind, room)
-                  : allocate_usm(context->handle(), *device, kind, room);
-  if (!base)
+  device = context->member_for(device);
+  *address = device->lacks_addresses()
+                 ? allocate_buffer(*context, device, bytes, alignment)
+                 : allocate_at_address(*context, device, kind, bytes, alignment);
+  if (!*address)
     throw error(PI_ERROR_OUT_OF_MEMORY,
                 device->name + " cannot allocate " + std::to_string(bytes) + " bytes");
-  const auto entry = plugin::block_registry::instance().add(base, room);
-  const std::lock_guard lock(context->mutex);
-  context->allocations.emplace(base, pi_context_t::allocation{device, room, is_svm, entry});
-  *address = base;
-  std::align(alignment, bytes, *address, room);
 }
 
 void memory_free(pi_context context, pi_device device, pi_memory_kind, void *address) {
@@ -113,7 +121,9 @@ void memory_free(pi_context context, pi_device device, pi_memory_kind, void *add
   lock.unlock();
   ending.mapped().views.clear();
   plugin::block_registry::instance().remove(ending.mapped().entry);
-  if (ending.mapped().is_svm)
+  if (ending.mapped().buffer)
+    free_addresses(base, ending.mapped().bytes);
+  else if (ending.mapped().is_svm)
     clSVMFree(context->handle(), base);
   else
     SPOKE_CL(device->usm->free, context->handle(), base);
@@ -124,7 +134,7 @@ void memory_query(pi_context, const void *address, pi_allocation_info *info) {
   info->is_plugins_own = plugin::block_registry::instance().covers(address);
 }
 
-/// A buffer made over shared virtual memory has that memory as its storage.
+/// A buffer made over shared virtual memory has that memory as its storage. 0 bytes are the rest.
 void memory_get_native(pi_context context, pi_device, void *address, size_t bytes,
                        pi_native *native) {
   const cl_context handle = context->handle();
@@ -132,27 +142,35 @@ void memory_get_native(pi_context context, pi_device, void *address, size_t byte
   const auto found = context->find(address);
   if (found == context->allocations.end())
     throw error(PI_ERROR_INVALID, "the address is not that of an allocation");
-  if (!found->second.is_svm)
+  const std::size_t offset = static_cast<char *>(address) - static_cast<char *>(found->first);
+  if (bytes == 0) bytes = found->second.bytes - offset;
+  const cl_mem own = found->second.buffer.get();
+  if (own && bytes == found->second.bytes) {
+    *native = reinterpret_cast<pi_native>(own);
+    return;
+  }
+  if (!found->second.is_svm && !own)
     throw error(PI_ERROR_UNSUPPORTED,
                 "this memory is Intel's USM, over which no cl_mem may lie: a device of its context "
                 "has no shared virtual memory, or none of that size");
   owned<cl_mem> &view = found->second.views[{address, bytes}];
-  if (!view && address == found->first)
+  if (!view && !own && address == found->first)
     view = SPOKE_CL_MAKE(clCreateBuffer, handle, CL_MEM_USE_HOST_PTR, bytes, address);
   if (!view) {
     owned<cl_mem> &whole = found->second.views[{found->first, found->second.bytes}];
-    if (!whole)
+    if (!whole && !own)
       whole = SPOKE_CL_MAKE(clCreateBuffer, handle, CL_MEM_USE_HOST_PTR, found->second.bytes,
                             found->first);
-    const cl_buffer_region part{
-        static_cast<std::size_t>(static_cast<char *>(address) - static_cast<char *>(found->first)),
-        bytes};
-    view = SPOKE_CL_MAKE(clCreateSubBuffer, whole.get(), 0, CL_BUFFER_CREATE_TYPE_REGION, &part);
+    const cl_buffer_region part{offset, bytes};
+    view = SPOKE_CL_MAKE(clCreateSubBuffer, own ? own : whole.get(), 0,
+                         CL_BUFFER_CREATE_TYPE_REGION, &part);
   }
   *native = reinterpret_cast<pi_native>(view.get());
 }
 
 void queue_copy(pi_queue queue, const pi_copy *copy) {
+  if (copy->to_kind == PI_MEMORY_TEXELS || copy->from_kind == PI_MEMORY_TEXELS)
+    return copy_texels(*queue, *copy);
   plugin::check_sizes(*copy);
   if (copy->bytes == 0 || copy->rows == 0) return;
   for (std::size_t slice = 0; slice < copy->slices; ++slice)
@@ -172,6 +190,11 @@ void queue_fill(pi_queue queue, void *to, pi_memory_kind kind, const void *patte
   if (kind != PI_MEMORY_PAGEABLE && std::has_single_bit(pattern_bytes) &&
       pattern_bytes <= natural_alignment &&
       reinterpret_cast<std::uintptr_t>(to) % pattern_bytes == 0) {
+    if (queue->device->lacks_addresses())
+      return queue->enqueue([&, place = place_of(*queue->context, to)](cl_event *event) {
+        SPOKE_CL(clEnqueueFillBuffer, queue->handle.get(), place.buffer, pattern, pattern_bytes,
+                 place.offset, bytes, 0, nullptr, event);
+      });
     const auto function = queue->context->takes_svm_calls(*queue->device, to)
                               ? clEnqueueSVMMemFill
                               : queue->device->usm->fill;

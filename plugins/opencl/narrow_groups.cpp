@@ -32,7 +32,7 @@ std::string without_barriers(std::string source) {
 
 void prepare_for_narrow_groups(pi_kernel_t &kernel, const pi_module_t &module,
                                const pi_kernel_desc &desc) {
-  if (!module.device->is_pocl_cpu) return;
+  if (!module.device->is_pocl_cpu || module.device->lacks_addresses()) return;
   std::string_view source = module.source;
   if (desc.other_form && std::string_view(desc.other_form->format) == "opencl-c")
     source = {static_cast<const char *>(desc.other_form->data), desc.other_form->bytes};

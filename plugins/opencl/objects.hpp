@@ -9,6 +9,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <span>
 
 namespace spoke::opencl {
@@ -25,12 +26,16 @@ struct usm_functions {
 };
 
 std::span<const pi_device> all_devices();
+/// A root device, or a sub-device of one.
 pi_device device_for(cl_device_id handle);
 
 } // namespace spoke::opencl
 
 struct pi_device_t {
   pi_device_t(cl_platform_id its_platform, std::uint32_t platform_index, cl_device_id device);
+
+  /// Its memory is then cl_mem objects; see buffers.cpp.
+  bool lacks_addresses() const { return !usm && !has_svm; }
 
   cl_platform_id platform;
   cl_device_id handle;
@@ -40,6 +45,7 @@ struct pi_device_t {
   bool takes_spirv = false, divides_exactly = false;
   bool is_pocl_cpu = false, is_intel_cpu = false; ///< by the driver, for its faults
   std::string atomics_options;                    ///< for building the source
+  std::string abilities;                          ///< as the targets of images name them
   /// The room for the private memory of a whole work-group, or 0 where the driver checks that.
   std::size_t group_stack_bytes = 0;
   std::string name, vendor, version, driver_version, extensions;
@@ -47,15 +53,25 @@ struct pi_device_t {
   pi_device_info info{};
 };
 
+struct pi_texels_t {
+  pi_context context;
+  pi_texels_desc desc;
+  spoke::opencl::owned<cl_mem> image;
+  spoke::opencl::owned<cl_sampler> sampler;
+};
+
 struct pi_context_t {
   /// The first call makes it.
   cl_context handle();
+  /// The device itself, or the one that it is part of.
+  pi_device member_for(pi_device device) const;
 
   struct allocation {
     pi_device device;
     std::size_t bytes;
     bool is_svm;
     spoke::plugin::block_registry::entry entry;
+    spoke::opencl::owned<cl_mem> buffer = nullptr; ///< of a device that lacks addresses
     std::map<std::pair<void *, std::size_t>, spoke::opencl::owned<cl_mem>> views = {};
   };
   using allocation_map = std::map<void *, allocation>;
@@ -69,11 +85,14 @@ struct pi_context_t {
   spoke::opencl::owned<cl_context> native;
   allocation_map allocations;
   std::shared_ptr<void> placeholder; ///< SVM for a kernel that reaches none; see launch.cpp
+  std::set<const void *> images;     ///< its pi_texels
+  /// A plane and a volume, for the parameters that a launch does not use.
+  std::array<std::unique_ptr<pi_texels_t>, 2> blank_images;
 };
 
 struct pi_module_t {
   pi_device device;
-  spoke::opencl::owned<cl_program> program;
+  spoke::opencl::owned<cl_program> program; ///< without addresses, null until its kernel is made
   pi_context context = nullptr;
   std::string_view source = {}; ///< if it was built from an image of OpenCL C
 };
@@ -84,12 +103,27 @@ inline constexpr std::uint32_t nvidia = 0x10de; ///< a vendor id
 
 struct pi_kernel_t {
   struct parameter {
-    enum { word, block, size, offset, local, scratch, rounds, tables } kind;
+    enum {
+      word,
+      block,
+      size,
+      offset,
+      local,
+      scratch,
+      rounds,
+      tables,
+      read_plane,
+      written_plane,
+      read_volume,
+      written_volume,
+      sampler
+    } kind;
     std::uint32_t index; ///< an offset or an axis
   };
 
   spoke::opencl::owned<cl_kernel> handle;
-  std::mutex mutex; ///< from the first argument to the enqueue
+  pi_device built_for = nullptr; ///< unless it is the user's
+  std::mutex mutex;              ///< from the first argument to the enqueue
   std::string name;
   pi_kernel_kind kind = PI_KERNEL_ND_RANGE;
   std::uint32_t dimensions = 1, argument_bytes = 0, scratch_slot_bytes = 0, sub_group_size = 1;
@@ -99,6 +133,8 @@ struct pi_kernel_t {
   bool has_declared_allocations = false;
   std::vector<parameter> parameters;
   std::vector<std::uint32_t> pointer_offsets;
+  /// The pointers that come as a cl_mem and an offset, after the other parameters.
+  std::vector<std::uint32_t> buffer_offsets;
   bool reaches_other_memory = true;
 
   struct narrow_forms {
@@ -136,6 +172,33 @@ struct pi_event_t {
 };
 
 namespace spoke::opencl {
+
+// sub_devices.cpp
+void describe_partitions(pi_device_t &device);
+void device_partition(pi_device device, pi_partition_kind kind, const uint32_t *numbers,
+                      uint32_t number_count, pi_device *parts, uint32_t *part_count);
+
+// texels.cpp
+void describe_images(pi_device_t &device);
+void texels_create(pi_context context, pi_device device, const pi_texels_desc *desc,
+                   pi_texels *texels, uint64_t *handle);
+void texels_release(pi_texels texels);
+void copy_texels(pi_queue_t &queue, const pi_copy &copy);
+/// Those with that handle and that many dimensions, where 0 stands for any; or else blank ones.
+const pi_texels_t &texels_for(pi_context_t &context, const void *handle, unsigned dimensions);
+
+// buffers.cpp
+struct buffer_place {
+  cl_mem buffer; ///< null for an address that is in none, which is then the offset
+  std::size_t offset;
+};
+buffer_place place_of(pi_context_t &context, const void *address);
+void *allocate_buffer(pi_context_t &context, pi_device device, std::size_t bytes,
+                      std::size_t alignment);
+void free_addresses(void *base, std::size_t bytes);
+void copy_between_buffers(pi_queue_t &queue, void *to, const void *from, std::size_t bytes);
+/// Fills in the kernel's buffer_offsets, and gives the source that takes them.
+std::string with_buffer_parameters(std::string_view source, pi_kernel_t &kernel);
 
 // memory.cpp
 void memory_allocate(pi_context context, pi_device device, pi_memory_kind kind, size_t bytes,

@@ -37,6 +37,7 @@ void check(cl_int result, const char *what) {
       SPOKE_KNOWN(CL_INVALID_GLOBAL_WORK_SIZE, LAUNCH_SHAPE),
       SPOKE_KNOWN(CL_INVALID_BINARY, BUILD),
       SPOKE_KNOWN(CL_INVALID_KERNEL_NAME, BUILD),
+      SPOKE_KNOWN(CL_IMAGE_FORMAT_NOT_SUPPORTED, UNSUPPORTED),
       SPOKE_KNOWN(CL_INVALID_VALUE, INVALID),
       SPOKE_KNOWN(CL_INVALID_KERNEL_ARGS, INVALID),
       SPOKE_KNOWN(CL_INVALID_ARG_INDEX, INVALID),
@@ -79,6 +80,9 @@ void event_release(pi_event event) { delete event; }
 pi_plugin make_table() {
   pi_plugin table = plugin::empty_table(PI_BACKEND_OPENCL);
   SPOKE_REQUIRED_ENTRIES(SPOKE_SET_ENTRY)
+  SPOKE_SET_ENTRY(texels_create)
+  SPOKE_SET_ENTRY(texels_release)
+  SPOKE_SET_ENTRY(device_partition)
   add_interop_entries(table);
   return table;
 }

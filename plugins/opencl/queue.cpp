@@ -39,10 +39,14 @@ owned<cl_event> last_of(pi_queue_t &queue) {
 } // namespace
 
 void queue_create(pi_context context, pi_device device, uint32_t flags, pi_queue *queue) {
+  const auto create_on = [&](pi_device runner) {
+    return SPOKE_CL_MAKE(clCreateCommandQueue, context->handle(), runner->handle,
+                         flags & PI_QUEUE_PROFILING ? CL_QUEUE_PROFILING_ENABLE : 0);
+  };
+  // Intel's driver refuses a sub-device in its parent's context, so the parent does the work.
+  const bool is_intel = device->platform_name.starts_with("Intel");
   *queue =
-      new pi_queue_t{context, device,
-                     SPOKE_CL_MAKE(clCreateCommandQueue, context->handle(), device->handle,
-                                   flags & PI_QUEUE_PROFILING ? CL_QUEUE_PROFILING_ENABLE : 0)};
+      new pi_queue_t{context, device, create_on(is_intel ? context->member_for(device) : device)};
 }
 
 void queue_wait_event(pi_queue queue, pi_event event) {
@@ -55,7 +59,11 @@ void queue_wait_event(pi_queue queue, pi_event event) {
 void queue_finish(pi_queue queue) {
   const owned<cl_event> last = last_of(*queue);
   const cl_int result = clFinish(queue->handle.get());
-  if (last) is_complete(last.get());
+  // Mesa 22's clFinish does not wait for commands that have been flushed.
+  if (const cl_event awaited = last.get(); awaited && !is_complete(awaited)) {
+    clWaitForEvents(1, &awaited);
+    is_complete(awaited);
+  }
   check(result, "clFinish");
 }
 

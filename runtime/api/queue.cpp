@@ -8,7 +8,8 @@ namespace sycl {
 queue::queue(const context *syclContext, const device &syclDevice,
              const async_handler *asyncHandler, const property_list &propList) {
   detail::device_impl &target = *impl_of(syclDevice);
-  const auto &home = syclContext ? impl_of(*syclContext) : target.get_platform().default_context();
+  const auto &home =
+      syclContext ? impl_of(*syclContext) : target.get_platform().default_context(target);
   if (!home->contains(target))
     detail::throw_error(errc::invalid, target.description() + " is not in the queue's context");
   impl_ = detail::queue_impl::create(home, target, asyncHandler ? *asyncHandler : async_handler(),

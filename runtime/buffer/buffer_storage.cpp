@@ -1,5 +1,6 @@
 #include <runtime/buffer/buffer_storage.hpp>
 
+#include <runtime/buffer/texels.hpp>
 #include <runtime/execute/work_queue.hpp>
 
 #include <sycl/buffer_properties.hpp>
@@ -141,16 +142,36 @@ buffer_storage::on_device_in_host_memory(const std::shared_ptr<work_queue> &queu
   return *(host_ = add({data, nullptr, nullptr, std::move(owner)}));
 }
 
+/// Lets go of the lock if it must allocate.
+buffer_storage::memory buffer_storage::memory_for(const std::shared_ptr<work_queue> &queue,
+                                                  std::unique_lock<decltype(mutex)> &lock) {
+  memory made{.queue = queue};
+  if (!setup_.texels) {
+    made.device_owner = spare_or_new_memory(*queue, lock);
+    made.data = made.device_owner->data();
+    return made;
+  }
+  lock.unlock();
+  const plugin &owner = queue->device().get_plugin();
+  const pi_texels_desc description = describe_texels(*setup_.texels, queue->device());
+  pi_texels texels = nullptr;
+  made.data = reinterpret_cast<std::byte *>(owner.get<std::uint64_t, &pi_plugin::texels_create>(
+      queue->context().handle(), queue->device().handle(), &description, &texels));
+  made.texels = {owner, texels};
+  lock.lock();
+  return made;
+}
+
 buffer_place_ref buffer_storage::on_device(const std::shared_ptr<work_queue> &queue) {
   if (setup_.bytes == 0) return on_host();
   if (buffer_memory_kind(queue->device()) != PI_MEMORY_DEVICE)
     return on_device_in_host_memory(queue);
   // These may end, which they must not do under the lock.
   std::shared_ptr<work_queue> replaced;
-  std::unique_ptr<device_memory> owner;
+  memory made;
   std::unique_lock lock(mutex);
   if (const auto found = find_on_device(queue, replaced)) return *found;
-  owner = spare_or_new_memory(*queue, lock);
+  made = memory_for(queue, lock);
   // Transfers between devices may go through the host, and planning them must not fail.
   if (has_device_memory_ && !host_) {
     lock.unlock();
@@ -159,8 +180,7 @@ buffer_place_ref buffer_storage::on_device(const std::shared_ptr<work_queue> &qu
   }
   if (const auto found = find_on_device(queue, replaced)) return *found;
   has_device_memory_ = true;
-  std::byte *data = owner->data();
-  return add({data, nullptr, queue, std::move(owner)});
+  return add(std::move(made));
 }
 
 bool buffer_storage::leave_memory_to_stream(std::span<const command_ref> users) {
@@ -186,7 +206,7 @@ std::vector<buffer_storage::device_copy> buffer_storage::device_copies() {
 bool buffer_storage::can_copy(memory_id from, memory_id to) {
   const work_queue *source = at(from).queue.get(), *target = at(to).queue.get();
   return !source || !target ||
-         (&source->device().get_plugin() == &target->device().get_plugin() &&
+         (!setup_.texels && &source->device().get_plugin() == &target->device().get_plugin() &&
           target->device().has(PI_FEATURE_CROSS_DEVICE_COPY));
 }
 
@@ -199,7 +219,11 @@ void buffer_storage::move(std::span<const box> parts, memory_id from, memory_id 
   }
   const memory &source = at(from), &target = at(to);
   const auto kind = [](const memory &side) {
-    return side.queue ? PI_MEMORY_DEVICE : PI_MEMORY_PAGEABLE;
+    return side.texels ? PI_MEMORY_TEXELS : side.queue ? PI_MEMORY_DEVICE : PI_MEMORY_PAGEABLE;
+  };
+  const auto address = [&](const memory &side, const byte_region &part) -> void * {
+    assert(!side.texels || part.bytes() == setup_.bytes);
+    return side.texels ? static_cast<void *>(side.texels.get()) : side.data + part.first;
   };
   std::vector<byte_region> regions;
   regions.reserve(parts.size());
@@ -209,7 +233,7 @@ void buffer_storage::move(std::span<const box> parts, memory_id from, memory_id 
   if (transfer->queue()) {
     auto &copy = transfer->work.emplace<operation::copy>();
     for (const byte_region &each : regions)
-      copy.parts.push_back({target.data + each.first, source.data + each.first, kind(target),
+      copy.parts.push_back({address(target, each), address(source, each), kind(target),
                             kind(source), each.row_bytes, each.rows, each.slices, each.row_pitch,
                             each.slice_pitch, each.row_pitch, each.slice_pitch});
   } else {

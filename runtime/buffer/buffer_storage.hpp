@@ -89,6 +89,8 @@ private:
     /// Of device memory: the last queue that used it, which runs its transfers.
     std::shared_ptr<work_queue> queue = nullptr;
     std::unique_ptr<device_memory> device_owner = nullptr;
+    /// Of an image on a device. `data` is then its handle for kernels.
+    owned<pi_texels> texels = {};
   };
 
   memory &at(memory_id id) { return memories_[static_cast<unsigned>(id)]; }
@@ -100,6 +102,8 @@ private:
   std::unique_ptr<device_memory> spare_or_new_memory(work_queue &queue,
                                                      std::unique_lock<decltype(mutex)> &lock);
   buffer_place_ref on_device_in_host_memory(const std::shared_ptr<work_queue> &queue);
+  memory memory_for(const std::shared_ptr<work_queue> &queue,
+                    std::unique_lock<decltype(mutex)> &lock);
   bool can_copy(memory_id from, memory_id to);
   void move(std::span<const box> parts, memory_id from, memory_id to, command_list &transfers);
 

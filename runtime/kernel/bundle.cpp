@@ -86,7 +86,7 @@ device_list checked_devices(list_view<device> devices, const device_list &allowe
   if (devices.empty()) throw_error(errc::invalid, "a kernel bundle needs a device");
   device_list impls = impls_of(devices);
   for (const device_impl *each : impls)
-    if (std::ranges::count(allowed, each) == 0)
+    if (!each->is_within(allowed))
       throw_error(errc::invalid, each->description() + " is not a device of the " + owner);
   return impls;
 }
@@ -100,7 +100,7 @@ bool kernel_bundle_impl::contains(const kernel_id_impl &wanted) const noexcept {
 bool kernel_bundle_impl::contains(const device_kernel &wanted,
                                   const device_impl &device) const noexcept {
   const kernel_id_impl *id = wanted.record.id;
-  return id && contains(*id) && std::ranges::count(devices, &device) != 0;
+  return id && contains(*id) && device.is_within(devices);
 }
 
 bool image_has_kernel(const device_image_impl &image, const kernel_id &id,

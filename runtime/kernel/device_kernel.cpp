@@ -1,3 +1,4 @@
+#include <runtime/kernel/loading.hpp>
 #include <runtime/kernel/registry.hpp>
 #include <runtime/plugin/flat_copy.hpp>
 #include <sycl/ext/oneapi/experimental/device_architecture.hpp>
@@ -71,15 +72,6 @@ private:
   std::map<std::pair<device_impl *, const void *>, void *> variables_;
 };
 
-std::vector<std::uint32_t> pointer_offsets(const spoke::image::kernel_facts &facts) {
-  std::vector<std::uint32_t> offsets;
-  for (const field &each : facts.fields)
-    if (each.what != field::kind::local_accessor) offsets.push_back(each.offset);
-  for (const hidden_field &each : facts.hidden_fields)
-    if (each.is_address()) offsets.push_back(each.offset);
-  return offsets;
-}
-
 /// The caller holds the lock for loading.
 pi_module module_for(registered_object &object, const spoke::image::device_image &image,
                      const context_impl &context, const device_impl &device) {
@@ -89,16 +81,11 @@ pi_module module_for(registered_object &object, const spoke::image::device_image
       return each.handle.get();
   lock.unlock();
 
-  const plugin &owner = device.get_plugin();
-  const pi_image description = describe_image(image, object.source.host_code);
-  pi_module raw = nullptr;
-  if (const pi_result error = owner.try_call<&pi_plugin::module_create>(
-          context.handle(), device.handle(), &description, &raw))
-    throw_error(*error, "cannot load the " + image.format + " code of " + object.contents.source +
-                            " on " + device.description());
+  owned<pi_module> made =
+      load_module(image, object.source.host_code, object.contents.source, context, device);
   lock.lock();
-  object.modules.push_back({&context, &device, &image, owned<pi_module>(owner, raw)});
-  return raw;
+  object.modules.push_back({&context, &device, &image, std::move(made)});
+  return object.modules.back().handle.get();
 }
 
 } // namespace
@@ -158,29 +145,14 @@ std::unique_ptr<device_kernel> kernel_record::create(const image_candidate &form
   const plugin &owner = device.get_plugin();
   const spoke::image::kernel_facts &facts = form.entry->facts;
   const pi_module module = module_for(object, *form.image, context, device);
-  const std::vector<std::uint32_t> pointers = pointer_offsets(facts);
-  std::optional<pi_image> other;
-  if (next && next->image->target == form.image->target)
-    other = describe_image(*next->image, object.source.host_code);
-  const pi_kernel_desc description{.symbol = facts.symbol.c_str(),
-                                   .display_name = facts.display_name.c_str(),
-                                   .kind = static_cast<pi_kernel_kind>(facts.kind),
-                                   .dimensions = facts.dimensions,
-                                   .argument_bytes = facts.argument_bytes,
-                                   .argument_alignment = facts.argument_alignment,
-                                   .pointer_offsets = pointers.data(),
-                                   .pointer_count = static_cast<std::uint32_t>(pointers.size()),
-                                   .reaches_other_memory = facts.reaches_other_memory,
-                                   .scratch_slot_bytes = facts.scratch_slot_bytes,
-                                   .required_sub_group_size = facts.required_sub_group_size,
-                                   .variants = form.entry->variants.c_str(),
-                                   .other_form = other ? &*other : nullptr};
-  pi_kernel raw = nullptr;
-  if (const pi_result error = owner.try_call<&pi_plugin::kernel_create>(module, &description, &raw))
-    throw_error(*error, "cannot load " + facts.display_name + " on " + device.description());
-
   std::unique_ptr<device_kernel> kernel(
-      new device_kernel{*this, facts, owned<pi_kernel>(owner, raw), module, {}, {}, device});
+      new device_kernel{*this,
+                        facts,
+                        load_kernel(module, form, next, object.source.host_code, device),
+                        module,
+                        {},
+                        {},
+                        device});
   for (const hidden_field &each : facts.hidden_fields)
     if (each.what == hidden_field::kind::architecture) {
       kernel->architecture_field = &each;
@@ -193,7 +165,7 @@ std::unique_ptr<device_kernel> kernel_record::create(const image_candidate &form
       facts.kind == spoke::image::kernel_kind::nd_range && has_root_state;
   kernel->needs_scratch =
       has_root_state || std::ranges::count(facts.fields, field::kind::scratch, &field::what);
-  owner.call<&pi_plugin::kernel_get_info>(raw, device.handle(), &kernel->info);
+  owner.call<&pi_plugin::kernel_get_info>(kernel->handle.get(), device.handle(), &kernel->info);
   return kernel;
 }
 

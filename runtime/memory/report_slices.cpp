@@ -17,9 +17,8 @@ constexpr std::size_t most_pinned_bytes = 8 << 20;
 constexpr std::size_t most_unused_bytes = 64 << 20;
 
 struct slices_by_device final : context_part {
-  explicit slices_by_device(const context_impl &context) {
-    for (const device_impl *each : context.devices()) pools.try_emplace(each, context, *each);
-  }
+  explicit slices_by_device(const context_impl &) {}
+  spin_lock lock;
   std::map<const device_impl *, report_slices> pools;
 };
 
@@ -28,7 +27,9 @@ bool is_on_host(const report_slice &slice) { return slice.block->kind() == PI_ME
 } // namespace
 
 report_slices &report_slices::of(context_impl &context, const device_impl &device) {
-  return context.part<slices_by_device>().pools.at(&device);
+  auto &all = context.part<slices_by_device>();
+  const std::lock_guard lock(all.lock);
+  return all.pools.try_emplace(&device, context, device).first->second;
 }
 
 report_slice report_slices::take(std::size_t bytes) {

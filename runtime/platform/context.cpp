@@ -36,12 +36,14 @@ std::shared_ptr<context_impl> context_impl::create(std::vector<device_impl *> de
 }
 
 bool context_impl::contains(const device_impl &wanted) const noexcept {
-  return std::ranges::find(devices_, &wanted) != devices_.end();
+  return wanted.is_within(devices_);
 }
 
 device_impl *context_impl::find(pi_device wanted) const noexcept {
   const auto found = std::ranges::find(devices_, wanted, &device_impl::handle);
-  return found == devices_.end() ? nullptr : *found;
+  if (found != devices_.end()) return *found;
+  device_impl *part = find_sub_device(wanted);
+  return part && contains(*part) ? part : nullptr;
 }
 
 std::size_t context_impl::new_part_slot() noexcept {

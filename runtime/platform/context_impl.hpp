@@ -36,6 +36,7 @@ public:
   /// Empty if the user gave none.
   const async_handler &get_async_handler() const noexcept { return handler_; }
 
+  /// Its members' sub-devices count too.
   bool contains(const device_impl &wanted) const noexcept;
 
   /// For what needs any device of the context, so that no driver opens one that is not in use.
@@ -44,7 +45,7 @@ public:
     in_use_.store(&member, std::memory_order_relaxed);
   }
 
-  /// The member with this handle, or null.
+  /// The device with this handle that it contains, or null.
   device_impl *find(pi_device wanted) const noexcept;
 
   /// This context's one `Part`, constructed from `context_impl &` on first use; lock-free after

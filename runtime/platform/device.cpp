@@ -48,9 +48,9 @@ void set_peer_access(const device &dev, const device &peer, bool enabled) {
 } // namespace
 
 device_impl::device_impl(platform_impl &platform, pi_device handle, const pi_device_info &info,
-                         unsigned index)
+                         unsigned index, device_impl *parent)
     : plugin_(platform.get_plugin()), platform_(platform), handle_(handle), info_(info),
-      index_(index), object_(from_impl<device>(unowned(this))) {}
+      index_(index), parent_(parent), object_(from_impl<device>(unowned(this))) {}
 
 bool device_impl::has(aspect which) const noexcept {
   const pi_hardware &known = info_.hardware;
@@ -63,6 +63,7 @@ bool device_impl::has(aspect which) const noexcept {
   case aspect::fp16: return has(PI_FEATURE_FP16);
   case aspect::fp64: return has(PI_FEATURE_FP64);
   case aspect::atomic64: return has(PI_FEATURE_ATOMIC64);
+  case aspect::image: return has(PI_FEATURE_IMAGES);
   case aspect::queue_profiling: return has(PI_FEATURE_PROFILING);
   case aspect::usm_device_allocations: return has(PI_FEATURE_USM_DEVICE);
   case aspect::usm_host_allocations: return has(PI_FEATURE_USM_HOST);
@@ -116,6 +117,16 @@ const std::shared_ptr<context_impl> &platform_impl::default_context() {
   return default_context_;
 }
 
+const std::shared_ptr<context_impl> &platform_impl::default_context(device_impl &member) {
+  // Some OpenCL drivers confine a queue to a sub-device only in a context that names it.
+  if (!member.parent() || plugin_.get_backend() != backend::opencl) return default_context();
+  refuse_if_forked();
+  const std::lock_guard lock(default_context_mutex_);
+  std::shared_ptr<context_impl> &own = contexts_of_parts_[&member];
+  if (!own) own = context_impl::create({&member});
+  return own;
+}
+
 const char *name_of(aspect which) noexcept {
   switch (which) {
 #define SPOKE_ASPECT(name)                                                                         \
@@ -153,11 +164,6 @@ bool device::lists_extension(const char *extension) const {
 
 detail::shared_list<device> device::list_devices(info::device_type type) {
   return detail::of_type(detail::all_devices(), type);
-}
-
-void device::refuse_partition() const {
-  detail::throw_error(errc::feature_not_supported,
-                      impl_->description() + " cannot be partitioned into sub-devices");
 }
 
 bool device::ext_oneapi_can_access_peer(const device &peer, ext::oneapi::peer_access value) const {

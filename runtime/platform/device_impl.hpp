@@ -1,10 +1,11 @@
-// Devices and platforms, which discovery makes and which live for ever.
+// Devices and platforms, which discovery and partitions make, and which live for ever.
 #pragma once
 
 #include <runtime/plugin/plugin.hpp>
 #include <sycl/device.hpp>
 #include <sycl/platform.hpp>
 
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -13,8 +14,8 @@ namespace sycl::detail {
 
 class device_impl {
 public:
-  device_impl(platform_impl &platform, pi_device handle, const pi_device_info &info,
-              unsigned index);
+  device_impl(platform_impl &platform, pi_device handle, const pi_device_info &info, unsigned index,
+              device_impl *parent = nullptr);
   device_impl(const device_impl &) = delete;
 
   const plugin &get_plugin() const noexcept { return plugin_; }
@@ -31,6 +32,13 @@ public:
   /// Its place among its backend's usable devices, as ONEAPI_DEVICE_SELECTOR counts them.
   unsigned index() const noexcept { return index_; }
 
+  /// Null for a root device.
+  device_impl *parent() const noexcept { return parent_; }
+  /// Whether it is one of them, or a sub-device of one at any depth.
+  bool is_within(const std::vector<device_impl *> &devices) const noexcept;
+  /// Its direct sub-device with this handle.
+  device_impl &part(pi_device handle);
+
   /// For messages, such as "NVIDIA T4 (sm_75)".
   std::string description() const;
 
@@ -40,6 +48,7 @@ private:
   pi_device handle_;
   const pi_device_info &info_;
   unsigned index_;
+  device_impl *parent_;
   device object_;
 };
 
@@ -57,6 +66,8 @@ public:
 
   /// Holds all of the platform's devices. Made on first use.
   const std::shared_ptr<context_impl> &default_context();
+  /// For a queue on `member` that names no context.
+  const std::shared_ptr<context_impl> &default_context(device_impl &member);
 
 private:
   const plugin &plugin_;
@@ -64,7 +75,11 @@ private:
   platform object_;
   ranked_mutex<lock_rank::loading> default_context_mutex_;
   std::shared_ptr<context_impl> default_context_;
+  std::map<const device_impl *, std::shared_ptr<context_impl>> contexts_of_parts_;
 };
+
+/// The sub-device with this handle, if one has been made.
+device_impl *find_sub_device(pi_device handle) noexcept;
 
 const char *name_of(aspect which) noexcept;
 

@@ -54,8 +54,9 @@ template <typename T> T opencl_only(const device_impl &self, T answer) {
   return answer;
 }
 
-[[noreturn]] device no_parent(const device_impl &self) {
-  throw_error(errc::invalid, self.description() + " is not a sub-device");
+device parent_of(const device_impl &self) {
+  if (!self.parent()) throw_error(errc::invalid, self.description() + " is not a sub-device");
+  return self.parent()->object();
 }
 
 const pi_device_info &facts_of(const platform &plt) {

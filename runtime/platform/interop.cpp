@@ -25,6 +25,10 @@ device_impl &visible_device(backend which, pi_device handle) {
   for (const auto &each : found.hidden)
     if (each.handle == handle)
       throw_error(errc::invalid, each.name + " is not available: " + each.reason);
+  const auto *facts =
+      found.loaded->get<const pi_device_info *, &pi_plugin::device_get_info>(handle);
+  if (const pi_device parent = facts->partitions.parent)
+    return visible_device(which, parent).part(handle);
   throw_error(errc::invalid, "the native handle is of no known device");
 }
 

@@ -81,6 +81,7 @@ public:
   void release(pi_queue handle) const noexcept { try_call<&pi_plugin::queue_release>(handle); }
   void release(pi_event handle) const noexcept { try_call<&pi_plugin::event_release>(handle); }
   void release(pi_graph handle) const noexcept { try_call<&pi_plugin::graph_release>(handle); }
+  void release(pi_texels handle) const noexcept { try_call<&pi_plugin::texels_release>(handle); }
 
   /// The driver's handle for `handle`, as get_native gives it to the user: with a reference of
   /// their own, where the driver counts them.
@@ -96,7 +97,7 @@ private:
   bool traced_;
 };
 
-/// The one owner of a pi_context, pi_module, pi_kernel, pi_queue, pi_event or pi_graph.
+/// The one owner of a pi_context, pi_module, pi_kernel, pi_queue, pi_event, pi_graph or pi_texels.
 template <typename Handle> class owned {
 public:
   owned() noexcept = default;

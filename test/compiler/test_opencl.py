@@ -34,6 +34,26 @@ class OpenCL(Workspace):
         self.assertIn("spirv or source",
                       self.refuse("./main", SYCL_BE="opencl", SPOKE_OPENCL_IMAGE="binary"))
 
+    def test_a_filled_cache_leaves_nothing_to_build(self):
+        self.write("main.cpp", RUN + """int main() {
+              return on_device([] { return 4; }) + on_device([] { return -4; });
+            }""")
+        self.compile("main.cpp", "-o", "my program")
+        settings = {"SYCL_BE": "opencl", "XDG_CACHE_HOME": str(self.folder)}
+        fill = [BUILD / "bin/spoke-info", "--fill-cache", "my program"]
+
+        def entries():
+            return {entry: entry.stat().st_ino for entry in (self.folder / "spoke").glob("*/*")}
+
+        self.assertIn("2 kernels are built", self.succeed(*fill, **settings))
+        filled = entries()
+        self.assertEqual(len(filled), 2)
+        self.succeed("./my program", **settings)
+        self.assertEqual(entries(), filled)
+        self.assertIn("no cache to fill", self.refuse(
+            *fill, SYCL_BE="opencl", XDG_CACHE_HOME=str(self.folder / "main.cpp")))
+        self.assertIn("where the program will run", self.refuse(*fill, SYCL_BE="host"))
+
     def test_a_kernel_without_a_form_fails_alone_and_at_its_launch(self):
         self.write("main.cpp", RUN + """#include <cstdio>
             int main(int count, char **) {

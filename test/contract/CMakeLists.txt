@@ -1,5 +1,5 @@
 # What spoke/pi.h asks of every plugin. The program tests the one that SYCL_BE names.
-spoke_add_test_program(contract_test contract_test.cpp graph_test.cpp waiting_test.cpp)
+spoke_add_test_program(contract_test contract_test.cpp graph_test.cpp images_test.cpp waiting_test.cpp)
 target_link_libraries(contract_test PRIVATE spoke_image ${CMAKE_DL_LIBS})
 target_compile_definitions(contract_test PRIVATE SPOKE_PLUGIN_FOLDER="${SPOKE_PLUGIN_FOLDER}")
 set(kernels "${CMAKE_CURRENT_BINARY_DIR}/libcontract_kernels.so")

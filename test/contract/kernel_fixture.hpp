@@ -70,14 +70,16 @@ struct kernel_fixture : plugin_fixture {
 private:
   pi_kernel create(const pi_image &image, const spoke::image::entry &entry) {
     const spoke::image::kernel_facts &facts = entry.facts;
+    std::vector<std::uint32_t> pointers;
+    for (const spoke::image::field &each : facts.fields) pointers.push_back(each.offset);
     const pi_kernel_desc description{facts.symbol.c_str(),
                                      facts.symbol.c_str(),
                                      PI_KERNEL_RANGE,
                                      facts.dimensions,
                                      facts.argument_bytes,
                                      facts.argument_alignment,
-                                     nullptr,
-                                     0,
+                                     pointers.data(),
+                                     static_cast<std::uint32_t>(pointers.size()),
                                      1,
                                      0,
                                      0,

@@ -2,11 +2,20 @@
 
 file(GLOB sources CONFIGURE_DEPENDS "*_test.cpp")
 
+spoke_compile_sycl(needs_usm e2e_needs_usm "${PROJECT_SOURCE_DIR}/test/support/needs_usm.cpp")
+add_custom_target(e2e_needs_usm DEPENDS "${needs_usm}")
+set(without_usm buffers_test images_test sub_devices_test)
+
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
+  set(requirement "${needs_usm}")
+  if(name IN_LIST without_usm)
+    set(requirement "")
+  endif()
   spoke_add_sycl_program(e2e_${name} OUTPUT ${name} SOURCES "${source}"
     OPTIONS -std=c++20 "-I${PROJECT_SOURCE_DIR}/test" "--save-device-code=${SPOKE_DEVICE_CODE_DIR}"
-    LIBRARIES "$<TARGET_FILE:GTest::gtest_main>" "$<TARGET_FILE:GTest::gtest>")
+    LIBRARIES ${requirement} "$<TARGET_FILE:GTest::gtest_main>" "$<TARGET_FILE:GTest::gtest>")
+  add_dependencies(e2e_${name} e2e_needs_usm)
   spoke_test_on_each_backend(e2e_${name} "${CMAKE_CURRENT_BINARY_DIR}/${name}")
 endforeach()
 

@@ -184,33 +184,6 @@ TEST(profiling_times, are_in_order_and_need_the_property) {
             sycl::errc::invalid);
 }
 
-TEST(an_image, is_written_by_a_host_task_and_sampled_but_refused_to_kernels) {
-  sycl::queue queue;
-  // Two rows of two texels, with a third of padding.
-  unsigned char texels[2][3][4] = {};
-  const auto format = sycl::image_format::b8g8r8a8_unorm;
-  {
-    sycl::unsampled_image<2> image(texels, format, {2, 2}, sycl::range<1>(sizeof texels[0]));
-    queue.submit([&](sycl::handler &h) {
-      h.host_task([out = image.get_access<sycl::float4, sycl::access_mode::write,
-                                          sycl::image_target::host_task>(h)] {
-        out.write(sycl::int2(0, 1), {1, 0, 0.2F, 7});
-      });
-    });
-    EXPECT_EQ(error_of([&] {
-                queue.submit([&](sycl::handler &h) { image.get_access<sycl::float4>(h); });
-              }),
-              sycl::errc::feature_not_supported);
-  }
-  EXPECT_EQ(std::vector<int>(texels[1][0], texels[1][1]), (std::vector{51, 0, 255, 255}));
-  sycl::sampled_image<2> image(texels, format,
-                               {sycl::addressing_mode::repeat,
-                                sycl::coordinate_normalization_mode::normalized,
-                                sycl::filtering_mode::linear},
-                               {2, 2}, sycl::range<1>(sizeof texels[0]));
-  EXPECT_EQ(image.get_host_access<sycl::float4>().read(sycl::float2(1, 0.75F)).x(), 0.5F);
-}
-
 // These outlive main, with work pending.
 sycl::queue static_queue;
 std::vector<int> static_values(100);

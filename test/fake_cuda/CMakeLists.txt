@@ -4,7 +4,7 @@ endif()
 
 # A libcuda.so.1 that works in host memory and records launches. It tests the plugin's own logic,
 # and says nothing of whether kernels run on a GPU.
-add_library(fake_cuda SHARED EXCLUDE_FROM_ALL driver.cpp graphs.cpp)
+add_library(fake_cuda SHARED EXCLUDE_FROM_ALL arrays.cpp driver.cpp graphs.cpp)
 target_include_directories(fake_cuda PUBLIC "${PROJECT_SOURCE_DIR}/plugins")
 target_link_libraries(fake_cuda PUBLIC spoke_headers)
 set_target_properties(fake_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1 CXX_VISIBILITY_PRESET default

@@ -29,6 +29,9 @@ TEST(cuda_declarations, have_the_toolkits_signatures_and_values) {
 #define SPOKE_CUDA_CONSTANT(name, value) EXPECT_EQ(int{name}, value);
 #include "cuda/driver.def"
   EXPECT_EQ(ours::programmatic_port, CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC);
+  EXPECT_EQ(ours::array_for_surfaces, CUDA_ARRAY3D_SURFACE_LDST);
+  EXPECT_EQ(ours::read_as_integers, CU_TRSF_READ_AS_INTEGER);
+  EXPECT_EQ(ours::normalized_coordinates, CU_TRSF_NORMALIZED_COORDINATES);
 }
 
 #define EXPECT_SAME_PLACE(type, own, theirs)                                                       \
@@ -48,6 +51,21 @@ TEST(cuda_declarations, have_the_toolkits_layouts) {
   EXPECT_SAME_PLACE(CUlaunchConfig, block, blockDimX);
   EXPECT_SAME_PLACE(CUlaunchConfig, stream, hStream);
   EXPECT_SAME_PLACE(CUlaunchConfig, attribute_count, numAttrs);
+}
+
+TEST(cuda_declarations, of_images_have_the_toolkits_layouts) {
+  EXPECT_EQ(sizeof(ours::CUDA_ARRAY3D_DESCRIPTOR), sizeof(CUDA_ARRAY3D_DESCRIPTOR));
+  EXPECT_SAME_PLACE(CUDA_ARRAY3D_DESCRIPTOR, format, Format);
+  EXPECT_SAME_PLACE(CUDA_ARRAY3D_DESCRIPTOR, flags, Flags);
+  EXPECT_EQ(sizeof(ours::CUDA_RESOURCE_DESC), sizeof(CUDA_RESOURCE_DESC));
+  EXPECT_SAME_PLACE(CUDA_RESOURCE_DESC, array, res.array.hArray);
+  EXPECT_SAME_PLACE(CUDA_RESOURCE_DESC, flags, flags);
+  EXPECT_EQ(sizeof(ours::CUDA_TEXTURE_DESC), sizeof(CUDA_TEXTURE_DESC));
+  EXPECT_SAME_PLACE(CUDA_TEXTURE_DESC, filter, filterMode);
+  EXPECT_SAME_PLACE(CUDA_TEXTURE_DESC, flags, flags);
+  EXPECT_SAME_PLACE(CUDA_TEXTURE_DESC, border, borderColor);
+  EXPECT_SAME_PLACE(CUDA_MEMCPY3D, to.array, dstArray);
+  EXPECT_SAME_PLACE(CUDA_MEMCPY3D, to.height, dstHeight);
 }
 
 TEST(cuda_declarations, of_graphs_have_the_toolkits_layouts) {

@@ -1,34 +1,18 @@
 #include "plugins/host/cgroup.hpp"
-
-#include <gtest/gtest.h>
-
-#include <fstream>
+#include "stand_in_files.hpp"
 
 namespace {
 
-namespace fs = std::filesystem;
 using spoke::host::cgroup_limits;
 constexpr std::uint64_t unlimited = cgroup_limits::unlimited;
 
-struct control_groups : testing::Test {
-  control_groups() {
-    std::string name = fs::temp_directory_path() / "spoke-cgroup-XXXXXX";
-    root = mkdtemp(name.data());
-  }
-  ~control_groups() override { fs::remove_all(root); }
-
-  void write(const fs::path &name, const std::string &text) {
-    fs::create_directories((root / name).parent_path());
-    std::ofstream(root / name, std::ios::app) << text << '\n';
-  }
+struct control_groups : stand_in_files {
   void mount(const std::string &top, const std::string &place,
              const std::string &type_and_options) {
     write("proc/self/mountinfo",
           "30 24 0:26 " + top + ' ' + place + " rw shared:4 - " + type_and_options);
   }
   cgroup_limits limits() const { return cgroup_limits(root); }
-
-  fs::path root;
 };
 
 TEST_F(control_groups, that_are_missing_or_say_max_limit_nothing) {

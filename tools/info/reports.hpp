@@ -1,6 +1,7 @@
 // What spoke-info can tell. Each report is gathered as JSON, and its text is written from that.
 #pragma once
 
+#include <spoke/image.hpp>
 #include <sycl/device.hpp>
 
 #include <nlohmann/json.hpp>
@@ -21,7 +22,14 @@ std::string selector_of(const sycl::device &device);
 json examine_backends();
 void print_examination(const json &report);
 
-/// The kernels and images in an ELF file. Throws std::runtime_error if it is cut off or damaged.
+/// Those of an ELF file. Throws std::runtime_error if it is cut off or damaged.
+std::vector<image::container> containers_in(const std::string &path);
+
+/// Builds the files' kernels for every device whose driver compiles, and tells how that went.
+json fill_caches(const std::vector<std::string> &paths);
+void print_filling(const json &report);
+
+/// The kernels and images in such a file.
 json describe_program(const std::string &path);
 void print_program(const json &report, bool is_verbose);
 

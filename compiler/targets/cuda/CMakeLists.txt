@@ -3,7 +3,7 @@ spoke_add_passes(cuda aligned_pointers.cpp alignment_tests.cpp architectures.cpp
                  entry.cpp flatten.cpp fold.cpp join.cpp line_tables.cpp local_arrays.cpp
                  look_ahead.cpp lower.cpp math.cpp members.cpp narrow_indices.cpp
                  narrow_launches.cpp narrow_stores.cpp negations.cpp null_pointers.cpp scratch.cpp
-                 short_floats.cpp special_units.cpp toolkit.cpp unrolling.cpp wide_copies.cpp
+                 short_floats.cpp special_units.cpp textures.cpp toolkit.cpp unrolling.cpp wide_copies.cpp
                  wide_zeros.cpp)
 
 find_file(SPOKE_LIBCLC nvptx64--nvidiacl.bc REQUIRED PATHS /usr/lib/clc /usr/share/clc

@@ -68,7 +68,7 @@ Function *bind_intrinsics(Function &neutral, const image::kernel_facts &facts, f
   bind_collectives(*item, sub_group_width(facts));
   for (CallInst *call : all<CallInst>(*item)) {
     const intrinsic_row *row = intrinsic_called(call);
-    if (!row) continue;
+    if (!row || row->about == intrinsic_row::subject::image_unit) continue;
     builder.SetInsertPoint(call);
     SmallVector<Value *> arguments{item->getArg(1)};
     if (row->about == intrinsic_row::subject::sub_group)

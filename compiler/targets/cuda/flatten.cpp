@@ -64,7 +64,7 @@ bool works_alone(const Instruction &instruction) {
       is_ptx(instruction))
     return false;
   if (const intrinsic_row *row = intrinsic_called(&instruction))
-    return row->about == intrinsic_row::subject::position;
+    return row->about == intrinsic_row::subject::position || row->id == intrinsic::sample_texel;
   const auto *call = dyn_cast<CallInst>(&instruction);
   return !call || (call->getCalledFunction() && !call->mayReadOrWriteMemory());
 }

@@ -137,6 +137,7 @@ void lower_atomics_for_machine(unit &code) {
 
 constexpr pass table[] = {{"unroll-deferred", on_functions<unroll_deferred_loops>},
                           {"cuda-special-units", on_module<use_special_units>},
+                          {"cuda-textures", on_module<use_textures>},
                           {"cuda-wide-copies", on_functions<widen_copies>},
                           {"cuda-long-copies", on_functions<widen_long_copies>},
                           {"cuda-alias-scopes", on_functions<restore_alias_scopes>},
@@ -239,16 +240,20 @@ Error lower_for(unit &code, ArrayRef<architecture> targets, const architecture_c
   SPOKE_TRY(run_steps(code, table, {"cuda-special-units", "cuda-alias-scopes", "unroll-deferred"}));
   const bool sinks = !has_many_math_calls(code.ir);
   const llvm_switch early("instcombine-code-sinking", sinks), late("disable-machine-sink", !sinks);
-  SPOKE_TRY(run_steps(code, table,
-                      {"cuda-bfloat16",          "cuda-wide-copies",      "cuda-cyclic-tables",
-                       "cuda-entry-points",      "cuda-link-libraries",   "cuda-place-tables",
-                       inline_libraries,         "cuda-hide-null",        shape_loops,
-                       "cuda-look-ahead",        "thinlto-pre-link<O3>",  "cuda-ask-for-unrolling",
-                       "cuda-hide-null",         "cuda-long-copies",      unroll,
-                       "cuda-distinct-pointers", "cuda-aligned-pointers", "cuda-pack-short-floats",
-                       "cuda-narrow-indices",    "cuda-hide-null",        "cuda-wide-conversions",
-                       "cuda-expand-moves",      "cuda-loop-entries",     "cuda-wide-zeros",
-                       "cuda-rename-internals",  "cuda-shared-bytes"}));
+  SPOKE_TRY(run_steps(code, table, {"cuda-bfloat16",          "cuda-wide-copies",
+                                    "cuda-cyclic-tables",     "cuda-entry-points",
+                                    "cuda-textures",          "cuda-link-libraries",
+                                    "cuda-place-tables",      inline_libraries,
+                                    "cuda-hide-null",         shape_loops,
+                                    "cuda-look-ahead",        "thinlto-pre-link<O3>",
+                                    "cuda-ask-for-unrolling", "cuda-hide-null",
+                                    "cuda-long-copies",       unroll,
+                                    "cuda-distinct-pointers", "cuda-aligned-pointers",
+                                    "cuda-pack-short-floats", "cuda-narrow-indices",
+                                    "cuda-hide-null",         "cuda-wide-conversions",
+                                    "cuda-expand-moves",      "cuda-loop-entries",
+                                    "cuda-wide-zeros",        "cuda-rename-internals",
+                                    "cuda-shared-bytes"}));
   if (code.options.debug_info) SPOKE_TRY(run_steps(code, table, {"cuda-line-tables"}));
 
   const auto repeats_an_earlier = [&](const architecture &target) {
@@ -314,7 +319,7 @@ Error lower(unit &code, image_sink add) {
         .ir = *module, .options = code.options, .kernels = code.kernels, .library = code.library};
     SPOKE_TRY(lower_for(with_unit, all.drop_front(without.size()), *choice, add));
   }
-  do_without_special_units(code.ir);
+  do_without(code.ir, intrinsic::has_special_units);
   return without.empty() ? Error::success() : lower_for(code, without, *choice, add);
 }
 

@@ -41,6 +41,7 @@ std::vector<architecture> ptx_targets(const architecture_choice &choice,
 void bind_collectives(llvm::Function &item, unsigned width);
 
 void use_special_units(llvm::Module &module);
+void use_textures(llvm::Module &module);
 
 void keep_users_lines(llvm::Module &module);
 

@@ -2,7 +2,7 @@
 // device. No GPU claims a wider scope, and on a CPU the device's is the system's.
 //
 //   load atomic float acquire    ->    bitcast (load atomic i32 monotonic); fence acq_rel
-//   atomicrmw fadd               ->    a loop of compare-and-swap
+//   atomicrmw fadd               ->    a loop of compare-and-swap, unless the driver adds reals
 #include "support/atomics.hpp"
 #include "targets/opencl/passes.hpp"
 
@@ -67,6 +67,7 @@ void expand(Instruction &atomic) {
   if (auto *load = dyn_cast<LoadInst>(&atomic)) return make_integer(*load);
   if (auto *store = dyn_cast<StoreInst>(&atomic)) return make_integer(*store);
   if (auto *swap = dyn_cast<AtomicCmpXchgInst>(&atomic)) return make_integer(*swap);
+  if (is_real_sum(&atomic) && atomic.getFunction()->hasFnAttribute(adds_reals)) return;
   auto &update = cast<AtomicRMWInst>(atomic);
   if (!update.getType()->isIntegerTy() || update.getOperation() == AtomicRMWInst::Nand ||
       update.getOperation() > AtomicRMWInst::UMin)

@@ -113,7 +113,6 @@ private:
 } // namespace
 
 CallInst *call_work_group_barrier(IRBuilderBase &builder) {
-  constexpr unsigned local_and_global_fence = 3;
   return call_builtin(builder, "barrier", builder.getVoidTy(),
                       builder.getInt32(local_and_global_fence));
 }
@@ -134,9 +133,10 @@ void attend_barriers(unit &code) {
   code.kernel().removeFnAttr(fails_before_barrier);
   const std::vector<CallInst *> barriers = work_group_barriers(code.kernel());
   if (barriers.empty()) return;
+  const bool has_sub_groups = code.kernel().hasFnAttribute(uses_own_functions);
   code.variants += "rounds ";
   dispatcher(*append_parameters(code.kernel(), PointerType::get(code.ir.getContext(), local_space)))
-      .run(barriers, code.facts().required_sub_group_size > 1);
+      .run(barriers, has_sub_groups);
   assert(work_group_barriers(code.kernel()).size() == 1);
 }
 

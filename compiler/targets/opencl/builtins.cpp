@@ -270,6 +270,7 @@ CallInst *call_builtin(IRBuilderBase &builder, StringRef name, Type *result,
               : type->isIntegerTy(32) ? "j"
                                       : "m";
   }
+  if (arguments.empty()) symbol += 'v';
   CallInst *call = result->isVoidTy() ? call_named(builder, symbol, result, arguments)
                                       : call_pure(builder, symbol, result, arguments);
   if (result->isVoidTy()) call->getCalledFunction()->setConvergent();

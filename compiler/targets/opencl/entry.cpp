@@ -53,6 +53,7 @@ public:
   void run(std::string &names) {
     if (facts_.kind == image::kernel_kind::range) skip_extra_items();
     drop_narrowing_of_local_ids(item_);
+    pass_images();
     pass_arguments();
     for (CallInst *call : all<CallInst>(item_)) answer(*call);
 
@@ -62,7 +63,8 @@ public:
                                         GlobalValue::ExternalLinkage, "", item_.getParent());
     kernel->setCallingConv(CallingConv::SPIR_KERNEL);
     kernel->setConvergent();
-    if (item_.hasFnAttribute(fails_before_barrier)) kernel->addFnAttr(fails_before_barrier);
+    for (const StringRef name : {fails_before_barrier, uses_own_functions, adds_reals})
+      if (item_.hasFnAttribute(name)) kernel->addFnAttr(name);
     require_work_group_size(*kernel);
     kernel->takeName(&item_);
     kernel->splice(kernel->begin(), &item_);
@@ -107,6 +109,17 @@ private:
                               builder_.CreateICmpUGE(id, ask(intrinsic::global_size)), next, true),
                           ReturnInst::Create(item_.getContext()));
       builder_.SetInsertPoint(next);
+    }
+  }
+
+  void pass_images() {
+    for (CallInst *call : all<CallInst>(item_)) {
+      if (!is_image_call(call)) continue;
+      Value *handle = call->getArgOperand(0);
+      replace(call, call_image_function(*call, [&](const Twine &name, Type *type) {
+                return parameter(name, type);
+              }));
+      RecursivelyDeleteTriviallyDeadInstructions(handle);
     }
   }
 
@@ -163,23 +176,8 @@ private:
     return builder_.CreateTrunc(result, builder_.getInt32Ty());
   }
 
-  /// The printer's prologue defines them.
-  Value *call_sub_group_function(StringRef name, CallInst &call) {
-    SmallVector<Value *> arguments;
-    for (Value *argument : call.args())
-      arguments.push_back(builder_.CreateZExt(argument, builder_.getInt32Ty()));
-    CallInst *answer = call_builtin(builder_, "spoke_" + name.str(), call.getType(), arguments);
-    if (!arguments.empty()) {
-      answer->getCalledFunction()->setAttributes({});
-      answer->getCalledFunction()->setConvergent();
-    }
-    return answer;
-  }
-
   /// Null for one that a later pass answers.
   Value *answer_to(const intrinsic_row &row, CallInst &call) {
-    if (facts_.required_sub_group_size > 1 && row.about == intrinsic_row::subject::sub_group)
-      return call_sub_group_function(row.name(), call);
     switch (row.id) {
     case intrinsic::global_id: return global_id(call.getArgOperand(0));
     case intrinsic::local_id:

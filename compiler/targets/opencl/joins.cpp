@@ -27,7 +27,7 @@ bool is_source_of_differences(const Value *value) {
   if (!instruction) return false;
   if (is_work_item_id(value)) return match(instruction->getOperand(0), m_Zero());
   return isa<AllocaInst>(value) || instruction->isAtomic() ||
-         callee_name(value).contains("sub_group");
+         callee_name(value).contains("sub_group") || callee_name(value).contains("group_scan");
 }
 
 struct work_items final : TargetTransformInfoImplBase {

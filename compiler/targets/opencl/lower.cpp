@@ -7,8 +7,10 @@
 #include "targets/opencl/passes.hpp"
 #include "targets/targets.hpp"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/Transforms/Utils/IntegerDivision.h>
+#include <spoke/opencl_abi.hpp>
 
 using namespace llvm;
 
@@ -38,9 +40,14 @@ Error inline_all_calls(Module &module) {
 }
 
 void prepare(Function &kernel, const image::kernel_facts &facts) {
+  const bool has_own_functions = kernel.hasFnAttribute(uses_own_functions);
+  // A work-item that has failed can attend barriers, but no function of its work-group.
+  if (!has_own_functions || !calls_of(kernel, "llvm.trap").empty())
+    do_without(*kernel.getParent(), intrinsic::has_group_functions);
   if (facts.scratch_slot_bytes) run_passes(kernel, "instsimplify,simplifycfg");
   share_scratch(kernel);
-  fold_calls(kernel, intrinsic::sub_group_width, std::max(facts.required_sub_group_size, 1U));
+  if (!has_own_functions || facts.required_sub_group_size)
+    fold_calls(kernel, intrinsic::sub_group_width, std::max(facts.required_sub_group_size, 1U));
   if (may_fail_before_barrier(kernel)) kernel.addFnAttr(fails_before_barrier);
   count_traps_as_failures(kernel, facts);
 }
@@ -70,6 +77,8 @@ void measure_private_memory(unit &code) {
 constexpr pass table[] = {{"unroll-deferred", on_functions<unroll_deferred_loops>},
                           {"opencl-inline", on_module<inline_all_calls>},
                           {"opencl-prepare", on_kernel<prepare>},
+                          {"opencl-own-functions", on_unit<call_own_functions>},
+                          {"opencl-choose-images", on_kernel<choose_images>},
                           {"opencl-entry-point", on_unit<make_entry_point>},
                           {"opencl-drop-poison", on_functions<drop_poison>},
                           {"opencl-attend-barriers", on_unit<attend_barriers>},
@@ -89,6 +98,7 @@ constexpr pass table[] = {{"unroll-deferred", on_functions<unroll_deferred_loops
                           {"opencl-pin-loads", on_functions<pin_loads>},
                           {"opencl-wrapping-steps", on_functions<hide_wrapping_steps>},
                           {"opencl-measure-private", on_unit<measure_private_memory>},
+                          {"opencl-spirv-own-functions", on_kernel<spell_own_functions_for_spirv>},
                           {"opencl-spirv-atomics", on_functions<spell_atomics_for_spirv>},
                           {"opencl-spirv-fills", on_functions<hide_private_fills>},
                           {"opencl-spirv-negations", on_functions<hide_negations>},
@@ -98,6 +108,7 @@ constexpr pass table[] = {{"unroll-deferred", on_functions<unroll_deferred_loops
 Error reduce(unit &code) {
   return run_steps(code, table,
                    {"opencl-prepare",           "function(sroa,sccp,instsimplify,simplifycfg,adce)",
+                    "opencl-own-functions",     "opencl-choose-images",
                     "opencl-entry-point",       "opencl-drop-poison",
                     "opencl-attend-barriers",   "opencl-split-aggregates",
                     "opencl-gather-tables",     "opencl-expand-wide-integers",
@@ -123,7 +134,48 @@ struct form {
         code{*ir, original.options, original.kernels} {
     fold_calls(*ir, intrinsic::items_share_thread, device == "cpu");
   }
+
+  /// The image's target, as spoke/opencl_abi.hpp has it. The source of a kernel that requires a
+  /// size of sub-group needs no more than that size.
+  std::string target(bool is_spirv) {
+    Function &kernel = code.kernel();
+    SmallVector<StringRef> words{device};
+    const auto need = [&](StringRef word, bool holds) {
+      if (holds) words.push_back(word);
+    };
+    const auto adds = [&](unsigned bits) {
+      return any_of(instructions(kernel), [&](const Instruction &each) {
+        return is_real_sum(&each) && each.getType()->getScalarSizeInBits() == bits;
+      });
+    };
+    if (kernel.hasFnAttribute(uses_own_functions)) {
+      need(opencl_abi::own_sub_groups, is_spirv || !code.facts().required_sub_group_size);
+      need(opencl_abi::spirv_sub_groups, is_spirv);
+      need(opencl_abi::group_functions, is_spirv && any_of(all(kernel), is_group_function));
+      need(opencl_abi::float_adds, adds(32));
+      need(opencl_abi::double_adds, adds(64));
+    }
+    need(opencl_abi::images, takes_images(kernel));
+    return StringRef(llvm::join(words, " ")).ltrim().str();
+  }
 };
+
+/// One for any driver, and one for those with sub-groups of their own, where each may be of use.
+void add_forms(std::vector<form> &forms, StringRef device, unit &code) {
+  const image::kernel_facts &facts = code.facts();
+  const bool needs_own = facts.required_sub_group_size > 1;
+  if (!needs_own) forms.emplace_back(device, code);
+  if (!needs_own &&
+      (facts.required_sub_group_size || facts.named_sub_group_size == image::size_name::primary ||
+       !gains_from_own_functions(code.kernel())))
+    return;
+  Function &kernel = forms.emplace_back(device, code).code.kernel();
+  kernel.addFnAttr(uses_own_functions);
+  if (needs_own) return;
+  kernel.addFnAttr(adds_reals);
+  run_passes(kernel, "instsimplify,simplifycfg,adce");
+  if (!gains_from_own_functions(kernel)) forms.pop_back();
+}
 
 } // namespace
 
@@ -136,26 +188,28 @@ Error lower(unit &code, image_sink add) {
   if (NamedMDNode *flags = code.ir.getModuleFlagsMetadata()) flags->eraseFromParent();
   SPOKE_TRY(run_steps(code, table, {"opencl-inline", "unroll-deferred"}));
   std::vector<form> forms;
-  if (!calls_of(code.ir, intrinsic::items_share_thread).empty()) forms.emplace_back("cpu", code);
-  forms.emplace_back(forms.empty() ? "" : "gpu", code);
+  if (!calls_of(code.ir, intrinsic::items_share_thread).empty()) add_forms(forms, "cpu", code);
+  add_forms(forms, forms.empty() ? "" : "gpu", code);
 
   const unsigned sub_group_size = code.facts().required_sub_group_size;
   for (form &each : forms) {
     SPOKE_TRY(reduce(each.code));
     Expected<std::string> source = write_source(each.code.kernel(), sub_group_size);
     if (!source) return source.takeError();
-    add(each.code.as_image("opencl-c", each.device, std::move(*source)));
+    add(each.code.as_image("opencl-c", each.target(false), std::move(*source)));
   }
-  if (sub_group_size > 1) return Error::success(); // sub-groups are the vendors' own
   // This comes last, since LLVM's backend ends its process on what it cannot translate, and writes
   // invalid SPIR-V for some of what the printer refuses.
   for (form &each : forms) {
-    SPOKE_TRY(run_steps(each.code, table,
-                        {"opencl-spirv-atomics", "opencl-spirv-fills", "opencl-spirv-negations",
-                         "opencl-spirv-pins", "opencl-spirv-extensions"}));
+    // Before 1.4, SPIR-V cannot say whether an image's integers have signs.
+    if (takes_images(each.code.kernel())) continue;
+    SPOKE_TRY(
+        run_steps(each.code, table,
+                  {"opencl-spirv-own-functions", "opencl-spirv-atomics", "opencl-spirv-fills",
+                   "opencl-spirv-negations", "opencl-spirv-pins", "opencl-spirv-extensions"}));
     Expected<std::string> spirv = write_spirv(each.code.kernel());
     if (!spirv) return spirv.takeError();
-    add(each.code.as_image("spirv", each.device, std::move(*spirv)));
+    add(each.code.as_image("spirv", each.target(true), std::move(*spirv)));
   }
   return Error::success();
 }

@@ -11,7 +11,9 @@ namespace spoke::compiler::opencl {
 
 void hide_negations(Function &kernel) {
   const std::vector<UnaryOperator *> negations = all<UnaryOperator>(kernel);
-  if (negations.empty() || work_group_barriers(kernel).empty()) return;
+  if (negations.empty() ||
+      (work_group_barriers(kernel).empty() && !kernel.hasFnAttribute(uses_own_functions)))
+    return;
   Value *all_ones = hidden_all_ones(kernel);
   for (UnaryOperator *negation : negations) {
     IRBuilder<> builder(negation);

@@ -15,6 +15,26 @@ bool may_fail_before_barrier(llvm::Function &item);
 /// The function attribute that remembers it once the traps are returns.
 inline constexpr llvm::StringRef fails_before_barrier = "spoke-fails-before-barrier";
 
+/// The function attribute of the form that has the driver's own sub-groups.
+inline constexpr llvm::StringRef uses_own_functions = "spoke-own-functions";
+/// It takes that driver's atomic additions too. A form that has no other to fall back on does not.
+inline constexpr llvm::StringRef adds_reals = "spoke-adds-reals";
+bool gains_from_own_functions(llvm::Function &item);
+void call_own_functions(unit &code);
+/// Whether it is an atomic addition that such a driver may have.
+bool is_real_sum(const llvm::Value *value);
+/// Whether it is a call of a reduction or a scan over the work-group, which is a barrier too.
+bool is_group_function(const llvm::Value *value);
+
+bool is_image_call(const llvm::Value *value);
+/// Leaves each call of an image's intrinsic with an image that is loaded from a known argument.
+llvm::Error choose_images(llvm::Function &item, const image::kernel_facts &facts);
+/// What replaces such a call. `parameter` gives the kernel's parameter of a name and a type.
+llvm::Value *
+call_image_function(llvm::CallInst &call,
+                    llvm::function_ref<llvm::Value *(const llvm::Twine &, llvm::Type *)> parameter);
+bool takes_images(const llvm::Function &kernel);
+
 /// Makes the work-item a kernel, whose variants are its parameters as spoke/opencl_abi.hpp lists
 /// them.
 void make_entry_point(unit &code);
@@ -73,12 +93,16 @@ void hide_negations(llvm::Function &kernel);
 /// LLVM's backend writes a fence that orders no memory, and plain accesses for atomic ones.
 void spell_atomics_for_spirv(llvm::Function &kernel);
 
-/// It also loses the width of a number that is cut short and extended again. This masks or shifts.
+void spell_own_functions_for_spirv(llvm::Function &kernel, const image::kernel_facts &facts);
+
+/// The backend also loses the width of a number that is cut short and extended again. This masks or
+/// shifts.
 void fold_extensions_for_spirv(llvm::Function &kernel);
 
 /// The loop counters that are compared for order, other than to end their loops.
 llvm::DenseSet<const llvm::Use *> counters_in_tests(llvm::Function &kernel);
 
+std::string prologue_for(const llvm::Function &kernel);
 llvm::Expected<std::string> write_source(llvm::Function &kernel, unsigned sub_group_size);
 llvm::Expected<std::string> write_spirv(llvm::Function &kernel);
 
@@ -94,6 +118,7 @@ llvm::Value *hidden_zero_of_each_item(llvm::Function &kernel);
 
 bool is_work_item_id(const llvm::Value *value);
 
+inline constexpr unsigned local_and_global_fence = 3;
 llvm::CallInst *call_work_group_barrier(llvm::IRBuilderBase &builder);
 std::vector<llvm::CallInst *> work_group_barriers(llvm::Function &kernel);
 

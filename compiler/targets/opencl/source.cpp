@@ -12,111 +12,6 @@ using namespace llvm::PatternMatch;
 namespace spoke::compiler::opencl {
 namespace {
 
-// OpenCL C 1.2 has no fence beyond the work-group. spoke/opencl_abi.hpp lists the macros by which
-// the plugin says what the device has instead. Where it has nothing, such a fence does not build.
-constexpr StringRef prologue = R"(#pragma OPENCL FP_CONTRACT OFF
-#ifdef cl_khr_fp64
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-typedef double __attribute__((may_alias)) any_double;
-#endif
-#ifdef cl_khr_fp16
-#pragma OPENCL EXTENSION cl_khr_fp16 : enable
-typedef half __attribute__((may_alias)) any_half;
-#endif
-#ifdef cl_khr_int64_extended_atomics
-#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
-#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
-#endif
-typedef uchar any_uchar;
-typedef ushort __attribute__((may_alias)) any_ushort;
-typedef uint __attribute__((may_alias)) any_uint;
-typedef ulong __attribute__((may_alias)) any_ulong;
-typedef float __attribute__((may_alias)) any_float;
-#ifdef SPOKE_NVIDIA
-#define MULTIPLY_ADD(result, a, b, c) result = fma(a, b, c)
-#define NEGATE(result, x) asm("not.b32 %0, %1; add.s32 %0, %0, 1;" : "=r"(result) : "r"(x))
-uint hidden_uint(uint x) { asm("mov.b32 %0, %0;" : "+r"(x)); return x; }
-ulong hidden_ulong(ulong x) { asm("mov.b64 %0, %0;" : "+l"(x)); return x; }
-#else
-#define hidden_uint(x) x
-#define hidden_ulong(x) x
-#define NEGATE(result, x) result = -(x)
-#define MULTIPLY_ADD(result, a, b, c) { _Pragma("OPENCL FP_CONTRACT ON") result = a * b + c; }
-#endif
-#ifdef SPOKE_INTEL_CPU
-#define ALL_ONES ((get_local_size(0) >> 31) * 0x7f4a7c159e3779b9UL - 1)
-#define MINUS(real, bits, x) as_##real((bits)(as_##bits(x) ^ ALL_ONES << (sizeof(bits) * 8 - 1)))
-#else
-#define MINUS(real, bits, x) -x
-#endif
-#ifdef POCL_DEVICE_ADDRESS_BITS
-#define PINNED(loaded, all_ones) min(loaded, all_ones)
-#else
-#define PINNED(loaded, all_ones) loaded
-#endif
-#define ALL_MEMORY (CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE)
-#ifdef SPOKE_SEQ_CST
-#define STRONGEST memory_order_seq_cst
-#else
-#define STRONGEST memory_order_acq_rel
-#endif
-#ifdef SPOKE_DEVICE_SCOPE
-#define GROUP_FENCE(order) atomic_work_item_fence(ALL_MEMORY, order, memory_scope_work_group)
-#define DEVICE_FENCE(order) atomic_work_item_fence(ALL_MEMORY, order, memory_scope_device)
-#define ATOM(space, type, address) (volatile space atomic_##type *)address
-#define LOAD(atom, scope) atomic_load_explicit(atom, memory_order_relaxed, scope)
-#define STORE(atom, value, scope) atomic_store_explicit(atom, value, memory_order_relaxed, scope)
-#define UPDATE(scoped, old, atom, value, scope) scoped(atom, value, memory_order_relaxed, scope)
-#define SWAP(seen, old, atom, expected, value, scope) (seen = expected, \
-  atomic_compare_exchange_strong_explicit(atom, &seen, value, memory_order_relaxed, memory_order_relaxed, scope), seen)
-#else
-#define GROUP_FENCE(order) mem_fence(ALL_MEMORY)
-#ifdef SPOKE_NVIDIA
-#define DEVICE_FENCE(order) asm volatile("membar.gl;" ::: "memory")
-#else
-#define DEVICE_FENCE(order) this_device_has_no_fence_of_device_scope
-#endif
-#define ATOM(space, type, address) (volatile space type *)address
-#define LOAD(atom, scope) *atom
-#define STORE(atom, value, scope) *atom = value
-#define UPDATE(scoped, old, atom, value, scope) old(atom, value)
-#define SWAP(seen, old, atom, expected, value, scope) old(atom, expected, value)
-#endif
-)";
-
-// For a kernel that requires a size of sub-group. OpenCL itself has no way to ask for one, and
-// NVIDIA's driver has warps only through PTX.
-constexpr StringRef sub_group_prologue = R"(#ifdef SPOKE_NVIDIA
-#define SUB_GROUPS_OF(size)
-#define spoke_may_leave() 1
-#define GROUP_ITEMS (uint)(get_local_size(0) * get_local_size(1) * get_local_size(2))
-#define ITEM (uint)((get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0))
-#define spoke_lane_id() (ITEM % 32)
-#define spoke_sub_group_id() (ITEM / 32)
-#define spoke_sub_group_count() ((GROUP_ITEMS + 31) / 32)
-#define spoke_sub_group_size() min(32u, GROUP_ITEMS - ITEM / 32 * 32)
-#define spoke_sub_group_barrier() asm volatile("bar.warp.sync -1;" ::: "memory")
-uint spoke_shuffle(uint value, uint lane) {
-  asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(value) : "r"(lane));
-  return value;
-}
-ulong spoke_ballot(uint vote) {
-  asm volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; vote.sync.ballot.b32 %0, p, -1; }" : "+r"(vote));
-  return vote;
-}
-#else
-#define SUB_GROUPS_OF(size) __attribute__((intel_reqd_sub_group_size(size)))
-#define spoke_may_leave() 0
-#define spoke_lane_id get_sub_group_local_id
-#define spoke_sub_group_id get_sub_group_id
-#define spoke_sub_group_count get_num_sub_groups
-#define spoke_sub_group_size get_sub_group_size
-#define spoke_sub_group_barrier() sub_group_barrier(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE)
-#define spoke_shuffle(value, lane) intel_sub_group_shuffle((uint)(value), (uint)(lane) % get_max_sub_group_size())
-#define spoke_ballot(vote) sub_group_reduce_add((ulong)(vote) << get_sub_group_local_id())
-#endif
-)";
-
 std::string space_of(const Value *pointer) {
   static constexpr const char *names[] = {"private", "global", "constant", "local"};
   return names[pointer->getType()->getPointerAddressSpace()];
@@ -132,6 +27,8 @@ std::string type_of(const Value *value) {
   const Type *type = value->getType();
   if (isa<AtomicCmpXchgInst>(value)) type = type->getStructElementType(0);
   if (type->isPointerTy()) return space_of(value) + " uchar *";
+  if (type->isTargetExtTy()) return type->getTargetExtName().split('.').second.str();
+  if (type->isVectorTy()) return isa<CallInst>(value) ? "uint4" : ""; // an image's channels
   if (!type->isIntegerTy())
     return type->isHalfTy()     ? "half"
            : type->isFloatTy()  ? "float"
@@ -165,10 +62,9 @@ public:
   explicit printer(Function &kernel) : kernel_(kernel), counters_(counters_in_tests(kernel)) {}
 
   Expected<std::string> run(unsigned sub_group_size) {
-    out_ << prologue;
+    out_ << prologue_for(kernel_);
     for (const GlobalVariable &table : kernel_.getParent()->globals()) print_table(table);
-    if (sub_group_size > 1)
-      out_ << sub_group_prologue << "SUB_GROUPS_OF(" << sub_group_size << ") ";
+    if (sub_group_size > 1) out_ << "SUB_GROUPS_OF(" << sub_group_size << ") ";
     if (const MDNode *sizes = kernel_.getMetadata("reqd_work_group_size")) {
       out_ << "__attribute__((reqd_work_group_size(";
       interleaveComma(sizes->operands(), out_, [&](const MDOperand &size) {
@@ -179,7 +75,8 @@ public:
     out_ << "kernel void " << kernel_.getName() << '(';
     // The type of a local parameter sets its alignment.
     interleaveComma(kernel_.args(), out_, [&](const Argument &parameter) {
-      out_ << (parameter.getType()->isPointerTy() ? space_of(&parameter) + " ulong16 *" : "ulong ")
+      out_ << (parameter.getType()->isPointerTy() ? space_of(&parameter) + " ulong16 *"
+                                                  : type_of(&parameter) + " ")
            << name(&parameter);
     });
     out_ << ") {\n";
@@ -368,9 +265,12 @@ private:
                          : "memory_order_acq_rel");
     const bool is_store = isa<StoreInst>(operation);
     std::string type = type_of(is_store ? operation.getOperand(0) : &operation);
+    const char *scope = is_local ? "memory_scope_work_group" : "memory_scope_device";
+    if (is_real_sum(&operation))
+      return formatv("ADD_REAL({0}, {1}, {2}, {3}, {4})", space_of(operation.getOperand(0)), type,
+                     text(operation.getOperand(0)), text(operation.getOperand(1)), scope);
     if (type != "uint" && type != "ulong") return "";
     const char *prefix = type == "uint" ? "atomic_" : "atom_";
-    const char *scope = is_local ? "memory_scope_work_group" : "memory_scope_device";
     const auto *update = dyn_cast<AtomicRMWInst>(&operation);
     StringRef action = update ? AtomicRMWInst::getOperationName(update->getOperation()) : "";
     if (action == "min" || action == "max") type.erase(0, 1);
@@ -397,7 +297,8 @@ private:
     StringRef callee = callee_name(&site);
     unsigned length = 0;
     if (!callee.consume_front("_Z") || callee.consumeInteger(10, length)) return "";
-    return callee.take_front(length).str() + "(" + join(arguments, ", ") + ")";
+    const std::string whole = callee.take_front(length).str() + "(" + join(arguments, ", ") + ")";
+    return is_group_function(&site) ? "IN_GROUP(" + whole + ")" : whole;
   }
 
   /// Empty when there is no rule.
@@ -427,6 +328,10 @@ private:
              " = " + operand(0);
     case Instruction::ExtractValue:
       return operand(0) + (cast<ExtractValueInst>(instruction).getIndices()[0] ? "_swapped" : "");
+    case Instruction::ExtractElement:
+      if (const auto *channel = dyn_cast<ConstantInt>(instruction.getOperand(1)))
+        return operand(0) + ".s" + std::to_string(channel->getZExtValue());
+      return "";
     case Instruction::Call: return call(cast<CallInst>(instruction));
     default: return "";
     }

@@ -3,6 +3,7 @@
 
 #include <llvm/CodeGen/MachineFunction.h>
 #include <llvm/CodeGen/MachineModuleInfo.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Target/TargetMachine.h>
 
 using namespace llvm;
@@ -41,8 +42,15 @@ void fold_extensions_for_spirv(Function &kernel) {
 }
 
 Expected<std::string> write_spirv(Function &kernel) {
-  auto machine =
-      create_target_machine("spirv64v1.2-unknown-unknown", "", "", CodeGenOptLevel::None);
+  // Only an option lets the backend use an extension, which it then names only where it does.
+  [[maybe_unused]] static const bool is_refused =
+      cl::getRegisteredOptions()
+          .at("spirv-ext")
+          ->addOccurrence(0, "spirv-ext", "+SPV_EXT_shader_atomic_float_add");
+  auto machine = create_target_machine(kernel.hasFnAttribute(uses_own_functions)
+                                           ? "spirv64v1.3-unknown-unknown"
+                                           : "spirv64v1.2-unknown-unknown",
+                                       "", "", CodeGenOptLevel::None);
   if (!machine) return machine.takeError();
   retarget(*kernel.getParent(), **machine);
   return emit_code(

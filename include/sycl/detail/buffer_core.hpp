@@ -21,6 +21,8 @@ class buffer_impl;
 /// Receives the whole contents of a buffer that is being destroyed.
 using final_data_writer = std::function<void(const void *contents)>;
 
+struct texel_layout;
+
 struct buffer_setup {
   std::size_t own_size = sizeof(buffer_setup); ///< as the program's headers have it
   std::size_t bytes = 0, alignment = 1;
@@ -37,6 +39,9 @@ struct buffer_setup {
   /// The buffer's allocator, for when the runtime needs host memory: `bytes` bytes, and the way to
   /// free them. Empty for the default allocator, which leaves the choice to the runtime.
   std::function<std::shared_ptr<void>()> allocate;
+
+  /// Of an image, whose accessors each cover all of it.
+  std::shared_ptr<const texel_layout> texels;
 };
 
 SPOKE_API const property_list &properties_of(const buffer_impl &buffer);

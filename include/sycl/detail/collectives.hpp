@@ -50,6 +50,33 @@ template <typename Group, typename T> T broadcast(Group g, const T &value, std::
   }
 }
 
+/// Whether it is a sum of whole words over a work-group, or the least or greatest of such integers.
+template <typename Group, typename T, typename Operation> constexpr bool is_plain() {
+  constexpr operation kind = operation_v<Operation>;
+  if constexpr (!is_sub_group<Group> && std::is_arithmetic_v<T> &&
+                (sizeof(T) == 4 || sizeof(T) == 8) &&
+                (kind == operation::plus ||
+                 (std::is_integral_v<T> &&
+                  (kind == operation::minimum || kind == operation::maximum))))
+    return std::is_same_v<std::decay_t<std::invoke_result_t<const Operation &, T, T>>, T>;
+  return false;
+}
+
+/// `way` is a reduction or a scan. With its sign flipped, a signed integer orders as an unsigned
+/// one.
+template <typename Operation, typename T> T combine_by_driver(T value, spoke::group_function way) {
+  using word = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+  constexpr operation kind = operation_v<Operation>;
+  constexpr word sign = kind != operation::plus && std::is_signed_v<T> ? ~(~word{0} >> 1) : 0;
+  constexpr unsigned function = kind == operation::plus      ? spoke::group_sum
+                                : kind == operation::minimum ? spoke::group_minimum
+                                                             : spoke::group_maximum;
+  const auto result =
+      static_cast<word>(__spoke_combine_in_group(__builtin_bit_cast(word, value) ^ sign, sizeof(T),
+                                                 std::is_floating_point_v<T>, way + function));
+  return __builtin_bit_cast(T, word(result ^ sign));
+}
+
 template <typename T, typename Operation>
 T reduce_serially(const T *values, std::uint32_t count, const Operation &combine) {
   T total = values[0];
@@ -130,6 +157,9 @@ T reduce(Group g, T value, const Operation &combine, std::uint32_t count) {
 
 template <typename Group, typename T, typename Operation>
 T reduce(Group g, const T &value, const Operation &combine) {
+  if constexpr (is_plain<Group, T, Operation>())
+    if (__spoke_has_group_functions())
+      return collectives::combine_by_driver<Operation>(value, spoke::group_reduction);
   return collectives::reduce(g, value, combine, g.get_local_linear_range());
 }
 
@@ -155,13 +185,6 @@ void scan_item_slots(Group g, T *slot, T value, const Operation &combine) {
   }
 }
 
-template <typename T, typename Operation> constexpr bool is_plain_sum() {
-  if constexpr (operation_v<Operation> == operation::plus && std::is_arithmetic_v<T>)
-    return (sizeof(T) == 4 || sizeof(T) == 8) &&
-           std::is_same_v<std::invoke_result_t<const Operation &, T, T>, T>;
-  return false;
-}
-
 /// The sum of the values of the earlier work-items, where they go in order.
 template <typename T> T sum_in_turn(T *sum, bool is_leader, T value) {
   using word = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
@@ -181,8 +204,12 @@ T scan(Group g, T value, const Operation &combine) {
     value = collectives::scan_lanes(lanes, value, combine);
     return Inclusive ? value : collectives::shuffle(lanes, value, lanes.own_index() - 1);
   } else {
+    if constexpr (is_plain<Group, T, Operation>())
+      if (__spoke_has_group_functions())
+        return collectives::combine_by_driver<Operation>(
+            value, Inclusive ? spoke::group_inclusive_scan : spoke::group_exclusive_scan);
     T *const slot = slots<T>();
-    if constexpr (is_plain_sum<T, Operation>())
+    if constexpr (is_plain<Group, T, Operation>() && operation_v<Operation> == operation::plus)
       if (__spoke_items_in_order(false)) {
         const T before = collectives::sum_in_turn(slot, g.leader(), value);
         return Inclusive ? combine(before, value) : before;

@@ -133,7 +133,7 @@ SPOKE_LEGACY_ALGORITHM(inclusive_scan, inclusive_scan_over_group, are_old_operan
 
 namespace info::device {
 
-/// The size of a kernel that requires none: 1 where the device lists that, and else the largest.
+/// The size of a kernel that names it: 1 where the device lists that, and else the largest.
 struct primary_sub_group_size {
   using return_type = std::size_t;
   static return_type query(const sycl::device &dev) {
