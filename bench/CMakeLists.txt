@@ -20,6 +20,8 @@ foreach(file IN LISTS files)
   elseif(file MATCHES "cpp$")
     # Only compare.py compiles these, to time that.
     spoke_lint_with("${CMAKE_CURRENT_SOURCE_DIR}/${file}")
+  elseif(file MATCHES "cu$")
+    spoke_lint_with(${file} -xcuda --cuda-host-only -std=c++17 -Wno-unknown-cuda-version)
   endif()
 endforeach()
 

@@ -1,8 +1,6 @@
 #!/usr/bin/env python3
 """Builds Spoke and runs its tests, on every backend that has a device here."""
 
-import shutil
-import sys
 from pathlib import Path
 
 import dependencies
@@ -16,10 +14,7 @@ def check_spirv_driver(folder: Path) -> None:
     """Debian's PoCL takes OpenCL C alone, so a newer one tests the SPIR-V form."""
     prefix = folder / "spirv-driver"
     vendors = prefix / "etc/OpenCL/vendors"
-    if not (vendors / "pocl.icd").exists():
-        say("Installing PoCL 7.1 from conda-forge")
-        run("micromamba", "create", "--yes", "--quiet", "--prefix", prefix,
-            "--channel", "conda-forge", "pocl-cpu=7.1")
+    dependencies.install_with_conda(dependencies.Packages("", "pocl-cpu=7.1"), prefix)
     say("Testing on an OpenCL driver that takes SPIR-V")
     build(folder, "check-sycl-opencl",
           env={"OCL_ICD_VENDORS": str(vendors), "SPOKE_OPENCL_IMAGE": "spirv"})
@@ -39,11 +34,8 @@ def main() -> None:
     parser.add_argument("--sanitizers", action="store_true",
                         help="also test the runtime under TSan, and under ASan with UBSan")
     parser.add_argument("--spirv-driver", action="store_true",
-                        help="also test on conda-forge's PoCL, which needs micromamba")
+                        help="also test on conda-forge's PoCL, which needs micromamba or conda")
     options = parser.parse_args()
-    if options.spirv_driver and not shutil.which("micromamba"):
-        sys.exit("error: --spirv-driver needs micromamba on the PATH")
-
     folder = configure(options, dependencies.TEST)
     say("Building and testing")
     build(folder, "check-sycl")

@@ -33,6 +33,9 @@ def make_parser(description: str | None) -> argparse.ArgumentParser:
     add("--assertions", action=switch, help="keep Spoke's own assertions")
     add("--shared-libs", action=switch, help="build the runtime as a shared library (the default)")
     add("--werror", action=switch, help="treat warnings in Spoke's own code as errors")
+    add("--packages", choices=dependencies.SOURCES, default="auto", type=str.lower,
+        help="where to get what is missing (default: apt on Debian with root, or else conda)")
+    add("--strict", action=switch, help="fail where a test would skip for want of a tool")
     add("-D", dest="definitions", action="append", default=[], metavar="NAME=VALUE",
         help="any other CMake setting")
     return parser
@@ -43,9 +46,10 @@ def cmake(folder: Path, definitions: list[str]) -> None:
     run("cmake", "-S", SOURCE, "-B", folder, *generator, *(f"-D{each}" for each in definitions))
 
 
-def configure(options: argparse.Namespace, packages: list[str]) -> Path:
+def configure(options: argparse.Namespace, packages: dependencies.Packages) -> Path:
     """Returns the build folder."""
-    dependencies.install(packages)
+    folder: Path = options.build_dir
+    found = dependencies.install(packages, folder, options.packages)
     settings = {
         "CMAKE_BUILD_TYPE": options.build_type,
         "SYCL_BUILD_PI_CUDA": options.cuda,
@@ -54,13 +58,13 @@ def configure(options: argparse.Namespace, packages: list[str]) -> Path:
         "SPOKE_ASSERTIONS": options.assertions,
         "BUILD_SHARED_LIBS": options.shared_libs,
         "SPOKE_WERROR": options.werror,
+        "SPOKE_STRICT_TESTS": options.strict,
     }
     spelt = {True: "ON", False: "OFF"}
     given = [f"{name}={spelt.get(value, value)}" for name, value in settings.items()
              if value is not None]
-    folder: Path = options.build_dir
     say(f"Configuring {folder}")
-    cmake(folder, given + options.definitions)
+    cmake(folder, found + given + options.definitions)
     return folder
 
 

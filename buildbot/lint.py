@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
-"""Checks all C++ with clang-format and clang-tidy, and all Python with flake8 and mypy."""
+"""Checks all C++ with clang-format and clang-tidy, all Python with flake8 and mypy, and all shell
+scripts with shellcheck."""
 
 import json
 import os
@@ -33,7 +34,20 @@ def tidy_commands(folder: Path) -> dict[Path, list[str]]:
     for line in (folder / "lint_commands.txt").read_text().splitlines():
         source, *flags = line.split(";")
         commands.setdefault(Path(source), ["--", f"-I{SOURCE}/include", *filter(None, flags)])
-    return {source: commands[source] for source in sources("*.cpp") if source in commands}
+    wanted = sources("*.cpp", "*.cu")
+    if unknown := [str(source) for source in wanted if source not in commands]:
+        sys.exit("error: this build does not say how to parse these. Install what they need, or "
+                 "give them a spoke_lint_with:\n  " + "\n  ".join(unknown))
+    return {source: commands[source] for source in wanted}
+
+
+def headers_command(folder: Path) -> dict[Path, list[str]]:
+    """Some public headers are for users alone, and no source file includes them."""
+    source = folder / "all_headers.cpp"
+    source.write_text("".join(f'#include "{header}"\n' for header in
+                              sources("include/sycl/*.hpp", "include/CL/*.hpp")))
+    return {source: [f"--config-file={SOURCE}/.clang-tidy", "--", "-std=c++20",
+                     f"-I{SOURCE}/include"]}
 
 
 def tidy(source: Path, arguments: list[str]) -> bool:
@@ -54,12 +68,15 @@ def main() -> None:
     run("mypy", "--strict", f"--cache-dir={folder / 'mypy'}",
         *(script for script in scripts if not script.is_relative_to(SOURCE / "test")))
 
+    say("shellcheck")
+    run("shellcheck", *sources("*.sh", ".ci/run"))
+
     say("clang-format")
     run("clang-format-22", "--dry-run", "--Werror",
         *sources("*.cpp", "*.hpp", "*.h", "*.cu", "*.cuh"))
 
     run("cmake", "--build", folder, "--target", "spoke_option_table")
-    commands = tidy_commands(folder)
+    commands = tidy_commands(folder) | headers_command(folder)
     say(f"clang-tidy, on {len(commands)} files")
     with ThreadPoolExecutor(JOBS) as pool:
         failures = list(pool.map(tidy, commands, commands.values())).count(False)

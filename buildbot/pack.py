@@ -75,7 +75,7 @@ def stage(folder: Path, root: Path) -> None:
 
 
 def main() -> None:
-    folder = configure(make_parser(__doc__).parse_args(), dependencies.BUILD + ["xz-utils"])
+    folder = configure(make_parser(__doc__).parse_args(), dependencies.PACK)
     build(folder, "spoke-device-tests", "spoke-benchmarks")
     root = folder / "spoke-pack"
     if root.exists():

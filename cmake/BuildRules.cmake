@@ -10,6 +10,7 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib")
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # LLVM may lie where the loader does not look
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
@@ -25,12 +26,20 @@ file(MAKE_DIRECTORY "${SPOKE_RESOURCE_DIR}")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}/include" SYMBOLIC)
 
 find_program(SPOKE_CLANG clang++-22 REQUIRED DOC "The clang 22 that spoke++ drives")
+# Its LLVM and its tools lie around the file itself, which on Debian is not the one on the PATH.
+file(REAL_PATH "${SPOKE_CLANG}" SPOKE_LLVM_PREFIX)
+cmake_path(GET SPOKE_LLVM_PREFIX PARENT_PATH SPOKE_LLVM_PREFIX)
+cmake_path(GET SPOKE_LLVM_PREFIX PARENT_PATH SPOKE_LLVM_PREFIX)
 
 set(SPOKE_WARNINGS -Wall -Wextra)
 if(SPOKE_WERROR)
   list(APPEND SPOKE_WARNINGS -Werror)
 endif()
 add_compile_options(${SPOKE_WARNINGS})
+# A project that debugs its own code still wants a fast compiler and runtime.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  add_compile_options(-O2 -DNDEBUG)
+endif()
 if(SPOKE_ASSERTIONS)
   add_compile_options(-UNDEBUG)
 endif()
@@ -65,10 +74,20 @@ function(spoke_add_plugin name)
   spoke_sanitize(pi_${name})
 endfunction()
 
+# Says that `what` is left out, since this machine lacks `missing`.
+function(spoke_do_without what missing)
+  if(SPOKE_STRICT_TESTS)
+    message(SEND_ERROR "SPOKE_STRICT_TESTS is on, but ${what} needs ${missing}.")
+  else()
+    message(STATUS "Leaving out ${what}, which needs ${missing}")
+  endif()
+endfunction()
+
 # Tells buildbot/lint.py how to parse a source that compile_commands.json does not list.
 file(WRITE "${PROJECT_BINARY_DIR}/lint_commands.txt" "")
 function(spoke_lint_with source)
-  list(FILTER ARGN INCLUDE REGEX "^-(I|D|isystem|std=|fopenmp|fno-|-target=|nogpu|ffreestanding)")
+  list(FILTER ARGN INCLUDE REGEX "^-(I|D|isystem|std=|fopenmp|fno-|-target=|nogpu|ffreestanding|xcuda|-cuda-|Wno-)")
+  cmake_path(ABSOLUTE_PATH source)
   file(APPEND "${PROJECT_BINARY_DIR}/lint_commands.txt" "${source};${ARGN}\n")
 endfunction()
 

@@ -14,6 +14,7 @@ option(SPOKE_BUILD_TESTS "Offer the targets for tests, examples and benchmarks"
        ${PROJECT_IS_TOP_LEVEL})
 option(SPOKE_ASSERTIONS "Keep Spoke's own assertions in an optimised build" OFF)
 option(SPOKE_WERROR "Treat warnings in Spoke's own code as errors" OFF)
+option(SPOKE_STRICT_TESTS "Fail where a test or an example would be left out for want of a tool" OFF)
 set(SPOKE_SANITIZE "" CACHE STRING "Sanitizers for the runtime, the plugins and their tests")
 set(SYCL_CUDA_ARCHS all CACHE STRING "The NVIDIA architectures that spoke++ builds for by default")
 set(SYCL_BUILD_PI_CUDA AUTO CACHE STRING "Build the CUDA plugin: AUTO, ON or OFF")

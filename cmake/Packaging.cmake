@@ -6,7 +6,8 @@ add_library(Spoke::sycl ALIAS spoke_sycl)
 target_link_libraries(spoke_sycl INTERFACE spoke spoke_recompile m mvec)
 target_compile_definitions(spoke_sycl INTERFACE ${SPOKE_USER_DEFINITIONS})
 target_compile_features(spoke_sycl INTERFACE cxx_std_17)
-set_property(TARGET spoke_sycl PROPERTY SPOKE_COMPILER "${SPOKE_COMPILER}")
+set_target_properties(spoke_sycl PROPERTIES SPOKE_COMPILER "${SPOKE_COMPILER}"
+                                            SPOKE_LLVM_PREFIX "${SPOKE_LLVM_PREFIX}")
 include(cmake/package/AddSyclToTarget.cmake cmake/package/MKLConfig.cmake)
 
 if(BUILD_SHARED_LIBS)
@@ -37,6 +38,10 @@ install(FILES "${generated}/SpokeConfig.cmake" "${generated}/SpokeConfigVersion.
         DESTINATION lib/cmake/Spoke COMPONENT compiler)
 install(FILES "${generated}/spoke.pc" DESTINATION lib/pkgconfig COMPONENT compiler)
 
+# The manual, with the examples that it links to.
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION share/doc/spoke COMPONENT compiler)
+install(DIRECTORY docs examples DESTINATION share/doc/spoke COMPONENT compiler)
+
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR DEB)
   set(CPACK_PACKAGE_CONTACT "The Spoke project")
@@ -57,6 +62,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_COMPILER_PACKAGE_NAME spoke)
   set(CPACK_DEBIAN_COMPILER_DESCRIPTION "spoke++, the SYCL headers and the CMake package.")
   set(CPACK_DEBIAN_COMPILER_PACKAGE_DEPENDS
-      "${same_runtime}, spoke-info (= ${PROJECT_VERSION}), clang-22, libclc-22")
+      "${same_runtime}, spoke-info (= ${PROJECT_VERSION}), clang-22")
   include(CPack)
 endif()

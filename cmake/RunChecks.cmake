@@ -2,6 +2,7 @@
 #
 # BACKENDS lists the backends to test, joined by commas. With ALL set, one that has no device is
 # passed over and the tests that need none run too; without it, a missing device is an error.
+# With STRICT, only a GPU may be missing.
 
 cmake_minimum_required(VERSION 3.25)
 
@@ -10,7 +11,7 @@ set(absent "")
 foreach(backend IN LISTS backends)
   set(ENV{SYCL_BE} ${backend})
   execute_process(COMMAND bin/spoke-info RESULT_VARIABLE failed OUTPUT_VARIABLE why ERROR_VARIABLE why)
-  if(failed AND (NOT ALL OR backend STREQUAL "host"))
+  if(failed AND (NOT ALL OR backend STREQUAL "host" OR (STRICT AND NOT backend STREQUAL "cuda")))
     message(FATAL_ERROR "The ${backend} backend has no device to test on.\n${why}")
   elseif(failed)
     message(STATUS "Not testing on ${backend}, which has no device here")

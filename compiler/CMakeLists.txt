@@ -1,11 +1,11 @@
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/llvm)
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS "${SPOKE_LLVM_PREFIX}")
 find_library(SPOKE_CLANG_LIBRARY clang-cpp REQUIRED PATHS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH)
 
 # What every part of the compiler builds with.
 add_library(spoke_llvm INTERFACE)
 target_include_directories(spoke_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_include_directories(spoke_llvm INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(spoke_llvm INTERFACE LLVM spoke_headers)
+target_link_libraries(spoke_llvm INTERFACE LLVM spoke_headers ${CMAKE_DL_LIBS})
 
 # A static library of passes. All of them share one precompiled copy of LLVM's IR headers.
 function(spoke_add_passes name)

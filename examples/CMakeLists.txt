@@ -1,6 +1,5 @@
 add_custom_target(spoke-examples)
 
-
 foreach(name IN ITEMS mandelbrot three_backends)
   spoke_add_sycl_program(example_${name} OUTPUT ${name} SOURCES ${name}.cpp)
   add_dependencies(spoke-examples example_${name})
@@ -15,6 +14,8 @@ if(MPI_C_FOUND)
   spoke_add_sycl_program(example_heat_mpi OUTPUT heat_mpi SOURCES heat_mpi.cpp
     OPTIONS ${includes} -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX LIBRARIES ${MPI_C_LIBRARIES})
   add_dependencies(spoke-examples example_heat_mpi)
+else()
+  spoke_do_without(examples/heat_mpi MPI)
 endif()
 
 find_package(CUDAToolkit QUIET)
@@ -29,4 +30,16 @@ if(TARGET CUDA::cublas AND SPOKE_HAS_CUDA_PLUGIN)
     add_test(NAME cuda/example_${name} COMMAND "${CMAKE_CURRENT_BINARY_DIR}/${name}")
     set_tests_properties(cuda/example_${name} PROPERTIES LABELS cuda ENVIRONMENT SYCL_BE=PI_CUDA)
   endforeach()
+else()
+  spoke_do_without("each CUDA example" cuBLAS)
+endif()
+
+# python/ is a project of its own, which test/compiler/test_python.py builds.
+find_package(Python3 QUIET COMPONENTS Interpreter Development.Module)
+find_path(SPOKE_PYBIND11_INCLUDE pybind11/pybind11.h)
+if(Python3_INCLUDE_DIRS AND SPOKE_PYBIND11_INCLUDE)
+  list(TRANSFORM Python3_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE includes)
+  spoke_lint_with(python/kernels.cpp ${includes})
+else()
+  spoke_do_without(examples/python "Python's headers and pybind11")
 endif()

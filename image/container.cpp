@@ -19,10 +19,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(member, offset, bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(entry, kernel, variants, error)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(device_image, format, target, entries)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(
-    kernel_facts, name, user_name, display_name, symbol, external, kind, dimensions, object_bytes,
-    argument_bytes, argument_alignment, fields, hidden_fields, members, reaches_other_memory,
-    prints, can_fail, static_local_bytes, scratch_slot_bytes, aspects, required_work_group_size,
-    work_group_size_hint, required_sub_group_size, named_sub_group_size)
+    kernel_facts, name, user_name, display_name, symbol, external, wrapped_at, kind, dimensions,
+    object_bytes, argument_bytes, argument_alignment, fields, hidden_fields, members,
+    reaches_other_memory, prints, can_fail, static_local_bytes, scratch_slot_bytes, aspects,
+    required_work_group_size, work_group_size_hint, required_sub_group_size, named_sub_group_size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(container, source, images, fault, features)
 
 namespace {

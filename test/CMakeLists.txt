@@ -1,6 +1,9 @@
 # Tests carry one label each: unit (no device needed), compiler (runs spoke++), or a backend's name.
 
 find_package(GTest REQUIRED)
+if(NOT SPOKE_HAS_OPENCL_PLUGIN)
+  spoke_do_without("the OpenCL backend's suite" "its plugin")
+endif()
 
 # Where the end-to-end tests leave their PTX and SPIR-V, for the tests that validate them.
 set(SPOKE_DEVICE_CODE_DIR "${CMAKE_CURRENT_BINARY_DIR}/device-code" CACHE INTERNAL "")
@@ -47,7 +50,7 @@ function(spoke_add_check name tests)
 endfunction()
 
 list(JOIN SPOKE_BACKENDS "," all_backends)
-spoke_add_check(check-sycl spoke-tests -DBACKENDS=${all_backends} -DALL=ON)
+spoke_add_check(check-sycl spoke-tests -DBACKENDS=${all_backends} -DALL=ON -DSTRICT=${SPOKE_STRICT_TESTS})
 foreach(backend IN ITEMS host cuda opencl)
   spoke_add_check(check-sycl-${backend} spoke-tests -DBACKENDS=${backend})
 endforeach()
@@ -58,4 +61,9 @@ list(FILTER suites EXCLUDE REGEX "/outside/CMakeLists.txt$")
 foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH folder)
   add_subdirectory("${folder}")
+endforeach()
+
+# Tests compile these as users would.
+foreach(source IN ITEMS compiler/boundary.cpp outside/main.cpp outside/number.cpp outside/part.cpp)
+  spoke_lint_with(${source} -DNAME=part -DNUMBER=1 "-DMODULE=\"\"")
 endforeach()

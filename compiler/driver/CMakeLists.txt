@@ -22,6 +22,13 @@ target_compile_definitions(spoke++ PRIVATE
   "SPOKE_STATIC_RUNTIME=$<NOT:$<BOOL:${BUILD_SHARED_LIBS}>>")
 spoke_ship(spoke++ compiler)
 
+# A clang in the same folder would read it too; but that one has the headers on its path already.
+configure_file(clang++.cfg "${PROJECT_BINARY_DIR}/bin/" COPYONLY)
+install(CODE "
+  if(NOT EXISTS \"\${CMAKE_INSTALL_PREFIX}/bin/clang++-22\" AND NOT EXISTS \"\${CMAKE_INSTALL_PREFIX}/bin/clang++\")
+    file(INSTALL [==[${CMAKE_CURRENT_SOURCE_DIR}/clang++.cfg]==] DESTINATION \"\${CMAKE_INSTALL_PREFIX}/bin\")
+  endif()" COMPONENT compiler)
+
 # With -qmkl or MKLConfig.cmake, these stand before oneMath's headers.
 foreach(header IN ITEMS mkl.hpp mkl/blas.hpp)
   configure_file(mkl/oneapi/${header} "${PROJECT_BINARY_DIR}/lib/spoke/mkl/oneapi/${header}" COPYONLY)

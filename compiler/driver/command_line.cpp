@@ -6,7 +6,10 @@
 #include <clang/Options/Options.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/Process.h>
+#include <llvm/Support/Program.h>
 
 using namespace llvm;
 namespace options = clang::options;
@@ -51,11 +54,29 @@ void add_each_after(command &work, StringRef option, ArrayRef<std::string> words
   for (const std::string &word : words) work.insert(work.end(), {option.str(), word});
 }
 
+/// The plugin needs the clang that goes with the LLVM which it will load.
+Expected<std::string> find_clang() {
+  const std::string named =
+      StringRef(sys::Process::GetEnv("SPOKE_CLANG").value_or("")).trim().str();
+  if (!named.empty()) {
+    const ErrorOr<std::string> found = sys::findProgramByName(named);
+    if (found && sys::fs::can_execute(*found)) return *found;
+    return failure("SPOKE_CLANG is '" + named + "', which is no program");
+  }
+  for (const std::string &path : {llvm_prefix() + "/bin/clang++-22", std::string(SPOKE_CLANG)})
+    if (sys::fs::can_execute(path)) return path;
+  if (const ErrorOr<std::string> found = sys::findProgramByName("clang++-22")) return *found;
+  return failure("there is no clang++-22 beside LLVM's library or on the PATH; install clang 22, "
+                 "or name it in SPOKE_CLANG");
+}
+
 Expected<job> plan_clang(sorted_options sorted, StringRef prefix) {
   bool lacks_value = false;
   const auto words = map_to_vector(sorted.for_clang, [](const auto &word) { return word.c_str(); });
   const opt::InputArgList parsed = parse_as_clang(words, &lacks_value);
-  command work{SPOKE_CLANG};
+  Expected<std::string> clang = find_clang();
+  if (!clang) return clang.takeError();
+  command work{*clang};
   // clang says which option lacks its value, unless one of ours follows and is taken for it.
   if (lacks_value) {
     append_range(work, sorted.for_clang);

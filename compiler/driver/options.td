@@ -25,6 +25,10 @@ def cuda_path : Joined<["--"], "cuda-path=">, MetaVarName<"FOLDER">,
   HelpText<"The CUDA toolkit whose libdevice and ptxas to use, or none">;
 def save_device_code : Joined<["--"], "save-device-code=">, MetaVarName<"FOLDER">,
   HelpText<"Writes the device code that is embedded">;
+def sanitize : CommaJoined<["-"], "fsanitize=">, MetaVarName<"LIST">,
+  HelpText<"With spoke among them, the host device checks kernels for races and bad accesses">;
+def no_sanitize : CommaJoined<["-"], "fno-sanitize=">, MetaVarName<"LIST">,
+  HelpText<"With spoke or all among them, it does not">;
 def launch : Option<["--"], "launch", KIND_REMAINING_ARGS>,
   HelpText<"Stands in front of another compiler's command, as add_sycl_to_target has it">;
 def help : Flag<["--", "-"], "help">, HelpText<"Prints these options, and then clang's">;

@@ -93,6 +93,7 @@ public:
     if (Error error = sort(arguments)) return error;
     if (sorted_.launched) return std::move(sorted_);
     if (Error error = check_precision()) return error;
+    if (Error error = prepare_sanitizer()) return error;
     if (Error error = choose_architectures()) return error;
     if (sorted_.only_prints) sorted_.to_print += sorted_.for_plugin["cuda-archs"] + "\n";
     return std::move(sorted_);
@@ -151,6 +152,8 @@ private:
     case OPT_openmp_simd: sorted_.for_clang.emplace_back("-fopenmp-simd"); break;
     case OPT_this_processor: sorted_.for_clang.emplace_back("-march=native"); break;
     case OPT_math_library: use_math_library(); break;
+    case OPT_sanitize: choose_sanitizers(option, true); break;
+    case OPT_no_sanitize: choose_sanitizers(option, false); break;
     case OPT_cuda_path: return pass_to_plugin("cuda-path", option);
     case OPT_save_device_code: return pass_to_plugin("save", option);
     case OPT_print_cuda_archs: sorted_.only_prints = true; break;
@@ -247,6 +250,31 @@ private:
     return failure(needs_precision_ + " cannot hold beside " + fast + "; drop one of them");
   }
 
+  /// The others in the list are clang's.
+  void choose_sanitizers(const Arg &option, bool is_on) {
+    SmallVector<StringRef> others;
+    for (const StringRef name : option.getValues()) {
+      const bool is_own = name.trim().equals_insensitive("spoke");
+      if (is_own || (name == "all" && !is_on)) checks_kernels_ = is_on;
+      if (!is_own) others.push_back(name);
+    }
+    if (!others.empty())
+      sorted_.for_clang.push_back(option.getSpelling().str() + join(others, ","));
+  }
+
+  /// Only the host checks, so by default a program must not run anywhere else and seem clean.
+  Error prepare_sanitizer() {
+    if (!checks_kernels_) return Error::success();
+    std::string &targets = sorted_.for_plugin["targets"];
+    if (!names_targets_) targets = "host";
+    if (!is_contained(split(targets, ','), "host"))
+      return failure("-fsanitize=spoke checks kernels on the host; add host to -fsycl-targets");
+    sorted_.for_plugin["kernel-sanitizer"] = "true";
+    append_range(sorted_.for_clang, command{"--start-no-unused-arguments", "-D__SPOKE_SANITIZE__",
+                                            "--end-no-unused-arguments"});
+    return Error::success();
+  }
+
   void use_math_library() {
     sorted_.uses_math_library = true;
     if (const std::optional<std::string> root = sys::Process::GetEnv("MKLROOT");
@@ -311,6 +339,7 @@ private:
         if (Error error = add_architectures(word)) return error;
     }
     sorted_.for_plugin["targets"] = join(targets, ",");
+    names_targets_ = true;
     return Error::success();
   }
 
@@ -319,6 +348,7 @@ private:
   std::string needs_precision_; ///< the option that asks for it
   std::optional<std::vector<std::string>> architectures_;
   bool archs_may_change_ = false; ///< unless the command alone decides them
+  bool names_targets_ = false, checks_kernels_ = false;
 };
 
 } // namespace

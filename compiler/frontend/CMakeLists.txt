@@ -2,7 +2,7 @@ spoke_add_passes(embedding compile.cpp embed.cpp extension_queries.cpp externals
 target_link_libraries(spoke_compiler_embedding PUBLIC spoke_compiler_pipeline)
 
 add_library(spoke_frontend MODULE attribute_tokens.cpp attributes.cpp captures.cpp device_parse.cpp
-            fusing.cpp hidden_inputs.cpp kernel_scan.cpp lambda_numbers.cpp
+            fusing.cpp hidden_inputs.cpp kernel_names.cpp kernel_scan.cpp lambda_numbers.cpp
             native_addresses.cpp parse_plan.cpp plugin.cpp preprocess.cpp ptx_syntax.cpp
             token_rewriting.cpp)
 target_link_libraries(spoke_frontend PRIVATE spoke_compiler_embedding "${SPOKE_CLANG_LIBRARY}")

@@ -121,6 +121,7 @@ std::vector<std::string> options_for(const settings &chosen) {
   add_if(lowering.debug_info, "-g");
   add_if(lowering.address_sanitizer, "-fsanitize=address");
   add_if(lowering.thread_sanitizer, "-fsanitize=thread");
+  add_if(lowering.kernel_sanitizer, "-fsanitize=spoke");
   return options;
 }
 
@@ -141,6 +142,7 @@ Expected<device_code> compile_kernels(parsed_file host, ArrayRef<parsed_file> de
   if (code.violations.empty()) SPOKE_TRY(compile_paired(host, devices, kernels, chosen, code));
   for (violation &each : concat<violation>(code.violations, code.losses))
     each.kernel = numbers[each.kernel];
+  for (auto &[kernel, said] : code.remarks) kernel = numbers[kernel];
   return code;
 }
 

@@ -1,4 +1,5 @@
 // Finds the instances of sycl::detail::kernel_entry, and names them.
+#include "frontend/kernel_names.hpp"
 #include "frontend/lambda_numbers.hpp"
 #include "frontend/syntax.hpp"
 
@@ -95,8 +96,10 @@ private:
     image::kernel_facts &facts = kernel.facts;
     facts.name = name_of(arguments);
     facts.user_name = mangle(user_name);
-    facts.display_name = user_name.getAsString(context_.getPrintingPolicy());
-    facts.symbol = symbol_for(user_name, facts.name);
+    const CXXRecordDecl *function_object = function_object_of(body);
+    const kernel_label label = label_kernel(context_, user_name, function_object);
+    facts.display_name = label.display_name;
+    facts.symbol = symbol_for(label.hint, facts.name);
     facts.external = isExternallyVisible(user_name->getLinkage());
     kernel.has_public_name = user_name->getLinkage() == Linkage::External;
     facts.kind = static_cast<image::kernel_kind>(arguments[1].getAsIntegral().getZExtValue());
@@ -104,12 +107,11 @@ private:
     facts.object_bytes = context_.getTypeSizeInChars(body).getQuantity();
     facts.argument_alignment = context_.getTypeAlignInChars(body).getQuantity();
 
-    const CXXRecordDecl *function_object = function_object_of(body);
     const SourceLocation where =
         function_object ? function_object->getLocation() : entry.getPointOfInstantiation();
-    if (const PresumedLoc place = clang_.getSourceManager().getPresumedLoc(where, false);
-        place.isValid())
-      kernel.place = {place.getFilename(), place.getLine(), place.getColumn()};
+    kernel.place = place_at(label.wrapped ? label.wrapped->getLocation() : where);
+    if (label.wrapped)
+      facts.wrapped_at = kernel.place.file + ':' + std::to_string(kernel.place.line);
     scan_captures(clang_, body, where, kernel);
     // Every body begins with the function object.
     if (function_object) facts.members = members_of(context_, *function_object);
@@ -121,14 +123,14 @@ private:
     found_.kernels.push_back(std::move(kernel));
   }
 
-  /// Short, and still telling in a profiler: the class's name, or the function around the lambda.
-  std::string symbol_for(QualType user_name, llvm::StringRef name) {
-    std::string hint;
-    for (const DeclContext *scope = user_name->getAsTagDecl(); scope && hint.empty();
-         scope = scope->getParent())
-      if (const auto *named = dyn_cast<NamedDecl>(scope); named && named->getIdentifier())
-        hint = named->getName().take_front(48);
-    llvm::erase_if(hint, [](char c) { return !llvm::isAlnum(c) && c != '_'; });
+  source_place place_at(SourceLocation where) const {
+    const PresumedLoc place = clang_.getSourceManager().getPresumedLoc(where, false);
+    if (place.isInvalid()) return {};
+    return {place.getFilename(), place.getLine(), place.getColumn()};
+  }
+
+  /// Short, and still telling in a profiler.
+  std::string symbol_for(const std::string &hint, llvm::StringRef name) {
     std::string symbol = "spoke_" + hint + "_" + llvm::utohexstr(llvm::xxh3_64bits(name), true, 16);
     while (!symbols_.insert(symbol).second) symbol += "_";
     return symbol;

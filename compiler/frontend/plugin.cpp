@@ -9,6 +9,7 @@
 #include "support/ptx.hpp"
 
 #include <clang/AST/ASTConsumer.h>
+#include <clang/Basic/DiagnosticFrontend.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
 #include <clang/Lex/PreprocessorOptions.h>
@@ -55,6 +56,7 @@ public:
     lowering.fast_math = language.FastMath;
     lowering.address_sanitizer = language.Sanitize.has(SanitizerKind::Address);
     lowering.thread_sanitizer = language.Sanitize.has(SanitizerKind::Thread);
+    lowering.remarks = wants(remark_kind::done) || wants(remark_kind::missed);
     lowering.host_triple = clang.getTargetOpts().Triple;
     lowering.warn = [this](const std::string &text) {
       report(DiagnosticsEngine::Warning, {}, text);
@@ -153,6 +155,7 @@ private:
     if (!code->violations.empty()) return llvm::Error::success();
     for (const violation &loss : code->losses)
       report(DiagnosticsEngine::Warning, locate(found_.kernels[loss.kernel].place), loss.message);
+    for (const auto &[kernel, said] : code->remarks) report(found_.kernels[kernel], said);
     return embed(host, found_, &*code, devices);
   }
 
@@ -211,6 +214,30 @@ private:
       report(DiagnosticsEngine::Error, kernel, fault.message);
     else
       report(DiagnosticsEngine::Note, kernel, "in this kernel");
+  }
+
+  bool wants(remark_kind kind) const {
+    const CodeGenOptions &options = clang_.getCodeGenOpts();
+    return (kind == remark_kind::done ? options.OptimizationRemark
+                                      : options.OptimizationRemarkMissed)
+        .patternMatches(remarks_name);
+  }
+
+  void report(const found_kernel &kernel, const remark &said) const {
+    if (!wants(said.kind)) return;
+    const auto shares_place = [&](const found_kernel &other) {
+      return &other != &kernel && other.place.line == kernel.place.line &&
+             other.place.column == kernel.place.column && other.place.file == kernel.place.file;
+    };
+    const SourceLocation own = locate({said.file, said.line, said.column});
+    clang_.getDiagnostics().Report(own.isValid() ? own : locate(kernel.place),
+                                   said.kind == remark_kind::done
+                                       ? diag::remark_fe_backend_optimization_remark
+                                       : diag::remark_fe_backend_optimization_remark_missed)
+        << AddFlagValue(remarks_name)
+        << said.text + (llvm::any_of(found_.kernels, shares_place)
+                            ? ", in " + kernel.facts.display_name
+                            : "");
   }
 
   void check(llvm::Error error) const {

@@ -94,7 +94,7 @@ Expected<std::vector<violation>> make_neutral(unit &code, bool keeps_variables) 
 
   std::vector<violation> violations = check_kernels(code);
   if (!violations.empty()) return violations;
-  if (!code.options.debug_info) StripDebugInfo(code.ir);
+  if (!code.options.keeps_positions()) StripDebugInfo(code.ir);
   if (!keeps_variables) SPOKE_TRY(run({"find-facts"}));
   SPOKE_TRY(verify(code.ir));
   return violations;

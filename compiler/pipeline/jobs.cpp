@@ -157,6 +157,8 @@ private:
         current->images.back().entries.front().kernel = current->kernel;
       } else if (word == report_word::warning) {
         warnings_[number].emplace_back(text);
+      } else if (word == report_word::remark) {
+        current->remarks.push_back(remark::decode(text));
       } else {
         std::exchange(current, nullptr)->error = text;
       }

@@ -37,7 +37,8 @@ namespace report_word {
 inline constexpr llvm::StringRef start = "start", ///< a job's number
     image = "image",                              ///< a container with one
     warning = "warning",
-                                 end = "end"; ///< the job's error, or nothing
+                                 remark = "remark", ///< as remark::encode gives it
+    end = "end";                                    ///< the job's error, or nothing
 } // namespace report_word
 
 } // namespace spoke::compiler

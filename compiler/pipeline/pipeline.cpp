@@ -137,6 +137,30 @@ void judge_loss(ArrayRef<lowered_part> results, std::size_t index, device_code &
   }
 }
 
+remark remark_on_local_memory(const image::kernel_facts &facts) {
+  const auto accessors =
+      std::ranges::count(facts.fields, image::field::kind::local_accessor, &image::field::what);
+  std::string text = facts.static_local_bytes ? std::to_string(facts.static_local_bytes) +
+                                                    " bytes of local memory of a fixed size"
+                                              : "no local memory of a fixed size";
+  if (accessors)
+    text += ", and " + std::to_string(accessors) + " local accessor" + (accessors > 1 ? "s" : "");
+  return {remark_kind::done, text};
+}
+
+/// Copies of a kernel's code repeat its remarks, which are kept once.
+void gather_remarks(ArrayRef<lowered_part> results, std::size_t index, device_code &code) {
+  std::vector<remark> own;
+  if (code.container.kernels[index].kind == image::kernel_kind::nd_range)
+    own.push_back(remark_on_local_memory(code.container.kernels[index]));
+  for (const lowered_part &part : reverse(results))
+    for (remark said : part.kernels[index].remarks) {
+      said.text = (part.row->name + ": " + said.text).str();
+      if (!is_contained(own, said)) own.push_back(std::move(said));
+    }
+  for (remark &said : own) code.remarks.emplace_back(index, std::move(said));
+}
+
 } // namespace
 
 void add_once(std::vector<violation> &list, violation added) {
@@ -175,8 +199,10 @@ Error compile_extracted(std::vector<extracted_kernels> parts, const pipeline_opt
     code.assembly += joined.assembly;
     code.table_symbol += joined.table_symbol;
   }
-  for (std::size_t index = 0; index < code.container.kernels.size(); ++index)
+  for (std::size_t index = 0; index < code.container.kernels.size(); ++index) {
     judge_loss(results, index, code);
+    if (chosen.lowering.remarks) gather_remarks(results, index, code);
+  }
   if (chosen.save_folder.empty()) return Error::success();
   return save_images(code.container, chosen.save_folder);
 }

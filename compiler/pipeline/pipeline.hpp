@@ -20,6 +20,7 @@ struct device_code {
   std::string object_symbol;
   std::vector<violation> violations; ///< with any, the rest is of no use
   std::vector<violation> losses;     ///< of kernels that lack some images, for warnings
+  std::vector<std::pair<std::size_t, remark>> remarks; ///< each with its kernel's index
 };
 
 /// Unless the list has that message for that kernel, as it may from another parse.

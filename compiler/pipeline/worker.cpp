@@ -32,9 +32,11 @@ std::vector<listed_job> read_jobs(StringRef bytes) {
   return jobs;
 }
 
-Error run(const listed_job &listed, const lowering_options &options, image_sink add) {
+Error run(const listed_job &listed, const lowering_options &options, image_sink add,
+          function_ref<void(const remark &)> tell) {
   LLVMContext context;
   context.setDiscardValueNames(true);
+  if (options.remarks) listen_to_remarks(context, tell);
   auto module = parseBitcodeFile(MemoryBufferRef(listed.bitcode, "a kernel"), context);
   if (!module) return module.takeError();
   const target &row = *find_target(listed.target);
@@ -72,12 +74,13 @@ int main(int count, char **values) {
   check(errorCodeToError(error));
   const std::vector<listed_job> jobs = read_jobs({shared.data(), shared.size()});
   const std::atomic_ref taken(*reinterpret_cast<std::uint32_t *>(shared.data()));
+  const auto add = [&](const image::device_image &made) {
+    report(report_word::image, image::encode({"", {made.entries.front().facts}, {made}}));
+  };
+  const auto tell = [&](const remark &said) { report(report_word::remark, said.encode()); };
   for (std::uint32_t number = taken++; number < jobs.size(); number = taken++) {
     report(report_word::start, std::to_string(number));
-    report(report_word::end,
-           toString(run(jobs[number], options, [&](const image::device_image &made) {
-             report(report_word::image, image::encode({"", {made.entries.front().facts}, {made}}));
-           })));
+    report(report_word::end, toString(run(jobs[number], options, add, tell)));
   }
   // LLVM's static destructors take longer than a short job.
   std::_Exit(0);

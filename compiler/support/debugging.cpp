@@ -13,6 +13,12 @@ bool is_users_file(StringRef file) {
          !file.contains("include/c++/");
 }
 
+const DILocation *users_position(const DILocation *position) {
+  while (position && (position->getLine() == 0 || !is_users_file(position->getFilename())))
+    position = position->getInlinedAt();
+  return position;
+}
+
 void expose_local_types(Module &module) {
   constexpr unsigned scope_operand = 1;
   DebugInfoFinder finder;

@@ -5,6 +5,7 @@
 
 namespace llvm {
 class AllocaInst;
+class DILocation;
 class Module;
 } // namespace llvm
 
@@ -12,6 +13,9 @@ namespace spoke::compiler {
 
 /// Whether it is neither SYCL's nor the standard library's. Line tables have no scopes to tell by.
 bool is_users_file(llvm::StringRef file);
+
+/// The innermost of the inlined calls at `position` that is on a line of the user's, or null.
+const llvm::DILocation *users_position(const llvm::DILocation *position);
 
 /// gdb reads no type within a function that has no code, as the one around a kernel's lambda has
 /// none here. This moves such types out.

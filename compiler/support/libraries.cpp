@@ -1,10 +1,13 @@
-// Loads and links device libraries.
+// Finds, loads and links device libraries.
 #include "support/ir.hpp"
 
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
+
+#include <dlfcn.h>
 
 namespace spoke::compiler {
 
@@ -44,6 +47,12 @@ llvm::Error link_device_library(llvm::Module &module, llvm::StringRef resource_f
   auto library = load_bitcode(resource_folder + "/" + name + ".bc", module.getContext());
   if (!library) return library.takeError();
   return link_needed(module, std::move(*library));
+}
+
+std::string llvm_prefix() {
+  Dl_info library{};
+  if (!dladdr(reinterpret_cast<void *>(&llvm::getOwningLazyBitcodeModule), &library)) return "";
+  return llvm::sys::path::parent_path(llvm::sys::path::parent_path(library.dli_fname)).str();
 }
 
 } // namespace spoke::compiler

@@ -15,6 +15,8 @@ void for_each_option(auto &options, const auto &visit) {
   visit("debug-info", options.debug_info);
   visit("address-sanitizer", options.address_sanitizer);
   visit("thread-sanitizer", options.thread_sanitizer);
+  visit("kernel-sanitizer", options.kernel_sanitizer);
+  visit("remarks", options.remarks);
   visit("host-triple", options.host_triple);
   visit("resources", options.resource_folder);
   visit("cuda-archs", options.cuda_archs);

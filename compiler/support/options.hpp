@@ -17,12 +17,17 @@ struct lowering_options {
   bool flush_subnormals = false; ///< of floats, on CUDA
   bool debug_info = false;       ///< -g or -gline-tables-only
   bool address_sanitizer = false, thread_sanitizer = false;
+  bool kernel_sanitizer = false; ///< -fsanitize=spoke
+  bool remarks = false;          ///< -Rpass=spoke or -Rpass-missed=spoke
   std::string host_triple;
   std::string resource_folder; ///< holds the device libraries and the worker
   std::string cuda_archs;      ///< as the user typed them
   std::string cuda_path;       ///< --cuda-path, or empty to search
   device_set devices = {};     ///< those for which the code at hand is
   std::function<void(const std::string &)> warn;
+
+  /// Whether instructions keep their places in the source, even with no debug information.
+  bool keeps_positions() const { return debug_info || kernel_sanitizer || remarks; }
 
   /// Takes KEY=VALUE. False if there is no such key, or the value does not suit it.
   bool set(llvm::StringRef setting);

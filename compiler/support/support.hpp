@@ -72,4 +72,7 @@ emit_code(llvm::Module &module, llvm::TargetMachine &machine, llvm::CodeGenFileT
 /// Fails with the verifier's text when the module is malformed.
 llvm::Error verify(const llvm::Module &module);
 
+/// The folder above that of the LLVM library which this process has loaded.
+std::string llvm_prefix();
+
 } // namespace spoke::compiler

@@ -15,6 +15,7 @@
 
 #include "support/intrinsics.hpp"
 #include "support/pass.hpp"
+#include "support/remarks.hpp"
 
 namespace spoke::compiler {
 
@@ -27,6 +28,7 @@ struct kernel_code {
   image::kernel_facts facts;
   std::vector<image::device_image> images = {};
   std::string error = {}; ///< when not empty, why it lacks some images or all
+  std::vector<remark> remarks = {};
 
   /// Tells the runtime why an image does not have the kernel.
   image::entry as_missing() const { return {kernel, "", error, facts}; }

@@ -2,6 +2,8 @@
 // Users keep binaries, so these layouts never change: a new need gets a new version.
 #pragma once
 
+#include <spoke/sanitizer_abi.hpp>
+
 #include <cstdint>
 
 namespace spoke::host_abi {
@@ -118,8 +120,9 @@ struct kernel {
   std::uint32_t argument_bytes, argument_alignment;
   std::uint32_t sub_group_width;
   std::uint32_t scratch_slot_bytes;
-  /// Whether a sanitizer checks its accesses, so that its memory must be no larger than asked for.
+  /// Whether AddressSanitizer checks it, so that its memory must be no larger than asked for.
   std::uint32_t sanitized;
+  sanitizer_abi::link *sanitizer; ///< null without -fsanitize=spoke
 };
 
 struct table {

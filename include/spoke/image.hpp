@@ -74,6 +74,8 @@ struct kernel_names {
   std::string display_name; ///< for people
   std::string symbol;       ///< an identifier that is valid in every image
   bool external = false;    ///< whether the name means the same in every object file
+  /// "file:line" of the user's own function object, if a helper such as a forall wraps it.
+  std::string wrapped_at;
 };
 
 /// What it takes to launch a kernel. Its images may differ in all of this.

@@ -184,6 +184,12 @@ SPOKE_INTRINSIC(nothrow, void __spoke_requires_aspect(std::uint32_t /*aspect*/))
 /// Tells AddressSanitizer that no kernel may touch these bytes. Only the host target sees it.
 SPOKE_INTRINSIC(nothrow, void __spoke_red_zone(const void * /*address*/, std::size_t /*bytes*/));
 
+/// For -fsanitize=spoke, as sanitizer_abi::calls::index. Only the host target sees it.
+SPOKE_INTRINSIC(SPOKE_UNMERGED(nothrow),
+                void __spoke_check_index(const void * /*address*/, std::size_t /*bytes*/,
+                                         int /*dimension*/, std::size_t /*index*/,
+                                         std::size_t /*size*/));
+
 // Hierarchical kernels mark their start, the bounds of each work-item scope, and the variables of
 // work-group scope that are each work-item's own. Those are marked when they have been constructed,
 // and a work-item asks for its copy by that address.

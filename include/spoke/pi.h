@@ -284,6 +284,8 @@ enum pi_launch_flag {
   PI_LAUNCH_CONCURRENT = 1 << 0
 };
 
+#define PI_VARIANT_BYTES 32
+
 typedef struct pi_launch {
   pi_geometry geometry;
   const void *arguments; /* the kernel's argument_bytes; the call copies them */
@@ -291,6 +293,10 @@ typedef struct pi_launch {
   uint32_t flags;        /* of pi_launch_flag */
   /* A hint: bit n is set if the nth 8 bytes of the arguments point to a reduction's variable. */
   uint64_t results;
+  /* NULL, or PI_VARIANT_BYTES of zeros, where the call may name the form of the kernel that it
+   * chose.
+   */
+  char *variant;
 } pi_launch;
 
 typedef enum pi_argument_kind {

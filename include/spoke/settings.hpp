@@ -27,6 +27,7 @@ inline constexpr variable
     plugin_trace      {"SYCL_PI_TRACE",           "0 (off), 1 (discovery) or 2 (every plugin call)"},
     plugin_path       {"SPOKE_PLUGIN_PATH",       "a folder"},
     check             {"SPOKE_CHECK",             "1 or 0"},
+    profile           {"SPOKE_PROFILE",           "1, 0, or the name of a file that ends in .json"},
     trace_file        {"SPOKE_TRACE",             "a file that can be written"},
     graph_file        {"SPOKE_GRAPH",             "a file that can be written"},
     cuda_bind_context {"SPOKE_CUDA_BIND_CONTEXT", "1 or 0"},

@@ -84,4 +84,9 @@ constexpr pi_plugin empty_table(pi_backend backend) {
   return table;
 }
 
+/// For a launch that has asked.
+inline void name_variant(const pi_launch &launch, std::string_view name) {
+  name.copy(launch.variant, PI_VARIANT_BYTES - 1);
+}
+
 } // namespace spoke::plugin

@@ -68,6 +68,8 @@ grid_step::manner manner_of(const pi_kernel_t &kernel, const pi_device_t &device
 
 void add_grids(step_sink &steps, pi_kernel_t &kernel, const pi_launch &launch, const mapping &map) {
   const pi_device_t &device = *steps.home.device;
+  if (launch.variant)
+    plugin::name_variant(launch, map.function->variant.empty() ? "plain" : map.function->variant);
   cuda_abi::geometry shape{};
   std::ranges::copy(launch.geometry.global, shape.global);
   std::ranges::copy(launch.geometry.offset, shape.offset);

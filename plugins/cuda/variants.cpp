@@ -62,14 +62,17 @@ mapping map_groups(const pi_geometry &geometry) {
 
 } // namespace
 
-kernel_function::kernel_function(CUmodule module, const std::string &name) {
+kernel_function::kernel_function(CUmodule module, const std::string &symbol,
+                                 std::string_view variant)
+    : variant(variant) {
+  const std::string name = variant.empty() ? symbol : symbol + '_' + std::string(variant);
   driver::get_function(&handle, module, name.c_str());
   most_threads = attribute_of(handle, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
 }
 
 kernel_variants::kernel_variants(CUmodule module, const std::string &symbol,
                                  const std::string &words)
-    : plain_(module, symbol) {
+    : plain_(module, symbol, "") {
   most_threads = plain_.most_threads;
   static_shared_bytes = attribute_of(plain_.handle, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
   private_bytes = attribute_of(plain_.handle, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
@@ -81,8 +84,8 @@ kernel_variants::kernel_variants(CUmodule module, const std::string &symbol,
     };
     if (word == "waits") waits_for_predecessor = true;
     if (word == "narrow") needs_narrow_launch_ = true;
-    if (word == "usual") usual_.emplace(module, symbol + "_usual");
-    if (word == "x4") coarse_.emplace(module, symbol + "_x4");
+    if (word == "usual") usual_.emplace(module, symbol, "usual");
+    if (word == "x4") coarse_.emplace(module, symbol, "x4");
     if (word.starts_with("folded@")) folded_axis_ = after('@');
     if (word.starts_with("narrow@")) narrow_numbers_.push_back(after('@'));
     if (word.starts_with("aligned@")) aligned_pointers_.push_back(after('@'));
@@ -91,9 +94,9 @@ kernel_variants::kernel_variants(CUmodule module, const std::string &symbol,
     if (word.starts_with("read@")) distinct_pointers_.push_back({after('@'), false});
     if (word.starts_with("written@")) distinct_pointers_.push_back({after('@'), true});
   }
-  if (folded_axis_) coarse_.emplace(module, symbol + "_folded");
-  if (!distinct_pointers_.empty()) distinct_.emplace(module, symbol + "_distinct");
-  if (!square_strides_.empty()) square_.emplace(module, symbol + "_square");
+  if (folded_axis_) coarse_.emplace(module, symbol, "folded");
+  if (!distinct_pointers_.empty()) distinct_.emplace(module, symbol, "distinct");
+  if (!square_strides_.empty()) square_.emplace(module, symbol, "square");
 }
 
 bool kernel_variants::suits_any(const pi_launch &launch) const {

@@ -12,8 +12,9 @@ namespace spoke::cuda {
 
 struct kernel_function {
   /// The module's context is current.
-  kernel_function(CUmodule module, const std::string &name);
+  kernel_function(CUmodule module, const std::string &symbol, std::string_view variant);
 
+  const std::string_view variant; ///< a literal; empty for the plain function
   CUfunction handle = nullptr;
   unsigned most_threads = 0;
   std::atomic<bool> has_large_shared_memory = false;

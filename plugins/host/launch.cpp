@@ -2,6 +2,8 @@
 
 #include "common/entry.hpp"
 #include "device.hpp"
+#include "sanitizer/findings.hpp"
+#include "sanitizer/sanitizer.hpp"
 #include "thread_pool.hpp"
 
 #include <spoke/divide_up.hpp>
@@ -103,7 +105,8 @@ public:
   void run(std::uint64_t begin, std::uint64_t end, workspace &memory) noexcept override {
     if (has_stopped()) return;
     try {
-      if (plan_.kernel->kind == PI_KERNEL_ND_RANGE && device::instance().checks_barriers())
+      if (plan_.kernel->kind == PI_KERNEL_ND_RANGE &&
+          (device::instance().checks_barriers() || plan_.kernel->sanitizer))
         run_checked(begin, end, memory);
       else
         call(begin, end, memory);
@@ -128,10 +131,12 @@ private:
     const auto within_margins = [&](reusable_block &block, std::size_t bytes) {
       return static_cast<std::byte *>(block.get(bytes + 2 * margin, exact)) + margin;
     };
-    const std::uint32_t outcome = plan_.variant->run(
-        arguments_, &shape, within_margins(memory.local_memory, shape.local_bytes),
-        within_margins(memory.group_scratch, shape.scratch_bytes),
-        memory.private_memory.get(shape.private_bytes, exact), begin, end);
+    void *const local = within_margins(memory.local_memory, shape.local_bytes);
+    void *const scratch = within_margins(memory.group_scratch, shape.scratch_bytes);
+    void *const own = memory.private_memory.get(shape.private_bytes, exact);
+    if (plan_.kernel->sanitizer) sanitized_launch::use_memory(local, scratch, own);
+    const std::uint32_t outcome =
+        plan_.variant->run(arguments_, &shape, local, scratch, own, begin, end);
 #ifdef __x86_64__
     _mm_sfence();
 #endif
@@ -143,12 +148,14 @@ private:
   void run_checked(std::uint64_t begin, std::uint64_t end, workspace &memory) {
     // An item that has trapped misses its barriers with good reason.
     for (std::uint64_t group = begin; group < end && !has_stopped(); ++group)
-      if (call(group, group + 1, memory) == host_abi::partial_barrier)
+      if (call(group, group + 1, memory) == host_abi::partial_barrier) {
+        note_finding();
         throw plugin::error(
             PI_ERROR_KERNEL_FAULT,
             "SPOKE_CHECK: in " + describe(*plan_.kernel) + ", only part of work-group " +
                 std::to_string(host_abi::group_order(plan_.shape, true, group).linear_id()) +
                 " reached a barrier or group function");
+      }
   }
 
   const launch_plan &plan_;
@@ -200,6 +207,13 @@ launch_plan plan_launch(const host_abi::kernel &kernel, const pi_launch &launch)
   return plan;
 }
 
+std::string name_of(const host_abi::variant &variant) {
+  const std::string set = variant.requirements & host_abi::avx512 ? "avx512"
+                          : variant.requirements & host_abi::avx2 ? "avx2"
+                                                                  : "baseline";
+  return set + (variant.lanes == 1 ? " scalar" : " x" + std::to_string(variant.lanes));
+}
+
 void run_launch(const launch_plan &plan, const std::byte *arguments, workspace &memory,
                 threads runners) {
   const std::size_t bytes = plan.kernel->argument_bytes;
@@ -213,10 +227,14 @@ void run_launch(const launch_plan &plan, const std::byte *arguments, workspace &
 
   [[maybe_unused]] const default_arithmetic modes;
   kernel_loop body(plan, aligned);
-  if (runners == threads::this_one || plan.units == 1)
+  if (plan.kernel->sanitizer) {
+    const sanitized_launch checked(*plan.kernel, plan.shape);
     body.run(0, plan.units, memory);
-  else
+  } else if (runners == threads::this_one || plan.units == 1) {
+    body.run(0, plan.units, memory);
+  } else {
     share_out(body, plan, memory);
+  }
   body.throw_if_failed();
 }
 

@@ -8,6 +8,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 
 namespace spoke::host {
 
@@ -25,6 +26,9 @@ struct launch_plan {
 
 /// Throws when the device cannot run this shape.
 launch_plan plan_launch(const host_abi::kernel &kernel, const pi_launch &launch);
+
+/// Such as "avx2 x16".
+std::string name_of(const host_abi::variant &variant);
 
 enum class threads : std::uint8_t { all_idle, this_one };
 

@@ -8,6 +8,7 @@
 #include "memory.hpp"
 #include "partition.hpp"
 #include "queue.hpp"
+#include "sanitizer/sanitizer.hpp"
 
 #include <spoke/host_abi.hpp>
 #include <spoke/pi.h>
@@ -93,6 +94,7 @@ void kernel_create(pi_module module, const pi_kernel_desc *desc, pi_kernel *kern
   const auto &table = *reinterpret_cast<const host_abi::table *>(module);
   for (const host_abi::kernel *known : std::span(table.kernels, table.kernel_count)) {
     if (std::string_view(known->symbol) != desc->symbol) continue;
+    connect_sanitizer(*known);
     *kernel = reinterpret_cast<pi_kernel>(const_cast<host_abi::kernel *>(known));
     return;
   }
@@ -125,8 +127,9 @@ void queue_release(pi_queue handle) { delete handle; }
 
 void queue_launch(pi_queue handle, pi_kernel kernel, const pi_launch *launch) {
   plugin::check_sizes(*launch);
-  handle->commands->enqueue(plan_launch(kernel_of(kernel), *launch),
-                            bytes_at(launch->arguments, kernel_of(kernel).argument_bytes));
+  const launch_plan plan = plan_launch(kernel_of(kernel), *launch);
+  if (launch->variant) plugin::name_variant(*launch, name_of(*plan.variant));
+  handle->commands->enqueue(plan, bytes_at(launch->arguments, kernel_of(kernel).argument_bytes));
 }
 
 void queue_copy(pi_queue handle, const pi_copy *copy) {

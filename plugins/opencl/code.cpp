@@ -195,6 +195,7 @@ void module_create(pi_context context, pi_device device, const pi_image *image, 
 void kernel_create(pi_module module, const pi_kernel_desc *desc, pi_kernel *kernel) {
   auto made = std::make_unique<pi_kernel_t>();
   const pi_device_t &device = *(made->built_for = module->device);
+  made->is_from_source = !module->source.empty();
   made->kind = desc->kind;
   made->dimensions = desc->dimensions;
   made->argument_bytes = desc->argument_bytes;

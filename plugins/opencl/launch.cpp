@@ -148,6 +148,10 @@ void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch) {
 
   const std::lock_guard lock(kernel->mutex);
   const cl_kernel handle = handle_for_launch(*kernel, shape);
+  if (launch->variant)
+    plugin::name_variant(*launch, handle != kernel->handle.get() ? "source, narrow"
+                                  : kernel->is_from_source       ? "source"
+                                                                 : "spirv");
   for (cl_uint index = 0; index < kernel->parameters.size(); ++index) {
     const parameter &each = kernel->parameters[index];
     std::uint64_t word = 0;

@@ -125,6 +125,7 @@ struct pi_kernel_t {
   pi_device built_for = nullptr; ///< unless it is the user's
   std::mutex mutex;              ///< from the first argument to the enqueue
   std::string name;
+  bool is_from_source = false; ///< and not from SPIR-V
   pi_kernel_kind kind = PI_KERNEL_ND_RANGE;
   std::uint32_t dimensions = 1, argument_bytes = 0, scratch_slot_bytes = 0, sub_group_size = 1;
   std::size_t most_items = 1, private_bytes = 0;

@@ -2,12 +2,10 @@
 
 #include <runtime/support/process.hpp>
 
-#include <unistd.h>
+#include <spoke/exit_status.hpp>
 
 #include <cassert>
 #include <cstdio>
-#include <cstdlib>
-#include <iostream>
 #include <map>
 #include <utility>
 
@@ -43,13 +41,6 @@ void print_as_lost(const std::vector<std::exception_ptr> &errors) {
   print(errors, "was never asked for");
 }
 
-void fail_process(int status, void *) {
-  if (status % 256 != 0) return;
-  std::cout.flush();
-  std::fflush(nullptr);
-  _exit(EXIT_FAILURE);
-}
-
 /// Runs after the program's static destructors.
 [[gnu::destructor(101)]] void print_pending_errors() {
   if (!has_had_errors || forked()) return;
@@ -58,8 +49,7 @@ void fail_process(int status, void *) {
   const auto left = std::exchange(pending.by_queue, {});
   lock.unlock();
   for (const auto &[queue, errors] : left) print_as_lost(errors);
-  // A handler that is registered this late runs once every library has ended.
-  if (has_lost_errors) on_exit(fail_process, nullptr);
+  if (has_lost_errors) spoke::fail_this_exit();
 }
 
 } // namespace

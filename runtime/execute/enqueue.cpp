@@ -30,8 +30,9 @@ void write_address(operation::launch &launch, std::uint32_t offset, void *addres
 } // namespace
 
 pi_launch describe_launch(const operation::launch &launch) {
-  return {launch.geometry, launch.arguments.data(), launch.local_bytes,
-          launch.kernel->needs_concurrent_groups ? PI_LAUNCH_CONCURRENT : 0U, launch.results};
+  return {launch.geometry,    launch.arguments.data(),
+          launch.local_bytes, launch.kernel->needs_concurrent_groups ? PI_LAUNCH_CONCURRENT : 0U,
+          launch.results,     launch.variant};
 }
 
 void enqueue(const operation::any &work, const plugin &owner, pi_queue queue) {
@@ -94,6 +95,14 @@ bool can_fail(const operation::any &work) {
     return launch->kernel->facts.can_fail;
   const auto *graph = std::get_if<operation::replayed>(&work);
   return graph && graph->part->can_fail();
+}
+
+bool must_print_first(const operation::any &work, const device_impl &device) {
+  if (device.info().type != PI_DEVICE_CPU) return false;
+  if (const auto *launch = std::get_if<operation::launch>(&work))
+    return launch->kernel->facts.prints;
+  const auto *graph = std::get_if<operation::replayed>(&work);
+  return graph && graph->part->prints();
 }
 
 std::size_t scratch_bytes(const operation::launch &launch) {

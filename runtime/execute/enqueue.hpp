@@ -18,6 +18,10 @@ bool has_no_items(const operation::any &work);
 /// Whether it may fail in a way that only its report tells.
 bool can_fail(const operation::any &work);
 
+/// Whether what follows must wait until its text has been written out. A CPU's kernels run within
+/// the process, so one that crashes would take the text with it.
+bool must_print_first(const operation::any &work, const device_impl &device);
+
 /// The most that one of its scratch slots asks for.
 std::size_t scratch_bytes(const operation::launch &launch);
 /// The size of the launch's slice for reports, or 0 if it needs none.

@@ -304,9 +304,10 @@ void prepare(command &next) {
   const auto *copy = std::get_if<operation::copy>(&next.work);
   const bool goes_home = next.from == command::origin::runtime && copy && !copy->parts.empty() &&
                          copy->parts[0].to_kind == PI_MEMORY_PAGEABLE;
-  next.describe({.domain = next.queue()->domain(),
-                 .follows_natively = next.runs_as != manner::blocking && !goes_home,
-                 .can_fail = can_fail(next.work)});
+  next.describe(
+      {.domain = next.queue()->domain(),
+       .follows_natively = next.runs_as != manner::blocking && !goes_home,
+       .can_fail = can_fail(next.work) || must_print_first(next.work, next.queue()->device())});
 }
 
 void submission::add(const command_ref &next, bool is_users_own) {

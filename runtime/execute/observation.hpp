@@ -1,6 +1,8 @@
 // What is known of a command beyond what running it needs. It has this only while it is observed.
 #pragma once
 
+#include <spoke/pi.h>
+
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -18,6 +20,7 @@ struct observation {
   std::vector<std::uint64_t> follows;
   std::vector<buffer_use> buffers;
   bool follows_whole_queue = false, holds_up_queue = false;
+  char variant[PI_VARIANT_BYTES] = {}; ///< of a kernel, once it has been issued
 };
 
 } // namespace sycl::detail

@@ -48,6 +48,7 @@ void observe_start(const command_ref &next) {
   if (next->from == command::origin::submission) add_queue_order(*next, seen);
   std::ranges::sort(seen.follows);
   seen.follows.erase(std::ranges::unique(seen.follows).begin(), seen.follows.end());
+  if (auto *launch = std::get_if<operation::launch>(&next->work)) launch->variant = seen.variant;
   notify(&observer::starting, next);
 }
 

@@ -1,4 +1,4 @@
-// The one hook by which the checker, the timeline and the drawing see what a program does.
+// The one hook by which the checker, the profile and the pictures see what a program does.
 #pragma once
 
 #include <runtime/execute/command.hpp>
@@ -26,6 +26,10 @@ public:
   /// By a host accessor, or by the buffer's end.
   virtual void awaited_buffer(observation::buffer_use) {}
 
+  /// This thread is about to sleep until the command has been issued, or else the queue's oldest.
+  virtual void sleeping(command * /*awaited*/, work_queue * /*whole*/) {}
+  virtual void woken() {}
+
   virtual void allocated(context_impl &, const pi_allocation_info &, source_position) {}
   /// The memory is given back when the last copy of `block` goes.
   virtual void freeing(const std::shared_ptr<void> & /*block*/, source_position) {}
@@ -46,6 +50,16 @@ template <typename... Parameters, typename... Arguments>
 void notify(void (observer::*event)(Parameters...), Arguments &&...arguments) {
   for (observer *each : observers()) (each->*event)(arguments...);
 }
+
+/// Spans such a sleep.
+class observed_sleep {
+public:
+  observed_sleep(command *awaited, work_queue *whole) {
+    notify(&observer::sleeping, awaited, whole);
+  }
+  observed_sleep(const observed_sleep &) = delete;
+  ~observed_sleep() { notify(&observer::woken); }
+};
 
 /// Completes the command's observation, and tells the observers.
 void observe_start(const command_ref &next);

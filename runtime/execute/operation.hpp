@@ -36,6 +36,7 @@ struct launch {
   std::size_t stream_bytes = 0; ///< of the print buffer, beyond its usual size
   std::uint64_t results = 0;    ///< as pi_launch has them
   small_vector<std::byte, 192> arguments = {};
+  char *variant = nullptr; ///< as pi_launch has it; in the command's observation
 };
 
 struct native_argument {

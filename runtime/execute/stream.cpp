@@ -83,6 +83,8 @@ stream::attempt stream::find_blocker(const command &next) {
   }
   if (progress_.issued() - progress_.ended() >= most_backlog_ && !is_shared_)
     return blocked(stand_in_for_last(), edge_kind::completion);
+  if (!progress_.has_ended(prints_until_))
+    return blocked(stand_in_for_last(), edge_kind::completion);
   if (reports(next.work))
     if (command_ref oldest = reports_.crowded_by())
       return blocked(std::move(oldest), edge_kind::completion);
@@ -199,6 +201,8 @@ stream::attempt stream::issue(command &next, std::span<const pi_event> awaited,
     reports_.add_refused(result.position);
   } else {
     result.needs_watching = reports_.add(next, result.position);
+    if (result.needs_watching && must_print_first(next.work, owner_.device()))
+      prints_until_ = result.position;
     if (is_timed) {
       last_->timed_start = std::move(start);
       last_->end = std::move(end);

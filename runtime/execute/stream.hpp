@@ -101,6 +101,7 @@ private:
 
   mutex mutex_;
   marker_ref last_;
+  std::uint64_t prints_until_ = 0; ///< the last position that must_print_first
   /// Whose work is being enqueued, if that may take long. Nothing else touches the queue meanwhile.
   /// It changes under both locks.
   command *occupant_ = nullptr;

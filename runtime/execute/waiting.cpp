@@ -1,6 +1,7 @@
 #include <runtime/execute/waiting.hpp>
 
 #include <runtime/execute/executor.hpp>
+#include <runtime/execute/observer.hpp>
 #include <runtime/support/sleepers.hpp>
 
 #include <cassert>
@@ -36,6 +37,7 @@ void wait_until_issued(command &awaited) {
   while (!awaited.has_left_the_graph() && take_over_next_copy(awaited)) {
   }
   if (awaited.has_left_the_graph() || !awaited.request_wake()) return;
+  const observed_sleep seen(&awaited, nullptr);
   const sleep_for_commands sleep;
   awaited.is_woken.wait(0);
 }

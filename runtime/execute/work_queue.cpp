@@ -3,6 +3,7 @@
 #include <runtime/execute/executor.hpp>
 #include <runtime/execute/live_queues.hpp>
 #include <runtime/execute/observer.hpp>
+#include <runtime/support/costs.hpp>
 #include <runtime/support/postponed.hpp>
 #include <runtime/support/sleepers.hpp>
 
@@ -24,6 +25,7 @@ std::shared_ptr<work_queue> work_queue::create(std::shared_ptr<context_impl> con
                                                device_impl &device, async_handler handler,
                                                settings given, owned<pi_queue> native) {
   refuse_if_forked();
+  const cost_timer timed(cost::making_queues);
   // Its end may be its context's, which runs the user's deleters.
   std::shared_ptr<work_queue> queue(
       new work_queue(std::move(context), device, std::move(handler), given),
@@ -234,6 +236,7 @@ void work_queue::wait() {
   refuse_if_forked();
   assert(holds_no_lock());
   if (has_open_) {
+    const observed_sleep seen(nullptr, this);
     const sleep_for_commands sleep;
     const std::lock_guard lock(open_mutex_);
     const std::uint64_t last = opened_;

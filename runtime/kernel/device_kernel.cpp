@@ -1,6 +1,7 @@
 #include <runtime/kernel/loading.hpp>
 #include <runtime/kernel/registry.hpp>
 #include <runtime/plugin/flat_copy.hpp>
+#include <runtime/support/costs.hpp>
 #include <sycl/ext/oneapi/experimental/device_architecture.hpp>
 
 #include <algorithm>
@@ -182,6 +183,7 @@ const device_kernel &kernel_record::load(context_impl &context, device_impl &dev
   if (choice.candidates.empty()) throw_error(errc::kernel_not_supported, choice.refusal);
   lock.unlock();
 
+  const cost_timer timed(cost::loading_kernels);
   std::unique_ptr<device_kernel> kernel;
   std::exception_ptr first_failure;
   for (auto form = choice.candidates.begin(); !kernel && form != choice.candidates.end(); ++form) {

@@ -8,6 +8,8 @@
 #include <runtime/observe/happens_before.hpp>
 #include <runtime/observe/memory_uses.hpp>
 
+#include <spoke/exit_status.hpp>
+
 #include <deque>
 #include <set>
 
@@ -59,10 +61,8 @@ public:
     const bool is_users = next->from != command::origin::runtime;
     const std::vector<memory_use> uses =
         is_users ? memory_uses_of(next->work) : std::vector<memory_use>();
-    const auto by = std::make_shared<const actor>(actor{
-        next->id(),
-        std::string("the ") + describe(next->work).kind + " submitted at " + next->observed->place,
-        queue.first_stream().is_shared()});
+    const auto by = std::make_shared<const actor>(
+        actor{next->id(), in_words(*next), queue.first_stream().is_shared()});
     const std::lock_guard lock(mutex_);
     order_.add(next->id(), is_users ? queue.id() : 0, *next->observed);
     for (const memory_use &use : uses) {
@@ -135,6 +135,7 @@ public:
       std::fprintf(stderr,
                    "SPOKE_CHECK: leak: %zu bytes in %zu allocation%s at %s were never freed\n",
                    leak.bytes, leak.count, leak.count == 1 ? "" : "s", place.c_str());
+    if (has_errors_) spoke::fail_this_exit();
   }
 
 private:
@@ -209,6 +210,7 @@ private:
   }
 
   void report(bool is_certain, const std::string &text) {
+    has_errors_ |= is_certain;
     if (reported_.insert(text).second)
       std::fprintf(stderr, "SPOKE_CHECK: %s: %s\n", is_certain ? "error" : "warning", text.c_str());
   }
@@ -229,6 +231,7 @@ private:
   std::size_t quarantined_bytes_ = 0;
   std::map<std::string, leak> leaks_; ///< by place
   std::set<std::string> reported_;
+  bool has_errors_ = false;
 };
 
 } // namespace

@@ -12,6 +12,9 @@ void start_observers();
 bool observers_want_times();
 
 std::unique_ptr<observer> make_checker();
+std::unique_ptr<observer> make_wait_checker();
+/// With no path, it prints a table.
+std::unique_ptr<observer> make_profile(const std::string &path);
 std::unique_ptr<observer> make_timeline(const std::string &path);
 std::unique_ptr<observer> make_drawing(const std::string &path);
 

@@ -1,5 +1,6 @@
 #include <runtime/observe/description.hpp>
 
+#include <runtime/execute/observation.hpp>
 #include <runtime/support/errors.hpp>
 
 #include <boost/algorithm/string/replace.hpp>
@@ -13,9 +14,14 @@ description describe_copy(const operation::copy &copy) {
   description result{"copy", "copy"};
   for (const pi_copy &part : copy.parts) result.bytes += part.bytes * part.rows * part.slices;
   if (copy.parts.empty()) return result;
-  const bool to_device = copy.parts[0].to_kind == PI_MEMORY_DEVICE;
-  if (to_device != (copy.parts[0].from_kind == PI_MEMORY_DEVICE))
+  const auto is_on_device = [](pi_memory_kind kind) {
+    return kind == PI_MEMORY_DEVICE || kind == PI_MEMORY_TEXELS;
+  };
+  const bool to_device = is_on_device(copy.parts[0].to_kind);
+  if (to_device != is_on_device(copy.parts[0].from_kind))
     result.name += to_device ? " to device" : " from device";
+  else if (to_device)
+    result.name += " on device";
   return result;
 }
 
@@ -52,6 +58,15 @@ description describe(const operation::any &work) {
       work);
 }
 
+std::string in_words(const command &observed) {
+  std::string words = std::string("the ") + describe(observed.work).kind;
+  const auto *launch = std::get_if<operation::launch>(&observed.work);
+  if (launch && !launch->kernel->facts.wrapped_at.empty())
+    words += " of " + launch->kernel->facts.wrapped_at;
+  const std::string &place = observed.observed->place;
+  return words + (place.empty() ? " for a buffer" : " submitted at " + place);
+}
+
 std::string dot_string(std::string_view text) {
   std::string escaped(text);
   for (const auto &[from, to] :
@@ -69,7 +84,10 @@ void output_file::note_failure() {
   if (!file_ && !failure_) failure_ = "cannot write '" + path_ + "': " + std::strerror(errno);
 }
 
-void output_file::flush() {
+void output_file::flush_with(std::string_view ending) {
+  // A pipe cannot take anything back.
+  const std::streampos end = file_.tellp();
+  if (end != -1) (file_ << ending).seekp(end);
   file_.flush();
   note_failure();
 }

@@ -1,7 +1,7 @@
 // Commands in words, and the files that those go to.
 #pragma once
 
-#include <runtime/execute/operation.hpp>
+#include <runtime/execute/command.hpp>
 #include <sycl/detail/source_position.hpp>
 
 #include <fstream>
@@ -19,6 +19,9 @@ struct description {
 };
 description describe(const operation::any &work);
 
+/// Such as "the kernel submitted at app.cpp:15". The command is observed, and has not ended.
+std::string in_words(const command &observed);
+
 /// `text` as a string of the DOT language, with its quotes.
 std::string dot_string(std::string_view text);
 
@@ -33,7 +36,8 @@ public:
     note_failure();
     return *this;
   }
-  void flush();
+  /// Writes out all so far and then `ending`, which later text will overwrite.
+  void flush_with(std::string_view ending);
   /// Gives a message if not all was written.
   [[nodiscard]] std::optional<std::string> close();
   /// The same, but prints it.

@@ -1,88 +1,44 @@
 // SPOKE_TRACE: when each command ran, in the JSON array form of the Trace Event Format.
 //
 // A queue is a process there, and has a thread for each command that it ran at once. Events are
-// written as commands end, and readers accept a file that a crash has left without its last
-// bracket.
+// written as commands end, so a job that is killed leaves those. Readers accept a file that then
+// lacks its last bracket.
 #include <runtime/observe/choice.hpp>
 
-#include <runtime/execute/waiting.hpp>
 #include <runtime/execute/work_queue.hpp>
-#include <runtime/observe/description.hpp>
+#include <runtime/observe/timekeeper.hpp>
 
 #include <nlohmann/json.hpp>
-
-#include <list>
 
 namespace sycl::detail {
 namespace {
 
 using nlohmann::json;
 
-class timeline final : public observer {
+class timeline final : public timekeeper {
 public:
-  explicit timeline(const std::string &path) : file_(path) { file_ << '['; }
-
-  void starting(const command_ref &next) override {
-    const std::lock_guard lock(mutex_);
-    pending_.push_back({next, describe(next->work)});
+  explicit timeline(const std::string &path) : timekeeper(/*polls=*/true), file_(path) {
+    file_ << '[';
+    file_.flush_with(ending);
   }
-  void submitted() override { collect(&command::is_known_complete, /*stops_at_running=*/true); }
-  void awaited_queue(std::uint64_t) override { collect(&command::is_known_complete, false); }
-  void drained() override { collect(&command::has_left_the_graph, false); }
 
   void finish() override {
     const std::lock_guard lock(mutex_);
-    file_ << "\n]\n";
+    file_ << ending;
     file_.close_or_complain();
   }
 
 private:
-  struct entry {
-    command_ref source;
-    description work;
-    std::uint64_t start = 0, end = 0;
-    bool has_failed = false;
-  };
+  static constexpr std::string_view ending = "\n]\n";
+
   struct slice {
     std::uint64_t queue, row, start, end;
   };
 
-  void collect(bool (schedule::node::*has_ended)() const noexcept, bool stops_at_running) {
-    std::list<entry> ended;
-    std::unique_lock lock(mutex_);
-    for (auto next = pending_.begin(); next != pending_.end();) {
-      const auto each = next++;
-      if ((*each->source.*has_ended)())
-        ended.splice(ended.end(), pending_, each);
-      else if (stops_at_running)
-        break;
-    }
-    // Waiting resumes other commands, whose ends may submit more.
-    lock.unlock();
-    for (entry &each : ended) read_times(each);
-    lock.lock();
-    for (const entry &each : ended) write_command(each);
-    if (!stops_at_running) file_.flush();
-    lock.unlock();
-  }
-
-  static void read_times(entry &ended) {
-    command &source = *ended.source;
-    ended.start = ended.end = source.done.time_of(completion::moment::submit);
-    wait(source);
-    ended.has_failed = source.has_failed();
-    if (ended.has_failed || (source.issued_to() && !source.queue()->is_timed())) return;
-    try {
-      ended.start = source.done.time_of(completion::moment::start);
-      ended.end = source.done.time_of(completion::moment::end);
-    } catch (const exception &) {
-      ended.has_failed = true; // a later fault took the driver's clock with it
-    }
-    ended.end = std::max(ended.start, ended.end);
-  }
+  void save() override { file_.flush_with(ending); }
 
   /// Slices of one thread must not overlap.
-  std::uint64_t row_for(const entry &ended) {
+  std::uint64_t row_for(const timed_command &ended) {
     const work_queue &queue = *ended.source->queue();
     std::vector<std::uint64_t> &ends = row_ends_[queue.id()];
     if (ends.empty())
@@ -97,7 +53,7 @@ private:
     return queue.id() * rows_for_a_queue + (row - ends.begin());
   }
 
-  void write_command(const entry &ended) {
+  void record(const timed_command &ended) override {
     const command &source = *ended.source;
     const slice own{source.queue()->id(), row_for(ended), ended.start, ended.end};
     slices_[source.id()] = own;
@@ -105,6 +61,7 @@ private:
     json details = json::object();
     if (!source.observed->place.empty()) details["submitted at"] = source.observed->place;
     if (ended.work.bytes) details["bytes"] = ended.work.bytes;
+    if (*source.observed->variant) details["variant"] = source.observed->variant;
     if (ended.has_failed) details["failed"] = true;
     write_at(own, {{"ph", "X"},
                    {"name", ended.work.name},
@@ -139,10 +96,8 @@ private:
           << event.dump(-1, ' ', false, json::error_handler_t::replace);
   }
 
-  ranked_mutex<lock_rank::observer> mutex_;
   output_file file_;
   const char *separator_ = "\n";
-  std::list<entry> pending_;
   std::unordered_map<std::uint64_t, slice> slices_;                        ///< by command
   std::unordered_map<std::uint64_t, std::vector<std::uint64_t>> row_ends_; ///< by queue
   std::uint64_t arrows_ = 0;

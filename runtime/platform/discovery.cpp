@@ -1,6 +1,7 @@
 #include <runtime/platform/device_filter.hpp>
 #include <runtime/platform/discovery.hpp>
 #include <runtime/plugin/loader.hpp>
+#include <runtime/support/costs.hpp>
 #include <runtime/support/text.hpp>
 #include <spoke/settings.hpp>
 
@@ -78,6 +79,7 @@ void start_backend(backend which, discovered_backend &found, const environment &
   }
 
   try {
+    const cost_timer timed(cost::finding_devices);
     found.path = plugin_path(which);
     found.loaded = load_plugin(which, found.path);
     trace_discovery(std::string(name_of(which)) + ": loaded " + found.path);

@@ -2,8 +2,15 @@
 // and finds the lines by their comments.
 #include <sycl/sycl.hpp>
 
+#include <csignal>
 #include <functional>
+#include <future>
 #include <map>
+#include <thread>
+
+template <typename Body> sycl::event forall(sycl::queue &queue, std::size_t count, Body body) {
+  return queue.parallel_for(count, [=](std::size_t i) { body(i); }); // HELPER
+}
 
 int main(int, char **arguments) {
   constexpr std::size_t n = 64;
@@ -53,6 +60,39 @@ int main(int, char **arguments) {
            if (item.get_local_id(0) < 3) sycl::group_barrier(item.get_group());
          });
        }},
+      {"wrapped", [&] {
+         forall(q, n, [=](std::size_t i) { a[i] = 1; }); // FIRST
+         for (int i = 0; i < 3; ++i) forall(q, n, [=](std::size_t i) { a[i] = 2; }).wait(); // SECOND
+         q.wait(), read();
+       }},
+      {"killed_at_once", [&] { set(q, a, n).wait(), std::raise(SIGKILL); }},
+      {"killed_unasked", [&] { set(q, a, n), pause(); }},
+      {"crash_after_printing", [&] {
+         volatile int *const null = nullptr;
+         sycl::queue in_order{sycl::property::queue::in_order()};
+         in_order.single_task([] { sycl::ext::oneapi::experimental::printf("first\n"); });
+         const sycl::event printed = in_order.single_task([] { sycl::ext::oneapi::experimental::printf("second\n"); });
+         q.single_task(printed, [=] { *null = 1; }).wait();
+       }},
+      {"own_accessor", [&] {
+         sycl::buffer<int> buffer(1);
+         const sycl::host_accessor held(buffer);
+         through(buffer), q.wait();
+       }},
+      {"crossed_accessors", [&] {
+         sycl::buffer<int> first(1), second(1);
+         std::promise<void> has_second;
+         const sycl::host_accessor held(first);
+         std::thread other_thread([&] {
+           const sycl::host_accessor own(second);
+           has_second.set_value();
+           sycl::host_accessor{first};
+         });
+         has_second.get_future().wait();
+         sycl::host_accessor{second};
+         other_thread.join();
+       }},
+      {"own_task", [&] { q.submit([&](sycl::handler &h) { h.host_task([&] { q.wait(); }); }).wait(); }}, // TASK
       {"odd_names", [&] {
          sycl::buffer buffer(host);
          through(buffer);

@@ -4,7 +4,7 @@ import re
 import shutil
 import unittest
 
-from workspace import BUILD, COMPILER, INFO, RUN, Workspace, needs_plugin
+from workspace import BUILD, COMPILER, INFO, RUN, Workspace, need_program, needs_plugin
 
 FAKE = {"LD_LIBRARY_PATH": str(BUILD / "test/fake_cuda"), "SYCL_BE": "cuda", "FAKE_CUDA_LOG": "1"}
 
@@ -99,8 +99,8 @@ class FakeGpus(Workspace):
         self.assertIn("version 8.7, which this driver cannot load", self.outcome(120, 120))
         self.assertEqual(self.loaded(120, 121, FAKE_CUDA_VERSION="12080"), ["sm_120", "sm_120"])
 
-    @unittest.skipUnless(shutil.which("ptxas"), "ptxas is not installed")
     def test_a_cubin_serves_its_own_generation_and_ptx_when_it_is_refused(self):
+        need_program("ptxas")
         self.build("--cuda-arch=80")
         self.assertEqual(self.loaded(86, 90), ["cubin", "sm_80"])
         self.assertEqual(self.loaded(80, 86, FAKE_CUDA_REFUSES_CUBINS="1"), ["sm_80", "sm_80"])

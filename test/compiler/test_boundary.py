@@ -3,7 +3,7 @@
 import unittest
 from pathlib import Path
 
-from workspace import BUILD, COMPILER, INFO, RUN, Workspace
+from workspace import BUILD, COMPILER, INFO, RUN, Workspace, do_without
 
 PROGRAM = Path(__file__).with_name("boundary.cpp")
 LIBRARY = BUILD / "lib/libspoke.so"
@@ -36,7 +36,7 @@ class Containers(Workspace):
         self.assertEqual(self.succeed("./both"), answers)
         with self.subTest("interop"):
             if self.attempt(INFO, SYCL_BE="opencl").returncode != 0:
-                self.skipTest("there is no OpenCL device")
+                do_without("OpenCL device")
             for program in ("./debug", "./old", "./both"):
                 self.succeed(program, SYCL_BE="opencl")
 

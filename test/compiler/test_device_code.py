@@ -3,10 +3,9 @@ get the variants that suit them."""
 
 import json
 import re
-import shutil
 import unittest
 
-from workspace import BUILD, HEADERS, Workspace
+from workspace import BUILD, HEADERS, Workspace, need_program
 
 SAVED = BUILD / "test/device-code"
 
@@ -17,8 +16,8 @@ class DeviceCode(Workspace):
         self.assertTrue(found)
         return found
 
-    @unittest.skipUnless(shutil.which("ptxas"), "ptxas is not installed")
     def test_ptxas_assembles_all_ptx(self):
+        need_program("ptxas")
         for path in self.files("*.ptx"):
             with self.subTest(path.name):
                 self.succeed("ptxas", "-O1", "-arch=sm_90", path, "-o", "out.cubin")

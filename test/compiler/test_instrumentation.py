@@ -2,14 +2,13 @@
 
 import unittest
 
-from workspace import RUN, Workspace
+from workspace import LLVM, RUN, Workspace
 
 MAIN = RUN + """#include <cmath>
 inline float root(float x) { return x > 0 && x < 99 ? std::sqrt(x * x + 9) : 0; }
 int main(int count, char **) { return on_device([=] { return int(root(3.0F + count)); }) != 5; }
 """
 
-LLVM = "/usr/lib/llvm-22/bin"
 
 
 class Instrumentation(Workspace):

@@ -3,7 +3,7 @@
 import re
 import unittest
 
-from workspace import BUILD, Workspace
+from workspace import BUILD, Workspace, do_without
 
 HEAT = BUILD / "examples/heat_mpi"
 
@@ -13,8 +13,12 @@ LOCAL = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
          "OMPI_MCA_pml": "ob1", "OMPI_MCA_btl_vader_single_copy_mechanism": "none"}
 
 
-@unittest.skipUnless(HEAT.exists(), "MPI is not installed")
 class Heat(Workspace):
+    @classmethod
+    def setUpClass(cls):
+        if not HEAT.exists():
+            do_without("MPI")
+
     def checksum(self, ranks, steps, **settings):
         output = self.succeed("mpirun", "-n", ranks, HEAT, 50, steps, **LOCAL, **settings)
         self.assertNotIn("SPOKE_CHECK: error", output)

@@ -1,17 +1,19 @@
 """The CUDA plugin's own kernels, which only a driver would otherwise compile."""
 
 import re
-import shutil
 import unittest
 from pathlib import Path
 
-from workspace import Workspace
+from workspace import Workspace, need_program
 
 HEADER = Path(__file__).parents[2] / "plugins/cuda/own_kernels.hpp"
 
 
-@unittest.skipUnless(shutil.which("ptxas"), "ptxas is not installed")
 class OwnKernels(Workspace):
+    @classmethod
+    def setUpClass(cls):
+        need_program("ptxas")
+
     def test_they_assemble_and_store_as_much_as_the_plugin_passes(self):
         text = HEADER.read_text()
         [ptx] = re.findall(r'(?s)R"\((.*)\)";', text)

@@ -5,7 +5,7 @@ import shutil
 import stat
 import unittest
 
-from workspace import BUILD, COMPILER, HEADERS, HOST, RUN, Workspace, needs_plugin
+from workspace import BUILD, COMPILER, HEADERS, HOST, RUN, Workspace, do_without, needs_plugin
 
 CORES = sorted(os.sched_getaffinity(0))
 
@@ -80,7 +80,7 @@ class HostThreads(Workspace):
         self.write("main.cpp", THREADS)
         if self.attempt(compiler, "-fopenmp", "-shared", "-fPIC", "team.c",
                         "-olibteam.so").returncode:
-            self.skipTest(f"{compiler} has no OpenMP")
+            do_without(f"OpenMP for {compiler}")
         self.compile(HOST, "main.cpp", "-L.", "-lteam", "-Wl,-rpath,$ORIGIN", "-omain")
         unbound = self.succeed("./main")
         self.assertEqual(unbound.split()[1], str(len(CORES)))
@@ -139,7 +139,7 @@ int main() {
     @needs_plugin("opencl")
     def test_a_bad_one_of_opencl_moves_no_program(self):
         if "has no device" in self.succeed("./main", SYCL_BE="opencl"):
-            self.skipTest("there is no OpenCL device")
+            do_without("OpenCL device")
         self.check_refused("SPOKE_OPENCL_IMAGE", "binary", ONEAPI_DEVICE_SELECTOR="!cuda:*")
 
     @needs_plugin("cuda")
@@ -160,7 +160,7 @@ class OpenCLCache(Workspace):
                               XDG_CACHE_HOME=str(self.folder / cache),
                               POCL_CACHE_DIR=str(self.folder / "driver"))
         if "backend has no device" in result.stdout:
-            self.skipTest("there is no OpenCL device")
+            do_without("OpenCL device")
         return result.stdout
 
     def entry_in(self, cache):

@@ -1,6 +1,7 @@
 """A folder in which a test runs spoke++ and the programs that it makes."""
 
 import os
+import shutil
 import subprocess
 import tempfile
 import unittest
@@ -10,6 +11,19 @@ BUILD = Path(os.environ["SPOKE_BUILD"])
 COMPILER = BUILD / "bin/spoke++"
 INFO = BUILD / "bin/spoke-info"
 PLUGINS = BUILD / "lib/spoke-1"
+LLVM = Path(os.environ["SPOKE_LLVM"]) / "bin"
+
+
+def do_without(missing):
+    """Ends a test that needs what this machine lacks."""
+    if os.environ["SPOKE_STRICT_TESTS"] == "1":
+        raise AssertionError(f"there is no {missing}, and SPOKE_STRICT_TESTS is on")
+    raise unittest.SkipTest(f"there is no {missing}")
+
+
+def need_program(name):
+    if not shutil.which(name):
+        do_without(name)
 
 
 def needs_plugin(name):

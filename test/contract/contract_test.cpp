@@ -66,7 +66,8 @@ TEST_F(contract, sizes_that_would_wrap_are_refused) {
 TEST_F(a_kernel, of_a_size_that_would_wrap_is_refused) {
   const pi_kernel adding = kernel("add_ids");
   const auto status = [&](std::uint64_t x, std::uint64_t y, std::uint64_t local_bytes) {
-    const pi_launch call{{{x, y, 1}, {}, {}}, static_cast<void *>(&memory), local_bytes, 0, 0};
+    const pi_launch call{
+        {{x, y, 1}, {}, {}}, static_cast<void *>(&memory), local_bytes, 0, 0, nullptr};
     return test::status_of(pi.queue_launch(queue, adding, &call));
   };
   EXPECT_EQ(status(UINT64_MAX, 1, 0), PI_ERROR_LAUNCH_SHAPE);
@@ -206,7 +207,7 @@ TEST_F(a_kernel, runs_each_item_once_on_its_own_copy_of_the_arguments) {
       EXPECT_EQ(groups, 0U);
     }
     void *arguments = memory;
-    const pi_launch call{{{97, 13, 1}, {}, {}}, static_cast<void *>(&arguments), 0, 0, 0};
+    const pi_launch call{{{97, 13, 1}, {}, {}}, static_cast<void *>(&arguments), 0, 0, 0, nullptr};
     OK(pi.queue_launch(queue, form, &call));
     arguments = nullptr;
     OK(pi.queue_finish(queue));

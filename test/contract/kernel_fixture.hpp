@@ -43,7 +43,7 @@ struct kernel_fixture : plugin_fixture {
 
   template <typename Arguments>
   void launch(pi_queue on, pi_kernel which, const Arguments &arguments, std::uint64_t items = 1) {
-    const pi_launch call{{{items, 1, 1}, {}, {}}, &arguments, 0, 0, 0};
+    const pi_launch call{{{items, 1, 1}, {}, {}}, &arguments, 0, 0, 0, nullptr};
     OK(pi.queue_launch(on, which, &call));
   }
 

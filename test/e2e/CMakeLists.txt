@@ -46,26 +46,52 @@ add_test(NAME host-debug/lock_step COMMAND ./debug_lock_step_test)
 set_tests_properties(host-debug/lock_step PROPERTIES LABELS host ENVIRONMENT SYCL_BE=PI_HOST)
 
 # Where a CUDA toolkit is installed, the tests above have its math library. This one has libclc.
-spoke_add_sycl_program(e2e_libclc_math_test OUTPUT libclc_math_test SOURCES math_accuracy_test.cpp
-  OPTIONS -std=c++20 "-I${PROJECT_SOURCE_DIR}/test" -fsycl-targets=cuda --cuda-path=none
-          "--save-device-code=${SPOKE_DEVICE_CODE_DIR}/libclc"
-  LIBRARIES "$<TARGET_FILE:GTest::gtest_main>" "$<TARGET_FILE:GTest::gtest>")
-add_dependencies(spoke-device-tests e2e_libclc_math_test)
-if(SPOKE_HAS_CUDA_PLUGIN)
-  add_test(NAME cuda/e2e_libclc_math_test COMMAND "${CMAKE_CURRENT_BINARY_DIR}/libclc_math_test")
-  set_tests_properties(cuda/e2e_libclc_math_test PROPERTIES LABELS cuda ENVIRONMENT SYCL_BE=PI_CUDA)
+if(SPOKE_LIBCLC)
+  spoke_add_sycl_program(e2e_libclc_math_test OUTPUT libclc_math_test SOURCES math_accuracy_test.cpp
+    OPTIONS -std=c++20 "-I${PROJECT_SOURCE_DIR}/test" -fsycl-targets=cuda --cuda-path=none
+            "--save-device-code=${SPOKE_DEVICE_CODE_DIR}/libclc"
+    LIBRARIES "$<TARGET_FILE:GTest::gtest_main>" "$<TARGET_FILE:GTest::gtest>")
+  add_dependencies(spoke-device-tests e2e_libclc_math_test)
+  if(SPOKE_HAS_CUDA_PLUGIN)
+    add_test(NAME cuda/e2e_libclc_math_test COMMAND "${CMAKE_CURRENT_BINARY_DIR}/libclc_math_test")
+    set_tests_properties(cuda/e2e_libclc_math_test PROPERTIES LABELS cuda ENVIRONMENT SYCL_BE=PI_CUDA)
+  endif()
+else()
+  spoke_do_without(libclc_math_test libclc)
 endif()
 
 if(SPOKE_HAS_OPENCL_PLUGIN)
   spoke_add_sycl_program(e2e_opencl_interop OUTPUT opencl_interop SOURCES opencl_interop.cpp
     OPTIONS -std=c++20 "-I${PROJECT_SOURCE_DIR}/test" -fsycl-targets=opencl
-    LIBRARIES "$<TARGET_FILE:GTest::gtest_main>" "$<TARGET_FILE:GTest::gtest>" -lOpenCL)
+    LIBRARIES ${needs_usm} "$<TARGET_FILE:GTest::gtest_main>" "$<TARGET_FILE:GTest::gtest>" -lOpenCL)
+  add_dependencies(e2e_opencl_interop e2e_needs_usm)
   add_dependencies(spoke-device-tests e2e_opencl_interop)
   add_test(NAME opencl/e2e_opencl_interop COMMAND "${CMAKE_CURRENT_BINARY_DIR}/opencl_interop")
-  set_tests_properties(opencl/e2e_opencl_interop PROPERTIES LABELS opencl ENVIRONMENT SYCL_BE=PI_OPENCL)
+  set_tests_properties(opencl/e2e_opencl_interop PROPERTIES LABELS opencl ENVIRONMENT SYCL_BE=PI_OPENCL
+                       SKIP_RETURN_CODE 77)
 endif()
 
 spoke_add_sycl_program(e2e_external_test OUTPUT external_test SOURCES external/kernels.cpp external/functions.cpp
   OPTIONS -std=c++20 "-I${PROJECT_SOURCE_DIR}/test"
-  LIBRARIES "$<TARGET_FILE:GTest::gtest_main>" "$<TARGET_FILE:GTest::gtest>")
+  LIBRARIES ${needs_usm} "$<TARGET_FILE:GTest::gtest_main>" "$<TARGET_FILE:GTest::gtest>")
+add_dependencies(e2e_external_test e2e_needs_usm)
 spoke_test_on_each_backend(e2e_external_test "${CMAKE_CURRENT_BINARY_DIR}/external_test")
+
+# Oclgrind has no SVM, keeps address spaces apart and checks every access, so it stands in for the
+# GPUs that no machine here has.
+find_library(SPOKE_OCLGRIND oclgrind-rt-icd PATH_SUFFIXES oclgrind)
+if(SPOKE_OCLGRIND AND SPOKE_HAS_OPENCL_PLUGIN)
+  set(vendors "${CMAKE_CURRENT_BINARY_DIR}/oclgrind")
+  file(CONFIGURE OUTPUT "${vendors}/oclgrind.icd" CONTENT "${SPOKE_OCLGRIND}\n")
+  foreach(name IN ITEMS buffers images hierarchical pointers)
+    add_test(NAME oclgrind/${name} COMMAND ./${name}_test)
+    set_tests_properties(oclgrind/${name} PROPERTIES LABELS unit TIMEOUT 600
+      ENVIRONMENT "SYCL_BE=PI_OPENCL;OCL_ICD_VENDORS=${vendors}"
+      FAIL_REGULAR_EXPRESSION "Invalid (read|write)|divergence detected")
+    if(NOT ${name}_test IN_LIST without_usm)
+      set_property(TEST oclgrind/${name} APPEND PROPERTY ENVIRONMENT SPOKE_OPENCL_CLAIM_USM=1)
+    endif()
+  endforeach()
+else()
+  spoke_do_without("the test of a driver with no SVM" Oclgrind)
+endif()

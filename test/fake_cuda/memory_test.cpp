@@ -149,7 +149,7 @@ TEST_F(on_a_busy_gpu, no_copy_or_fill_of_usm_waits) {
 
 TEST_F(on_a_busy_gpu, large_arguments_do_not_wait_to_grow_or_to_be_released) {
   const std::array<char, 20000> arguments{};
-  const pi_launch launch{{{1, 1, 1}, {}, {}}, arguments.data(), 0, 0, 0};
+  const pi_launch launch{{{1, 1, 1}, {}, {}}, arguments.data(), 0, 0, 0, nullptr};
   pi_queue brief = nullptr;
   OK(pi.queue_create(context, device, 0, &brief));
   for (const std::uint32_t bytes : {5000, 20000})

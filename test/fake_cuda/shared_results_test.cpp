@@ -11,7 +11,7 @@ struct a_shared_variable : fake_cuda::fixture {
   /// Gives the advice that it caused.
   std::vector<int> launch(void *variable, bool is_result) {
     const pi_launch described{
-        {{64, 1, 1}, {64, 1, 1}, {}}, static_cast<void *>(&variable), 0, 0, is_result};
+        {{64, 1, 1}, {64, 1, 1}, {}}, static_cast<void *>(&variable), 0, 0, is_result, nullptr};
     seen().advice.clear();
     OK(pi.queue_launch(queue, kernel("", sizeof variable), &described));
     return seen().advice;

@@ -26,7 +26,7 @@ struct variants : fixture {
 
   /// The function's name.
   std::string launch(pi_kernel what, const arguments &values = {}) {
-    const pi_launch described{geometry, values.data(), 0, 0, 0};
+    const pi_launch described{geometry, values.data(), 0, 0, 0, nullptr};
     OK(pi.queue_launch(queue, what, &described));
     return seen().launches.back().function;
   }

@@ -1,7 +1,7 @@
 # A slice of the differential fuzzer: the first seeds, in programs that every backend runs.
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-find_library(SPOKE_BOOST_CONTEXT libboost_context.a REQUIRED)
+find_library(SPOKE_BOOST_CONTEXT NAMES libboost_context.a boost_context REQUIRED)
 
 set(harness "${CMAKE_CURRENT_SOURCE_DIR}/harness")
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS "*.py")
@@ -55,6 +55,11 @@ spoke_run_fuzz_slice(slice cuda cuda-x4 SPOKE_CUDA_COARSEN=1)
 
 spoke_add_fuzz_slice(unoptimised_slice -O0 -fsycl-targets=host)
 spoke_run_fuzz_slice(unoptimised_slice host host)
+
+# Its kernels have no races, so the sanitizer must find none.
+spoke_add_fuzz_slice(sanitized_slice -fsanitize=spoke)
+spoke_run_fuzz_slice(sanitized_slice host host)
+set_tests_properties(host/fuzz_sanitized_slice PROPERTIES FAIL_REGULAR_EXPRESSION SPOKE_CHECK)
 
 add_test(NAME fuzz/generator COMMAND ${fuzz} sanitize --clang "${SPOKE_CLANG}" --count ${seeds})
 set_tests_properties(fuzz/generator PROPERTIES LABELS unit TIMEOUT 600)

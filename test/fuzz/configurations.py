@@ -24,6 +24,7 @@ ALL = {each.name: each for each in (
                     settings={"SPOKE_HOST_ISA": isa, "SPOKE_HOST_CACHE_MB": "0"})
       for isa in ("avx512", "avx2", "baseline")),
     Configuration("host-O0", "host", "-O0"),
+    Configuration("host-sanitized", "host", "-fsanitize=spoke"),
     *(Configuration(f"opencl-{form}", "opencl", settings={"SPOKE_OPENCL_IMAGE": form})
       for form in ("spirv", "source")),
     Configuration("cuda", "cuda"),

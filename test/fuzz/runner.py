@@ -20,7 +20,7 @@ COMMON = ("-std=c++20", f"-I{HARNESS}", "-Wno-everything")
 PLAIN = (*COMMON, "-O0", "-ffp-contract=off", "-fno-exceptions")
 SANITIZERS = ("-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all",
               "-gline-tables-only")
-FIBERS = "-l:libboost_context.a"
+FIBERS = "-lboost_context"
 RESULT = re.compile(r"^(\w+) (ok|skipped|wrong|error|crash|hang) (.*)$", re.M)
 TARGET_WORDS = {"host": "host", "opencl": "opencl|spir", "cuda": "cuda|ptx|cubin"}
 TIMED_OUT = 124
@@ -176,6 +176,9 @@ class Batch:
             raise SetupError(f"{name} cannot run: {result.stderr[-1000:]}")
         for kernel, verdict, detail in RESULT.findall(result.stdout):
             self.report.add(kernel, name, Outcome(verdict, detail))
+        for line in re.findall("SPOKE_CHECK: error: (.*)", result.stderr):
+            named = [each for each in self.kernels if re.search(rf"{each.name}\b", line)]
+            self.report.add((named or self.kernels)[0].name, name, Outcome("error", line))
         for kernel in self.kernels:
             if name not in self.report.outcomes.get(kernel.name, {}):
                 raise SetupError(f"{name} said nothing of {kernel.name}: {result.stderr[-1000:]}")

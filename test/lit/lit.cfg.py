@@ -16,4 +16,4 @@ config.test_format = ShTest()
 config.suffixes = [".ll", ".test"]
 config.test_exec_root = str(build / "test/lit")
 config.environment["PATH"] = os.pathsep.join(
-    [str(build / "bin"), str(llvm_tools), os.environ["PATH"]])
+    [str(build / "bin"), str(llvm_tools), str(llvm_tools / "../libexec/llvm"), os.environ["PATH"]])

@@ -1,7 +1,7 @@
 # The runtime's parts that have no threads and call no plugin, each alone.
 set(runtime "${PROJECT_SOURCE_DIR}/runtime")
 
-spoke_add_test(engine_test unit engine_test.cpp history_test.cpp partition_test.cpp
+spoke_add_test(engine_test unit busy_time_test.cpp engine_test.cpp history_test.cpp partition_test.cpp
                happens_before_test.cpp "${runtime}/schedule/node.cpp" "${runtime}/support/locks.cpp"
                "${runtime}/memory/layout.cpp" "${runtime}/graph/partition.cpp"
                "${runtime}/observe/happens_before.cpp")

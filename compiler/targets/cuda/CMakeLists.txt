@@ -6,9 +6,15 @@ spoke_add_passes(cuda aligned_pointers.cpp alignment_tests.cpp architectures.cpp
                  short_floats.cpp special_units.cpp textures.cpp toolkit.cpp unrolling.cpp wide_copies.cpp
                  wide_zeros.cpp)
 
-find_file(SPOKE_LIBCLC nvptx64--nvidiacl.bc REQUIRED PATHS /usr/lib/clc /usr/share/clc
-          DOC "libclc for NVPTX, the math library of kernels where no CUDA toolkit is installed")
-target_compile_definitions(spoke_compiler_cuda PRIVATE "SPOKE_LIBCLC=\"${SPOKE_LIBCLC}\"")
+find_file(SPOKE_LIBCLC nvptx64--nvidiacl.bc PATHS /usr/lib/clc /usr/share/clc NO_CMAKE_FIND_ROOT_PATH
+          DOC "libclc 22 for NVPTX, the math library of kernels where no CUDA toolkit is installed")
+# The installation carries it, and so works on a machine that has none.
+if(SPOKE_LIBCLC)
+  configure_file("${SPOKE_LIBCLC}" "${SPOKE_RESOURCE_DIR}/libclc.bc" COPYONLY)
+  install(FILES "${SPOKE_RESOURCE_DIR}/libclc.bc" DESTINATION lib/spoke COMPONENT compiler)
+else()
+  message(STATUS "There is no libclc, so math in CUDA kernels will need NVIDIA's libdevice")
+endif()
 
 # Built for the host, whose data layout kernels have; NVVM's intrinsics are named by their symbols.
 set(library_options -std=c++20 -O2 -Xclang -disable-llvm-passes -D__SPOKE__ -fno-math-errno

@@ -255,7 +255,13 @@ Error lower_for(unit &code, ArrayRef<architecture> targets, const architecture_c
                                     "cuda-wide-zeros",        "cuda-rename-internals",
                                     "cuda-shared-bytes"}));
   if (code.options.debug_info) SPOKE_TRY(run_steps(code, table, {"cuda-line-tables"}));
+  remark_on_private_memory(code.kernel());
 
+  const auto tell_registers = [&](const architecture &target, StringRef ptx) {
+    const bool is_of_note = target == targets.back() || is_contained(choice.listed, target);
+    return code.options.remarks && is_of_note ? remark_on_registers(code, ptx, target)
+                                              : Error::success();
+  };
   const auto repeats_an_earlier = [&](const architecture &target) {
     if (has_users_ptx || target == targets.front() || is_contained(choice.listed, target))
       return false;
@@ -267,10 +273,12 @@ Error lower_for(unit &code, ArrayRef<architecture> targets, const architecture_c
     if (repeats_an_earlier(target)) continue;
     if (!later.empty() && target.sm < first_with_dependent_launch)
       if (auto same = for_earlier_gpu(later, target, ptx_version_for(target, false))) {
-        add(code.as_image("ptx", target.name(), std::move(*same)));
+        add(code.as_image("ptx", target.name(), *same));
+        SPOKE_TRY(tell_registers(target, *same));
         continue;
       }
     SPOKE_TRY(add_ptx(code, target, has_users_ptx, add).moveInto(later));
+    SPOKE_TRY(tell_registers(target, later));
     if (has_users_ptx || target.sm > first_with_dependent_launch) later.clear();
   }
   return Error::success();

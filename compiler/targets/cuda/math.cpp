@@ -5,6 +5,7 @@
 #include "targets/cuda/passes.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Support/FileSystem.h>
 
 using namespace llvm;
 
@@ -82,7 +83,11 @@ Error link_math(Module &module, const lowering_options &options) {
   while (calls_math(module)) {
     SPOKE_TRY(link_device_library(module, options.resource_folder, "cuda_math"));
     if (!calls_math(module)) break;
-    SPOKE_TRY(link_library(module, SPOKE_LIBCLC, false));
+    const std::string libclc = options.resource_folder + "/libclc.bc";
+    if (!sys::fs::exists(libclc))
+      return failure("its math needs libdevice, since this Spoke was built without libclc; name a "
+                     "CUDA toolkit with --cuda-path, or install conda-forge's cuda-nvvm-tools");
+    SPOKE_TRY(link_library(module, libclc, false));
     SPOKE_TRY(link_device_library(module, options.resource_folder, "cuda_math"));
   }
   return Error::success();

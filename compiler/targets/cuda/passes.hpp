@@ -33,6 +33,9 @@ llvm::Expected<std::string> find_libdevice(const lowering_options &options);
 llvm::Expected<std::string> assemble(llvm::StringRef ptx, const architecture &target,
                                      const lowering_options &options);
 
+/// Tells the registers and spills of each function of a kernel's PTX, if ptxas is found.
+llvm::Error remark_on_registers(unit &code, llvm::StringRef ptx, const architecture &target);
+
 /// The architectures to write PTX for.
 std::vector<architecture> ptx_targets(const architecture_choice &choice,
                                       const device_set &among = {});

@@ -2,9 +2,15 @@ spoke_add_passes(host access_plans.cpp atomic_widening.cpp budget.cpp common_val
                  deferred_sums.cpp division_widening.cpp gain.cpp indices.cpp interior.cpp join.cpp
                  lane_loops.cpp lock_step.cpp lone_items.cpp lower.cpp masked_accesses.cpp masks.cpp
                  math.cpp memory_widening.cpp packs.cpp permutes.cpp prefetches.cpp prepare.cpp
-                 private_arrays.cpp regions.cpp rejoin.cpp shapes.cpp spanning_packs.cpp
+                 private_arrays.cpp regions.cpp rejoin.cpp sanitizer.cpp shapes.cpp spanning_packs.cpp
                  spread_bits.cpp strides.cpp variants.cpp waiting.cpp widening.cpp width.cpp
                  work_order.cpp)
+
+include(CheckLibraryExists)
+check_library_exists(mvec _ZGVdN8v_tanhf "" SPOKE_HAS_WHOLE_LIBMVEC)
+set_property(SOURCE math.cpp PROPERTY
+             COMPILE_DEFINITIONS SPOKE_HAS_WHOLE_LIBMVEC=$<BOOL:${SPOKE_HAS_WHOLE_LIBMVEC}>)
+set_property(SOURCE math.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 
 # Left unoptimised: the loops are specialised for each kernel before any pass merges their calls.
 set(library_options -std=c++20 -O2 -Xclang -disable-llvm-passes -D__SPOKE__ -fno-math-errno

@@ -54,6 +54,8 @@ void finish_for_debugger(unit &code) {
 constexpr pass table[] = {{"host-link-math", on_unit<link_math>},
                           {"host-prepare", on_kernel<prepare>},
                           {"host-mark-steps", on_unit<mark_steps>},
+                          {"host-check-accesses", on_unit<check_accesses>},
+                          {"host-announce-items", on_unit<announce_items>},
                           {"host-order-work", on_kernel<choose_order_of_work>},
                           {"host-copy-for-packs", on_kernel<copy_for_packs>},
                           {"host-copy-for-spanning-packs", on_kernel<copy_for_spanning_packs>},
@@ -103,16 +105,25 @@ Error lower(unit &code, image_sink add) {
   const auto run = [&](ArrayRef<StringRef> steps) { return run_steps(code, table, steps); };
 
   SPOKE_TRY(run({"host-link-math", "host-prepare", "host-mark-steps"}));
-  const bool is_for_speed = optimises && !options.address_sanitizer && !options.thread_sanitizer;
+  if (options.kernel_sanitizer) SPOKE_TRY(run({"host-check-accesses"}));
+  const bool is_for_speed = optimises && !options.address_sanitizer && !options.thread_sanitizer &&
+                            !options.kernel_sanitizer;
+  if (code.facts().kind == image::kernel_kind::single_task)
+    remark_on(code.kernel(), remark_kind::missed, "not widened: a single task has one work-item");
+  else if (!is_for_speed)
+    remark_on(code.kernel(), remark_kind::missed,
+              Twine("not widened: it is built for ") + (optimises ? "a sanitizer" : "a debugger"));
   if (is_for_speed)
     SPOKE_TRY(run({"host-order-work", "host-copy-for-packs", "host-copy-for-spanning-packs"}));
   SPOKE_TRY(run({optimises ? "thinlto-pre-link<O2>" : "always-inline,globaldce",
                  "host-narrow-scopes", "host-scalarize", "host-rejoin-values", "host-choose-width",
                  "host-interleave-arrays", "host-widen"}));
+  remark_on_private_memory(code.kernel());
   if (is_for_speed) SPOKE_TRY(run({"host-defer-sums"}));
-  SPOKE_TRY(
-      run({"host-order-steps", "host-drop-atomics", "host-split-at-barriers", "host-scalar-math",
-           "host-variants", "host-link-loops", inline_loops, "host-ask-for-sanitizers"}));
+  SPOKE_TRY(run({"host-order-steps", "host-drop-atomics", "host-split-at-barriers"}));
+  if (options.kernel_sanitizer) SPOKE_TRY(run({"host-announce-items"}));
+  SPOKE_TRY(run({"host-scalar-math", "host-variants", "host-link-loops", inline_loops,
+                 "host-ask-for-sanitizers"}));
   code.tuning = {.vectorize_loops = true, .vectorize_slp = true};
   if (optimises)
     SPOKE_TRY(

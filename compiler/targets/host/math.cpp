@@ -11,8 +11,11 @@ using namespace llvm;
 namespace spoke::compiler::host {
 namespace {
 
-/// Of the functions that library/math.cpp leaves to glibc, the one that libmvec lacks.
-constexpr StringRef scalar_only = "fmod";
+/// Of the functions that library/math.cpp leaves to glibc, libmvec has had all but one since 2.35.
+bool is_in_libmvec(StringRef name) {
+  return SPOKE_HAS_WHOLE_LIBMVEC ? name != "fmod"
+                                 : is_contained({"cos", "exp", "log", "pow", "sin"}, name);
+}
 
 /// library/math.cpp puts "libm_" before a function that it improves on.
 StringRef name_of(math_function row) {
@@ -74,7 +77,7 @@ void call_vector_math(Function &function, unsigned vector_bits) {
     if (!row) continue;
     assert(call->getType()->isVectorTy() && "call_scalar_math comes first");
     IRBuilder<> builder(call);
-    replace(call, vector_bits == 0 || name_of(*row) == scalar_only
+    replace(call, vector_bits == 0 || !is_in_libmvec(name_of(*row))
                       ? call_lanes(builder, *call, symbol_of(*row))
                       : call_vectors(builder, *call, symbol_of(*row), vector_bits));
   }

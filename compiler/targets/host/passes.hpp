@@ -76,6 +76,13 @@ void mark_steps(unit &code);
 /// and puts its blocks in the order in which they are to run.
 void order_steps(llvm::Function &form);
 
+/// For -fsanitize=spoke: makes the kernel tell the plugin of its accesses and its barriers. It
+/// comes before the optimiser, which may add loads that the source does not have.
+void check_accesses(unit &code);
+/// Makes it also tell which work-item runs, once it has been split at its barriers.
+void announce_items(unit &code);
+inline constexpr llvm::StringRef sanitizer_link_symbol = "spoke.sanitizer";
+
 /// Each adds a form for packs, as yet for one work-item, if the kernel may have use for it.
 void copy_for_packs(llvm::Function &kernel, const image::kernel_facts &facts);
 void copy_for_spanning_packs(llvm::Function &kernel, const image::kernel_facts &facts);

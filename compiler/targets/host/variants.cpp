@@ -108,12 +108,14 @@ public:
 
     Constant *list =
         ConstantArray::get(ArrayType::get(variants_[0]->getType(), variants_.size()), variants_);
+    Constant *sanitizer = module_.getNamedGlobal(sanitizer_link_symbol);
     GlobalVariable *record = add_constant(ConstantStruct::getAnon(
         {constant_text(module_, facts_.symbol), constant_text(module_, facts_.display_name),
          add_constant(list), word(variants_.size()), word(to_underlying(facts_.kind)),
          word(facts_.argument_bytes), word(facts_.argument_alignment), word(width_),
          word(scalar.getFnAttributeAsParsedInteger(scratch_bytes_attribute)),
-         word(options_.address_sanitizer)}));
+         word(options_.address_sanitizer),
+         sanitizer ? sanitizer : Constant::getNullValue(types_.getPtrTy())}));
     record->setName(record_symbol);
     record->setLinkage(GlobalValue::ExternalLinkage);
   }

@@ -103,6 +103,16 @@ protected:
 private:
   element at(const id<rank> &index) const {
     T *const address = this->template element_at<T>(index);
+#ifdef __SPOKE_SANITIZE__
+    if (__spoke_on_device()) {
+      int outside = -1;
+      std::size_t given = 0, size = 0;
+      for (int d = 0; d < rank; ++d)
+        if (index[d] >= this->extent_[d]) outside = d, given = index[d], size = this->extent_[d];
+      __spoke_check_index(const_cast<const std::remove_cv_t<T> *>(address), sizeof(T), outside,
+                          given, size);
+    }
+#endif
     if constexpr (IsAtomic)
       return element(multi_ptr<T, Place::space>(address));
     else

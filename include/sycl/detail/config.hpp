@@ -29,3 +29,8 @@
 #else
 #define SPOKE_DEPRECATED(advice)
 #endif
+
+// An editor is reading a source that add_sycl_to_target marked, and knows no kernel attributes.
+#if defined(SPOKE_SYCL_SOURCE) && defined(__clang__) && !defined(__SPOKE__)
+#pragma clang diagnostic ignored "-Wunknown-attributes"
+#endif
