@@ -95,11 +95,11 @@ def against_openmp(folder: Path, tiny: bool) -> list[Pair]:
                  timed([HERE / "openmp/shapes", int(not tiny)]))]
 
 
-def against_dpcpp(folder: Path, tiny: bool) -> list[Pair]:
+def against_dpcpp(folder: Path, tiny: bool, backend: str = "host") -> list[Pair]:
     def pair(group: str, program: str, wanted: str, scale: int = 1) -> Pair:
         theirs = folder / Path(program).name
         run([*DPCPP, HERE / f"{program}.cpp", "-o", theirs])
-        return Pair(group, timed([HERE / program, scale], wanted, SYCL_BE="host"),
+        return Pair(group, timed([HERE / program, scale], wanted, SYCL_BE=backend),
                     timed([theirs, scale], wanted, ONEAPI_DEVICE_SELECTOR="opencl:cpu"))
 
     return [*(pair("apps", f"apps/{name}", name) for name in [*GPU_SCALES, "pipeline", "legacy"]),
@@ -116,11 +116,14 @@ def compile_times(folder: Path, tiny: bool) -> list[Pair]:
             for group in ("apps", "unrolled") for source in sorted(HERE.glob(f"{group}/*.cpp"))]
 
 
-PEERS = {"cuda": (against_cuda, "plain CUDA", "cuda"),
-         "dpcpp": (against_dpcpp, "DPC++", "host"),
-         "opencl": (opencl_against_cuda, "Spoke's CUDA backend", "opencl"),
-         "openmp": (against_openmp, "OpenMP", "host"),
-         "compile-time": (compile_times, "DPC++'s compiler", "host")}
+PEERS: dict[str, tuple[Callable[[Path, bool], list[Pair]], str, str]] = {
+    "cuda": (against_cuda, "plain CUDA", "cuda"),
+    "dpcpp": (against_dpcpp, "DPC++", "host"),
+    "dpcpp-opencl": (lambda folder, tiny: against_dpcpp(folder, tiny, "opencl"), "DPC++",
+                     "opencl"),
+    "opencl": (opencl_against_cuda, "Spoke's CUDA backend", "opencl"),
+    "openmp": (against_openmp, "OpenMP", "host"),
+    "compile-time": (compile_times, "DPC++'s compiler", "host")}
 
 
 def measure(pair: Pair, rounds: int) -> list[Row]:

@@ -2,6 +2,7 @@
 
 #include "support/ir.hpp"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
@@ -24,11 +25,12 @@ Error save_images(const image::container &container, StringRef folder) {
     const StringRef ending = image.format == "spirv"      ? "spv"
                              : image.format == "opencl-c" ? "cl"
                                                           : StringRef(image.format);
-    // An OpenCL image holds one kernel, and has a target only if CPUs and GPUs get different code.
+    // An OpenCL image holds one kernel, and its target has the words for the drivers that it suits.
     std::string part = image.target;
     if (ending == "spv" || ending == "cl") {
       part = container.kernels[image.entries.front().kernel].symbol;
-      if (!image.target.empty()) part += "." + image.target;
+      for (const StringRef word : split(image.target, ' '))
+        if (!word.empty()) part += "." + word.str();
     }
     SPOKE_TRY(save_file(folder, sys::path::stem(container.source) + "." + part + "." + ending,
                         image.code));

@@ -21,6 +21,7 @@
 //   "table-bytes=0A00"   those constants, in hexadecimal
 //   "private-bytes=64"   the size of a work-item's arrays
 //   "sub-groups"         it has the driver's sub-groups; otherwise each is one work-item
+//   "short-ids"          no size or offset may pass `most_short_ids`; the source has no such limit
 //
 // The source asks for these macros:
 //   SPOKE_DEVICE_SCOPE   it is built as OpenCL C 2.0 or 3.0, with atomics of device scope
@@ -41,6 +42,7 @@ namespace spoke::opencl_abi {
 inline constexpr std::uint32_t most_words = 112;
 inline constexpr std::uint32_t word_bytes = 8;
 inline constexpr std::uint32_t rounds_bytes = 8;
+inline constexpr std::uint64_t most_short_ids = 1 << 29;
 
 /// Sub-groups of up to 64 with shuffles, by Intel's or Khronos' extensions or as NVIDIA's warps.
 inline constexpr char own_sub_groups[] = "sub-groups";

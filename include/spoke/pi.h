@@ -261,8 +261,8 @@ typedef struct pi_kernel_desc {
   uint32_t scratch_slot_bytes;   /* see __spoke_group_scratch */
   uint32_t required_sub_group_size; /* or 0 */
   const char *variants; /* spoke::image::entry::variants, which a lowering writes for its plugin */
-  /* The module's code in the format that ranks next, or null. Its data lasts as the module's does.
-   */
+  /* The module's code in the image that ranks next, if that one's target begins this one's; or
+   * null. Its data lasts as the module's does. */
   const pi_image *other_form;
 } pi_kernel_desc;
 

@@ -79,6 +79,8 @@ void read_variants(const char *variants, const pi_module_t &module, pi_kernel_t 
       kernel.tables = make_tables(*module.context, value);
     else if (word.starts_with("private-bytes="))
       kernel.private_bytes = std::stoull(value);
+    else if (word == "short-ids")
+      kernel.needs_short_ids = true;
     else if (word != "sub-groups")
       kernel.parameters.push_back(parse_parameter(word));
   }
@@ -130,9 +132,8 @@ void image_rank(pi_device device, const pi_image *image, uint32_t *rank) {
   for (std::string word; *rank != 0 && needs >> word;)
     *rank = !lists(abilities, word) ? 0 : word == opencl_abi::own_sub_groups ? *rank + 2 : *rank;
   if (*rank == 0) return;
-  // On PoCL the source stays on offer as the SPIR-V's other form, for narrow groups.
-  if (format == "spirv" || !device->is_pocl_cpu || !device->takes_spirv)
-    check_forced_format(*image);
+  // The source stays on offer as the SPIR-V's other form, for the launches of odd_launches.cpp.
+  if (format == "spirv" || !device->takes_spirv) check_forced_format(*image);
   if (format == "spirv" && !device->takes_spirv)
     throw error(PI_ERROR_IMAGE_MISMATCH,
                 device->lacks_addresses()
@@ -213,7 +214,7 @@ void kernel_create(pi_module module, const pi_kernel_desc *desc, pi_kernel *kern
                                                     device.handle, CL_KERNEL_WORK_GROUP_SIZE));
   if (lists(desc->variants, "sub-groups"))
     made->sub_group_size = sub_group_size_of(*made, device, desc->required_sub_group_size);
-  prepare_for_narrow_groups(*made, *module, *desc);
+  prepare_for_odd_launches(*made, *module, *desc);
   *kernel = made.release();
 }
 

@@ -147,9 +147,9 @@ void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch) {
   owned<cl_mem> block;
 
   const std::lock_guard lock(kernel->mutex);
-  const cl_kernel handle = handle_for_launch(*kernel, shape);
+  const cl_kernel handle = handle_for_launch(*kernel, geometry, shape);
   if (launch->variant)
-    plugin::name_variant(*launch, handle != kernel->handle.get() ? "source, narrow"
+    plugin::name_variant(*launch, handle != kernel->handle.get() ? "second build"
                                   : kernel->is_from_source       ? "source"
                                                                  : "spirv");
   for (cl_uint index = 0; index < kernel->parameters.size(); ++index) {

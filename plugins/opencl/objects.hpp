@@ -138,14 +138,17 @@ struct pi_kernel_t {
   std::vector<std::uint32_t> buffer_offsets;
   bool reaches_other_memory = true;
 
-  struct narrow_forms {
+  bool needs_short_ids = false;
+
+  struct other_builds {
     const pi_module_t *module;
     std::string symbol;
     std::string_view source;
-    /// By the axis that stands in for axis 0; the first is for groups of one item.
-    std::array<spoke::opencl::owned<cl_kernel>, 3> handles = {};
+    bool needs_wide_groups, needs_whole_rows;
+    /// By the sides of a work-group that becomes one row. The others' keys start with 0.
+    std::map<std::array<std::size_t, 3>, spoke::opencl::owned<cl_kernel>> handles = {};
   };
-  std::optional<narrow_forms> narrow; ///< see narrow_groups.cpp
+  std::optional<other_builds> others; ///< see odd_launches.cpp
 };
 
 struct pi_queue_t {
@@ -229,11 +232,11 @@ struct grid {
   std::size_t global[3], local[3];
 };
 
-// narrow_groups.cpp
-void prepare_for_narrow_groups(pi_kernel_t &kernel, const pi_module_t &module,
-                               const pi_kernel_desc &desc);
+// odd_launches.cpp
+void prepare_for_odd_launches(pi_kernel_t &kernel, const pi_module_t &module,
+                              const pi_kernel_desc &desc);
 /// It may change the shape to suit. The caller holds the kernel's lock.
-cl_kernel handle_for_launch(pi_kernel_t &kernel, grid &shape);
+cl_kernel handle_for_launch(pi_kernel_t &kernel, const pi_geometry &geometry, grid &shape);
 
 // launch.cpp
 void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch);

@@ -39,7 +39,7 @@ owned<pi_kernel> load_kernel(pi_module module, const image_candidate &form,
   const spoke::image::kernel_facts &facts = form.entry->facts;
   const std::vector<std::uint32_t> pointers = pointer_offsets(facts);
   std::optional<pi_image> other;
-  if (next && next->image->target == form.image->target)
+  if (next && form.image->target.starts_with(next->image->target))
     other = describe_image(*next->image, host_code);
   const pi_kernel_desc description{.symbol = facts.symbol.c_str(),
                                    .display_name = facts.display_name.c_str(),

@@ -64,7 +64,7 @@ public:
                        const pi_geometry &shape = {{1, 1, 1}, {}, {}}, std::uint32_t flags = 0) {
     const std::uint32_t index = add(PI_NODE_LAUNCH, std::move(after));
     nodes_.back().kernel = kernel;
-    nodes_.back().launch = {shape, keep(&arguments, sizeof arguments), 0, flags, 0};
+    nodes_.back().launch = {shape, keep(&arguments, sizeof arguments), 0, flags, 0, nullptr};
     return index;
   }
 

@@ -164,6 +164,32 @@ TEST(a_specialization_constant, has_its_default_or_the_handlers_value) {
   EXPECT_EQ(out.read(), (std::vector{3, 8}));
 }
 
+TEST(an_id, wraps_as_an_int_within_a_work_group) {
+  sycl::queue queue;
+  device_array<std::int64_t> out(queue, 24);
+  for (const std::size_t first : {std::size_t{5}, (std::size_t{1} << 31) - 5}) {
+    queue.parallel_for(sycl::nd_range<1>(24, 12, first), [to = out.data](sycl::nd_item<1> item) {
+      to[item.get_group(0) * 12 + item.get_local_id(0)] = static_cast<int>(item.get_global_id(0));
+    });
+    EXPECT_EQ(out.read(), tabulate(24, [&](std::size_t i) -> std::int64_t {
+                return static_cast<int>(first + i);
+              }));
+  }
+}
+
+TEST(a_sub_group, follows_the_linear_id_from_row_to_row) {
+  sycl::queue queue;
+  device_array<int> out(queue, 2 * 3 * 5 * 3);
+  queue.parallel_for(
+      sycl::nd_range<3>({2, 3, 15}, {2, 3, 5}), [to = out.data](sycl::nd_item<3> item) {
+        const sycl::sub_group own = item.get_sub_group();
+        to[item.get_global_linear_id()] =
+            own.get_group_linear_id() * own.get_max_local_range()[0] + own.get_local_linear_id() ==
+            item.get_local_linear_id();
+      });
+  EXPECT_EQ(out.read(), std::vector(out.size, 1));
+}
+
 TEST(a_short_kernel, with_branches_touches_only_what_its_branches_do) {
   sycl::queue queue;
   const std::size_t count = (1 << 21) + 5;

@@ -6,7 +6,8 @@
 //   x = phi(1, 2)    ->    x = phi(1, 2 ^ zero)
 //
 // The driver also makes such choices itself, when it moves a test out of a loop and then uses what
-// it knows of that test further on. So the loop tests a copy that the driver cannot match.
+// it knows of that test further on. So the loop tests a copy that the driver cannot match, and so
+// does a select whose condition is also a branch's.
 #include "support/cost_model.hpp"
 #include "targets/opencl/passes.hpp"
 
@@ -63,15 +64,16 @@ SetVector<Value *> shared_choices(PHINode &choice, const SetVector<const Value *
   return shared;
 }
 
-bool would_leave_its_loop(const BranchInst &branch, const LoopInfo &loops) {
-  const Loop *loop = loops.getLoopFor(branch.getParent());
-  return loop && branch.isConditional() && loop->isLoopInvariant(branch.getCondition()) &&
-         !branch.getCondition()->hasOneUse();
+/// Of a branch or a select, whose first operand is its condition.
+bool would_leave_its_loop(const Instruction &test, const LoopInfo &loops) {
+  const Loop *loop = loops.getLoopFor(test.getParent());
+  const Value *condition = test.getOperand(0);
+  return loop && loop->isLoopInvariant(condition) && !condition->hasOneUse();
 }
 
 struct risks {
   std::vector<std::pair<PHINode *, SetVector<Value *>>> choices;
-  std::vector<BranchInst *> tests;
+  std::vector<Instruction *> tests;
 };
 
 risks find_risks(Function &kernel) {
@@ -89,9 +91,14 @@ risks find_risks(Function &kernel) {
       if (SetVector<Value *> shared = shared_choices(*choice, differing); shared.size() > 1)
         found.choices.emplace_back(choice, std::move(shared));
   for (BranchInst *branch : all<BranchInst>(kernel))
-    if (among_items.hasDivergentTerminator(*branch->getParent()) &&
+    if (branch->isConditional() && among_items.hasDivergentTerminator(*branch->getParent()) &&
         would_leave_its_loop(*branch, loops))
       found.tests.push_back(branch);
+  for (SelectInst *choice : all<SelectInst>(kernel))
+    if (const Value *condition = choice->getCondition();
+        among_items.isDivergent(condition) &&
+        (would_leave_its_loop(*choice, loops) || any_of(condition->users(), IsaPred<BranchInst>)))
+      found.tests.push_back(choice);
   return found;
 }
 
@@ -117,9 +124,9 @@ void show_divergent_joins(Function &kernel) {
         IRBuilder<> builder(arm->getTerminator());
         choice->setIncomingValueForBlock(arm, mixed_with(builder, value, zero));
       }
-  for (BranchInst *branch : found.tests) {
-    IRBuilder<> builder(branch);
-    branch->setCondition(mixed_with(builder, branch->getCondition(), zero));
+  for (Instruction *test : found.tests) {
+    IRBuilder<> builder(test);
+    test->setOperand(0, mixed_with(builder, test->getOperand(0), zero));
   }
 }
 

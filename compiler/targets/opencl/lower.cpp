@@ -98,6 +98,8 @@ constexpr pass table[] = {{"unroll-deferred", on_functions<unroll_deferred_loops
                           {"opencl-pin-loads", on_functions<pin_loads>},
                           {"opencl-wrapping-steps", on_functions<hide_wrapping_steps>},
                           {"opencl-measure-private", on_unit<measure_private_memory>},
+                          {"opencl-spirv-indices", on_unit<widen_indices>},
+                          {"opencl-spirv-offsets", on_functions<put_ids_last>},
                           {"opencl-spirv-own-functions", on_kernel<spell_own_functions_for_spirv>},
                           {"opencl-spirv-atomics", on_functions<spell_atomics_for_spirv>},
                           {"opencl-spirv-fills", on_functions<hide_private_fills>},
@@ -149,11 +151,14 @@ struct form {
       });
     };
     if (kernel.hasFnAttribute(uses_own_functions)) {
-      need(opencl_abi::own_sub_groups, is_spirv || !code.facts().required_sub_group_size);
-      need(opencl_abi::spirv_sub_groups, is_spirv);
-      need(opencl_abi::group_functions, is_spirv && any_of(all(kernel), is_group_function));
+      const bool requires_size = code.facts().required_sub_group_size;
+      need(opencl_abi::own_sub_groups, !requires_size);
       need(opencl_abi::float_adds, adds(32));
       need(opencl_abi::double_adds, adds(64));
+      // These come last, so that the source's words begin the SPIR-V's, as its other form's must.
+      need(opencl_abi::own_sub_groups, is_spirv && requires_size);
+      need(opencl_abi::spirv_sub_groups, is_spirv);
+      need(opencl_abi::group_functions, is_spirv && any_of(all(kernel), is_group_function));
     }
     need(opencl_abi::images, takes_images(kernel));
     return StringRef(llvm::join(words, " ")).ltrim().str();
@@ -203,10 +208,11 @@ Error lower(unit &code, image_sink add) {
   for (form &each : forms) {
     // Before 1.4, SPIR-V cannot say whether an image's integers have signs.
     if (takes_images(each.code.kernel())) continue;
-    SPOKE_TRY(
-        run_steps(each.code, table,
-                  {"opencl-spirv-own-functions", "opencl-spirv-atomics", "opencl-spirv-fills",
-                   "opencl-spirv-negations", "opencl-spirv-pins", "opencl-spirv-extensions"}));
+    SPOKE_TRY(run_steps(each.code, table,
+                        {"opencl-spirv-indices", "function(load-store-vectorizer)",
+                         "opencl-spirv-offsets", "opencl-spirv-own-functions",
+                         "opencl-spirv-atomics", "opencl-spirv-fills", "opencl-spirv-negations",
+                         "opencl-spirv-pins", "opencl-spirv-extensions"}));
     Expected<std::string> spirv = write_spirv(each.code.kernel());
     if (!spirv) return spirv.takeError();
     add(each.code.as_image("spirv", each.target(true), std::move(*spirv)));

@@ -99,6 +99,11 @@ void spell_own_functions_for_spirv(llvm::Function &kernel, const image::kernel_f
 /// shifts.
 void fold_extensions_for_spirv(llvm::Function &kernel);
 
+/// For SPIR-V, which CPU drivers take: computes `int` indices in 64 bits, where that is the same.
+void widen_indices(unit &code);
+/// And adds to an address last what follows the id.
+void put_ids_last(llvm::Function &kernel);
+
 /// The loop counters that are compared for order, other than to end their loops.
 llvm::DenseSet<const llvm::Use *> counters_in_tests(llvm::Function &kernel);
 

@@ -45,7 +45,7 @@ target triple = "x86_64-unknown-linux-gnu"
 
 ; RECORD: constant [12 x i64] [i64 3, i64 1, i64 8, i64 0, i64 0, i64 0, i64 0,
 ; RECORD-SAME: {{^}} i64 0, i64 0, i64 0, i64 0, i64 0], align 8
-; RECORD: @spoke.kernel = {{.*}}constant {{.*}}, i32 2, i32 40, i32 8, i32 8, i32 24, i32 1 }
+; RECORD: @spoke.kernel = {{.*}}constant {{.*}}, i32 2, i32 40, i32 8, i32 8, i32 24, i32 1, ptr null }
 ; RECORD: call i32 @__spoke_run_groups(
 define void @k(ptr %a) {
   %i = call i64 @__spoke_global_id(i32 0)

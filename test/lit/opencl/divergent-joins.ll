@@ -69,3 +69,24 @@ end:
 }
 
 declare spir_func i64 @_Z12get_local_idj(i32)
+
+; The driver would make a phi of this select, and of the one behind the loop.
+; CHECK-LABEL: @selects(
+; CHECK: [[COPY:%.*]] = xor i1 %parts,
+; CHECK-NEXT: %step = select i1 [[COPY]]
+; CHECK: %last = select i1 %parts
+define i32 @selects(i32 %rounds) {
+start:
+  %id = call spir_func i64 @_Z12get_local_idj(i32 0)
+  %parts = icmp eq i64 %id, 0
+  br label %loop
+loop:
+  %count = phi i32 [ 0, %start ], [ %next, %loop ]
+  %step = select i1 %parts, i32 1, i32 2
+  %next = add i32 %count, %step
+  %again = icmp ult i32 %next, %rounds
+  br i1 %again, label %loop, label %end
+end:
+  %last = select i1 %parts, i32 31, i32 32
+  ret i32 %last
+}
