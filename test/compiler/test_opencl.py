@@ -51,7 +51,8 @@ class OpenCL(Workspace):
         self.succeed("./my program", **settings)
         self.assertEqual(entries(), filled)
         self.assertIn("no cache to fill", self.refuse(
-            *fill, SYCL_BE="opencl", XDG_CACHE_HOME=str(self.folder / "main.cpp")))
+            *fill, SYCL_BE="opencl", XDG_CACHE_HOME=str(self.folder / "main.cpp"),
+            POCL_CACHE_DIR=str(self.folder / "driver")))
         self.assertIn("where the program will run", self.refuse(*fill, SYCL_BE="host"))
 
     def test_a_kernel_without_a_form_fails_alone_and_at_its_launch(self):

@@ -50,7 +50,8 @@ end:
 ; CHECK-LABEL: @tested_in_and_after_a_loop(
 ; CHECK: [[COPY:%.*]] = xor i1 %is_first, %
 ; CHECK-NEXT: br i1 [[COPY]]
-; CHECK: select i1 %is_first
+; CHECK: [[OTHER:%.*]] = xor i1 %is_first, %
+; CHECK-NEXT: select i1 [[OTHER]]
 define i32 @tested_in_and_after_a_loop(ptr addrspace(1) %out, i1 %again) {
 start:
   %id = call spir_func i64 @_Z12get_local_idj(i32 0)
