@@ -385,7 +385,9 @@ typedef struct pi_plugin {
   pi_result (*context_call)(pi_context context, pi_device device, void (*function)(void *),
                             void *data);
 
-  /* `bytes` is not 0 and `alignment` is a power of two. `device` is never NULL. */
+  /* `bytes` is not 0 and `alignment` is a power of two. `device` is never NULL. A device with no
+   * PI_FEATURE_USM_DEVICE gives addresses that only the plugin's own calls understand, and may
+   * refuse more than its base alignment. */
   pi_result (*memory_allocate)(pi_context context, pi_device device, pi_memory_kind kind,
                                size_t bytes, size_t alignment, void **address);
   /* No enqueued work uses the memory any more. It waits for no other work either. */

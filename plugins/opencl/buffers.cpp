@@ -26,12 +26,12 @@ std::vector<std::string> parameter_names(const std::string &source, std::size_t 
 /// The range has a byte more, so that the end of one allocation is never the start of another.
 void *allocate_buffer(pi_context_t &context, pi_device device, std::size_t bytes,
                       std::size_t alignment) {
+  if (std::max(bytes, alignment) > device->info.max_allocation_bytes) return nullptr;
   if (const auto most = optional_value<cl_uint>(device->handle, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8;
       alignment > std::max<std::size_t>(most, device->info.base_alignment_bytes))
     throw error(PI_ERROR_UNSUPPORTED, device->name + " aligns its memory to " +
                                           std::to_string(most) + " bytes, not " +
                                           std::to_string(alignment));
-  if (bytes > device->info.max_allocation_bytes) return nullptr;
   owned<cl_mem> buffer =
       SPOKE_CL_MAKE(clCreateBuffer, context.handle(), CL_MEM_READ_WRITE, bytes, nullptr);
   void *base =

@@ -15,7 +15,6 @@ TEST_F(contract, a_device_describes_itself) {
        {info->name, info->vendor, info->version, info->driver_version, info->platform_name})
     EXPECT_STRNE(text, "");
   EXPECT_TRUE(info->architecture && info->extensions && info->platform_extensions);
-  EXPECT_TRUE(info->features & PI_FEATURE_USM_DEVICE);
   EXPECT_GE(info->max_work_group_size, info->sub_group_sizes[0]);
   EXPECT_GT(info->sub_group_sizes[0], 0U);
   EXPECT_EQ(std::end(info->hardware.model)[-1], 0);
@@ -24,6 +23,7 @@ TEST_F(contract, a_device_describes_itself) {
 
 TEST_F(contract, allocations_are_aligned_and_an_impossible_one_is_out_of_memory) {
   for (const std::size_t alignment : {1, 64, 4096}) {
+    if (!(info->features & PI_FEATURE_USM_DEVICE) && alignment > info->base_alignment_bytes) break;
     void *address = nullptr;
     OK(pi.memory_allocate(context, device, PI_MEMORY_DEVICE, 100, alignment, &address));
     EXPECT_EQ(reinterpret_cast<std::uintptr_t>(address) % alignment, 0U);
