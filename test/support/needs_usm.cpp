@@ -11,7 +11,8 @@ struct usm_requirement : testing::Environment {
   void SetUp() override {
     if (sycl::device().has(sycl::aspect::usm_device_allocations)) return;
     std::puts("skipped: the device has no aspect::usm_device_allocations");
-    std::exit(77);
+    std::fflush(stdout);
+    std::_Exit(77); // Oclgrind cannot take the calls of static destructors
   }
 };
 
