@@ -28,7 +28,7 @@ BUILD = Packages(
     """cmake ninja-build g++ clang-22 llvm-22-dev libclang-22-dev libclang-cpp22-dev libclc-22
     libomp-22-dev libboost-dev libboost-filesystem-dev nlohmann-json3-dev libxxhash-dev
     ocl-icd-opencl-dev libgtest-dev libgmock-dev libboost-context-dev""",
-    """cmake ninja gxx clangxx=22.1 llvmdev=22.1 clangdev=22.1 cuda-nvvm-tools llvm-openmp
+    """cmake ninja gxx clangxx=22.1 llvmdev=22.1 clangdev=22.1 lld=22.1 cuda-nvvm-tools llvm-openmp
     libboost-devel nlohmann_json xxhash ocl-icd opencl-headers gtest gmock zlib python""")
 PYTHON = Packages("python3-dev python3-numpy pybind11-dev", "numpy pybind11")
 TEST = BUILD + PYTHON + Packages(

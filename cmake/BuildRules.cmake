@@ -36,6 +36,8 @@ if(SPOKE_WERROR)
   list(APPEND SPOKE_WARNINGS -Werror)
 endif()
 add_compile_options(${SPOKE_WARNINGS})
+# From 15 on, libstdc++ asks to unroll loops that clang cannot.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
 # A project that debugs its own code still wants a fast compiler and runtime.
 if(NOT PROJECT_IS_TOP_LEVEL)
   add_compile_options(-O2 -DNDEBUG)

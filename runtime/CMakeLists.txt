@@ -1,6 +1,6 @@
 # libspoke, the runtime that users' programs link.
 
-find_package(Boost 1.74 REQUIRED)
+find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(Threads REQUIRED)
 
@@ -39,7 +39,15 @@ if(BUILD_SHARED_LIBS)
   target_link_options(spoke PRIVATE "LINKER:--version-script=${exports}" "LINKER:-z,nodelete")
   # A submission crosses all layers, and calls between their files would be a fifth of its time.
   target_link_options(spoke PRIVATE "LINKER:-Bsymbolic-functions")
-  if(NOT SPOKE_SANITIZE)
+  include(CheckIPOSupported)
+  check_ipo_supported(RESULT linker_optimises LANGUAGES CXX)
+  # conda-forge's clang has no plugin for GNU ld.
+  if(NOT linker_optimises AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND EXISTS "${SPOKE_LLVM_PREFIX}/bin/ld.lld")
+    target_link_options(spoke PRIVATE -fuse-ld=lld)
+    target_link_options(spoke_objects INTERFACE -fuse-ld=lld)
+    set(linker_optimises ON)
+  endif()
+  if(linker_optimises AND NOT SPOKE_SANITIZE)
     set_target_properties(spoke_objects spoke PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
   endif()
 endif()

@@ -26,7 +26,8 @@ requirements:
     - clangdev 22.1.*
     - llvmdev 22.1.*
     - sysroot_linux-64 2.28.*
-    - libboost-headers
+    - lld 22.1.*
+    - libboost-devel
     - nlohmann_json
     - xxhash
     - zlib
@@ -42,6 +43,7 @@ requirements:
     - cuda-nvvm-tools
   ignore_run_exports:
     from_package:
+      - libboost-devel
       - xxhash
       - zlib
 
