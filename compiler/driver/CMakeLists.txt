@@ -23,7 +23,7 @@ target_compile_definitions(spoke++ PRIVATE
 spoke_ship(spoke++ compiler)
 
 # A clang in the same folder would read it too; but that one has the headers on its path already.
-configure_file(clang++.cfg "${PROJECT_BINARY_DIR}/bin/" COPYONLY)
+configure_file(clang++.cfg "${PROJECT_BINARY_DIR}/bin/clang++.cfg" COPYONLY)
 install(CODE "
   if(NOT EXISTS \"\${CMAKE_INSTALL_PREFIX}/bin/clang++-22\" AND NOT EXISTS \"\${CMAKE_INSTALL_PREFIX}/bin/clang++\")
     file(INSTALL [==[${CMAKE_CURRENT_SOURCE_DIR}/clang++.cfg]==] DESTINATION \"\${CMAKE_INSTALL_PREFIX}/bin\")
