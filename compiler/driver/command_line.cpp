@@ -23,10 +23,21 @@ bool is_header(StringRef file, StringRef language) {
   return is_contained(endings, sys::path::extension(file));
 }
 
+bool has_other_action(const opt::InputArgList &parsed) {
+  return parsed.hasArg(options::OPT_Action_Group, options::OPT_M, options::OPT_MM, options::OPT_r,
+                       options::OPT__analyze, options::OPT_emit_ast, options::OPT_emit_static_lib);
+}
+
+/// conda's clang has no plugin with which GNU ld could optimise.
+bool needs_lld(const opt::InputArgList &parsed) {
+  return parsed.hasFlag(options::OPT_flto_EQ, options::OPT_fno_lto, false) &&
+         !parsed.hasArg(options::OPT_fuse_ld_EQ, options::OPT_ld_path_EQ) &&
+         !sys::fs::exists(llvm_prefix() + "/lib/LLVMgold.so") &&
+         sys::fs::can_execute(llvm_prefix() + "/bin/ld.lld");
+}
+
 bool links(const opt::InputArgList &parsed) {
-  if (parsed.hasArg(options::OPT_Action_Group, options::OPT_M, options::OPT_MM, options::OPT_r,
-                    options::OPT__analyze, options::OPT_emit_ast, options::OPT_emit_static_lib))
-    return false;
+  if (has_other_action(parsed)) return false;
   StringRef language;
   for (const opt::Arg *argument : parsed) {
     if (argument->getOption().matches(options::OPT_x)) language = argument->getValue();
@@ -108,7 +119,11 @@ Expected<job> plan_clang(sorted_options sorted, StringRef prefix) {
   }
   work.emplace_back("--end-no-unused-arguments");
   append_range(work, sorted.for_clang);
+  // conda's clang is configured with options for the linker, and so would link a header.
+  if (!links(parsed) && parsed.hasArg(options::OPT_INPUT) && !has_other_action(parsed))
+    work.emplace_back("-c");
   if (links(parsed)) {
+    if (needs_lld(parsed)) work.emplace_back("-fuse-ld=lld");
     append_range(work, sorted.for_linker);
     work.push_back("-L" + lib); // for -lsycl
   }

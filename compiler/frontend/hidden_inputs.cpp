@@ -1,6 +1,7 @@
 // ccache has three ways to a hit. It may hash the preprocessed text, which can tell it anything. In
 // its direct and depend modes it runs no compiler, and only looks at the files that the text or the
-// dependencies named last time; it gives those modes up if one of them is no regular file.
+// dependencies named last time; it gives those modes up if one of them is no regular file, and
+// version 4.14 then caches nothing.
 #include "frontend/hidden_inputs.hpp"
 
 #include "targets/cuda/passes.hpp"
@@ -67,12 +68,13 @@ std::string describe_hidden_inputs(clang::CompilerInstance &clang) {
   std::string lines;
   raw_string_ostream stream(lines);
   stream << "/* spoke++ " << utohexstr(xxh3_64bits(facts)) << " */\n";
-  // A cache would not write the saved code. ccache stands aside for text with this directive.
+  // A cache would not write the saved code. ccache 4.7 stands aside for text with this directive.
   if (!setting(clang, "save").empty()) stream << "/* .inc" << "bin \"--save-device-code\" */\n";
   if (!clang.getPreprocessorOutputOpts().ShowLineMarkers) return lines;
 
   // Even the default architectures last only until somebody sets SPOKE_CUDA_ARCHS.
-  if (!setting(clang, "archs-may-change").empty()) files.emplace_back(no_regular_file);
+  if (!setting(clang, "archs-may-change").empty() || !setting(clang, "save").empty())
+    files.emplace_back(no_regular_file);
   for (const std::string &path : files) (stream << "# 1 \"").write_escaped(path) << "\"\n";
   return lines;
 }

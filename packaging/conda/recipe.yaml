@@ -36,6 +36,7 @@ requirements:
   run:
     # Spoke's plugin fits only the clang that it was built against.
     - ${{ pin_compatible("clangxx", upper_bound="x.x.x") }}
+    - lld 22.1.*
     - sysroot_linux-64 >=2.28
     - libstdcxx
     - ocl-icd

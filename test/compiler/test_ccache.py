@@ -64,7 +64,7 @@ class Cache(Workspace):
     def test_the_environments_architectures_are_never_stale(self):
         for archs in ({}, {"SPOKE_CUDA_ARCHS": "80"}, {"SPOKE_CUDA_ARCHS": "86"}, {}):
             self.assertIn(f"sm_{archs.get('SPOKE_CUDA_ARCHS', 50)}".encode(), self.build(**archs))
-        self.assertEqual(self.hits(), (0, 1))
+        self.assertIn(self.hits(), ((0, 1), (0, 0)))  # as ccache 4.7 and 4.14 do
         self.settings["CCACHE_DIR"] = str(self.folder / "depend")
         self.assertIn(b"sm_50", self.build(**MODES["depend"]))
         for arch in ("75", "89"):

@@ -3,7 +3,7 @@
 import re
 import unittest
 
-from workspace import Workspace
+from workspace import BUILD, Workspace
 
 
 class Instructions(Workspace):
@@ -33,7 +33,8 @@ class Precision(Instructions):
                "sine": ("float", "*p = sycl::sin(*p)")}
 
     def test_roots_and_quotients_are_exact_with_either_library(self):
-        for options in ([], ["--cuda-path=none"]):
+        has_libclc = (BUILD / "lib/spoke/libclc.bc").exists()
+        for options in ([], ["--cuda-path=none"])[:1 + has_libclc]:
             found = self.instructions(self.KERNELS, *options)
             self.assertIn("sqrt.rn.f32", found["root"])
             self.assertIn("sqrt.rn.f32", found["hypotenuse"])

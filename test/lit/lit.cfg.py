@@ -17,3 +17,5 @@ config.suffixes = [".ll", ".test"]
 config.test_exec_root = str(build / "test/lit")
 config.environment["PATH"] = os.pathsep.join(
     [str(build / "bin"), str(llvm_tools), str(llvm_tools / "../libexec/llvm"), os.environ["PATH"]])
+if (build / "lib/spoke/libclc.bc").exists():
+    config.available_features.add("libclc")

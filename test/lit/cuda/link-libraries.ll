@@ -1,3 +1,4 @@
+; REQUIRES: libclc
 ; DEFINE: %{link} = spoke-opt -p cuda-link-libraries %s
 ; RUN: %{link} | FileCheck %s --implicit-check-not=target-cpu --implicit-check-not=preserve-sign \
 ; RUN:   --implicit-check-not='declare {{.*}}@__spoke' --implicit-check-not=@__spoke_cuda_ballot \

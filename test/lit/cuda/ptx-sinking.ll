@@ -1,3 +1,4 @@
+; REQUIRES: libclc
 ; RUN: spoke-opt --lower cuda %s | FileCheck %s --check-prefix=FEW
 ; RUN: awk '/^  ; HERE/ { while (n++ < 12) print "call float @__spoke_sin_f32(float 1.0)" } 1' %s \
 ; RUN:   | spoke-opt --lower cuda | FileCheck %s --check-prefix=MANY
