@@ -24,6 +24,7 @@ check() {
   [ "$1" = "$backend" ] && printf '%s\n' "$2" | grep -Eq -e "${TESTS:-.}" || return 0
   name=$2 program=$root/$3
   shift 3
+  # shellcheck disable=SC2086 # the wrapper is a command and its options
   output=$(cd "$(dirname "$program")" && timeout 600 $wrapper "$program" "$@" 2>&1)
   case $? in
     0) passed=$((passed + 1)); echo "passed   $name" ;;
@@ -33,6 +34,7 @@ check() {
 }
 
 export GTEST_BRIEF=1
+# shellcheck source=/dev/null
 . "$root/tests.sh"
 echo "$passed passed, $failed failed, $skipped skipped"
 [ "$failed" -eq 0 ] && [ "$passed" -gt 0 ]

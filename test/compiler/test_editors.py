@@ -7,8 +7,9 @@ from workspace import BUILD, COMPILER, LLVM, Workspace, need_program
 SOURCE = """#include <sycl/sycl.hpp>
 int main() {
   int *unset = 0;
-  sycl::queue().parallel_for(sycl::nd_range<1>(8, 8),
-                             [=](sycl::nd_item<1>) [[sycl::reqd_work_group_size(8)]] { *unset = 1; });
+  sycl::queue().parallel_for(
+      sycl::nd_range<1>(8, 8),
+      [=](sycl::nd_item<1>) [[sycl::reqd_work_group_size(8)]] { *unset = 1; });
 }
 """
 PROGRAM = "add_executable(app main.cpp)\ntarget_compile_options(app PRIVATE -Werror)\n"

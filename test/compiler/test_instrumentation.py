@@ -10,7 +10,6 @@ int main(int count, char **) { return on_device([=] { return int(root(3.0F + cou
 """
 
 
-
 class Instrumentation(Workspace):
     def setUp(self):
         super().setUp()

@@ -96,7 +96,7 @@ class Profile(Workspace):
     def test_the_table_has_each_kernel_and_copy_the_idle_time_and_the_start(self):
         table = self.succeed(BUGS, "wrapped", SPOKE_PROFILE="1")
         for calls, mark in ((1, "FIRST"), (3, "SECOND")):
-            self.assertRegex(table, rf"\n +{calls} +[\d.]+ +[\d.]+ +[\d.]+%  (avx|baseline)\w* \w+ +"
+            self.assertRegex(table, rf"\n +{calls}( +[\d.]+){{3}}%  (avx|baseline)\w* \w+ +"
                                     rf"\(lambda {at(mark)}:\d+\) in \(lambda {at('HELPER')}")
         for text in ("copy from device", "idle for", r" 2 +[\d.]+  loading and compiling kernels"):
             self.assertRegex(table, text)

@@ -73,14 +73,16 @@ class Packaging(Workspace):
         self.assertEqual([link for link in links if not (manual / link).exists()], [])
 
     def test_as_a_part_of_a_project_for_debugging_it_is_optimised(self):
-        self.configure(f'add_subdirectory("{OUTSIDE.parents[1]}" spoke)', "-DCMAKE_BUILD_TYPE=Debug")
+        self.configure(f'add_subdirectory("{OUTSIDE.parents[1]}" spoke)',
+                       "-DCMAKE_BUILD_TYPE=Debug")
         commands = re.findall('"command": .*', self.read("build/compile_commands.json"))
         self.assertGreater(len(commands), 100)
         self.assertEqual([each for each in commands if "-O2 -DNDEBUG" not in each], [])
 
     def test_another_clang_can_be_named(self):
         self.assertIn("SPOKE_CLANG is 'no-such-clang', which is no program",
-                      self.refuse(self.prefix / "bin/spoke++", "x.cpp", SPOKE_CLANG="no-such-clang"))
+                      self.refuse(self.prefix / "bin/spoke++", "x.cpp",
+                                  SPOKE_CLANG="no-such-clang"))
         self.assertIn("-fplugin=", self.succeed(self.prefix / "bin/spoke++", "-c", "x.cpp",
                                                 SPOKE_CLANG=" echo "))
 

@@ -62,8 +62,8 @@ class Remarks(Workspace):
         self.assertIn("not widened: it is built for a debugger", self.remarks(*BOTH, HOST, "-O0"))
 
     def test_clangs_own_remarks_leave_kernels_alone(self):
-        self.assertNotRegex(self.remarks(HOST, "-Rpass-missed=vectorize", "-Rpass-analysis=vectorize"),
-                            r"k.cpp:(3|6|13|19):.*not vectorized|work_loops")
+        text = self.remarks(HOST, "-Rpass-missed=vectorize", "-Rpass-analysis=vectorize")
+        self.assertNotRegex(text, r"k.cpp:(3|6|13|19):.*not vectorized|work_loops")
 
 
 if __name__ == "__main__":

@@ -63,8 +63,8 @@ class Sanitizer(Workspace):
 
     def test_only_the_host_gets_code_unless_targets_are_named(self):
         self.assertNotRegex(self.succeed(INFO, BUGS), "ptx|spirv")
-        self.assertIn("add host to -fsycl-targets",
-                      self.refuse(COMPILER, "-fsanitize=spoke", "-fsycl-targets=cuda", "-c", "x.cpp"))
+        self.assertIn("add host to -fsycl-targets", self.refuse(
+            COMPILER, "-fsanitize=spoke", "-fsycl-targets=cuda", "-c", "x.cpp"))
 
     def test_it_goes_with_clangs_sanitizers_and_the_debugger_and_can_be_turned_off(self):
         self.write("race.cpp", RACE)

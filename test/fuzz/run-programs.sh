@@ -13,6 +13,7 @@ trap 'rm -rf "$results"' EXIT
 
 status=0
 for coarsen in 0 $([ "$SYCL_BE" != cuda ] || echo 1); do
+  # shellcheck disable=SC2016 # the inner shell expands those
   printf '%s\n' from_seed_* | SPOKE_CUDA_COARSEN=$coarsen xargs -P "${1:-8}" -n 1 sh -c '
     timeout "$1" "./$3" > "$2/$3" 2>&1
     code=$?
