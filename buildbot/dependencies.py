@@ -34,10 +34,10 @@ PYTHON = Packages("python3-dev python3-numpy pybind11-dev", "numpy pybind11")
 TEST = BUILD + PYTHON + Packages(
     """pocl-opencl-icd spirv-tools libclang-rt-22-dev gdb graphviz pkgconf libopenmpi-dev
     openmpi-bin llvm-22-tools ccache oclgrind clang-tidy-22 clangd-22""",
-    "spirv-tools compiler-rt=22.1 gdb graphviz pkg-config openmpi lit ccache")
+    "spirv-tools compiler-rt=22.1 gdb graphviz pkg-config lit ccache")
 LINT = BUILD + PYTHON + Packages(
     "libopenmpi-dev clang-format-22 clang-tidy-22 flake8 mypy shellcheck git",
-    "openmpi flake8 mypy shellcheck git")
+    "flake8 mypy shellcheck git")
 PACK = BUILD + Packages("xz-utils", "xz")
 
 SOURCES = ("auto", "apt", "conda", "none")
