@@ -85,7 +85,15 @@ def opencl_against_cuda(folder: Path, tiny: bool) -> list[Pair]:
     def on(backend: str, name: str) -> Callable[[], Times]:
         return timed([HERE / "apps" / name, 1 if tiny else GPU_SCALES[name]], name, SYCL_BE=backend)
 
-    return [Pair("apps", on("opencl", name), on("cuda", name)) for name in GPU_SCALES]
+    def has_its_aspects(name: str) -> bool:
+        errors = subprocess.run([HERE / "apps" / name, "1"], capture_output=True, text=True,
+                                env={**os.environ, "SYCL_BE": "opencl"}).stderr
+        if lacking := re.search(r"has no aspect::\w+", errors):
+            print(f"{name} is left out: the OpenCL device {lacking[0]}", file=sys.stderr)
+        return not lacking
+
+    return [Pair("apps", on("opencl", name), on("cuda", name))
+            for name in filter(has_its_aspects, GPU_SCALES)]
 
 
 def against_openmp(folder: Path, tiny: bool) -> list[Pair]:

@@ -20,7 +20,6 @@ COMMON = ("-std=c++20", f"-I{HARNESS}", "-Wno-everything")
 PLAIN = (*COMMON, "-O0", "-ffp-contract=off", "-fno-exceptions")
 SANITIZERS = ("-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all",
               "-gline-tables-only")
-FIBERS = "-lboost_context"
 RESULT = re.compile(r"^(\w+) (ok|skipped|wrong|error|crash|hang) (.*)$", re.M)
 TARGET_WORDS = {"host": "host", "opencl": "opencl|spir", "cuda": "cuda|ptx|cubin"}
 TIMED_OUT = 124
@@ -58,6 +57,12 @@ class Toolchain:
     clang: str
     folder: Path  # for the harness's objects and the batches
     options: tuple[str, ...] = ()
+
+    def fibers(self) -> str:
+        """The static library lets a program go to another machine, but conda-forge has none."""
+        found = subprocess.run([self.clang, "--print-file-name=libboost_context.a"], check=True,
+                               capture_output=True, text=True).stdout.strip()
+        return found if Path(found).is_absolute() else "-lboost_context"
 
     def build_harness(self, main: str, *options: str) -> list[Path]:
         objects, home = [], self.folder / main
@@ -167,8 +172,8 @@ class Batch:
         return True
 
     def link(self, objects: list[Path], program: Path) -> None:
-        self.call("link", [self.tools.compiler, *objects, *self.harness, FIBERS, "-s",
-                           "-o", program], True)
+        self.call("link", [self.tools.compiler, *objects, *self.harness, self.tools.fibers(),
+                           "-s", "-o", program], True)
 
     def run(self, program: Path, name: str, settings: dict[str, str]) -> str:
         result = self.call(name, [program], settings=settings)
@@ -214,7 +219,7 @@ def sanitize(tools: Toolchain, harness: list[Path], kernels: Sequence[Kernel]) -
     with Batch(tools, harness, kernels) as batch:
         program = batch.folder / "sanitized"
         batch.call("link", [tools.clang, *SANITIZERS, batch.compile_reference(*SANITIZERS),
-                            *harness, FIBERS, "-o", program], True)
+                            *harness, tools.fibers(), "-o", program], True)
         # ASan's own stacks for locals know nothing of fibers, nor of alignments above 32.
         settings = {"ASAN_OPTIONS": "detect_stack_use_after_return=0"}
         print(batch.run(program, "sanitizers", settings), end="")

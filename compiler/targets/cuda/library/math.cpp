@@ -104,6 +104,10 @@ float __spoke_sinh_f32(float x) noexcept {
 double __spoke_sinh_f64(double x) noexcept {
   return with_bounded_argument(__spoke_libclc_sinh_f64, x);
 }
+/// libclc's is no number at minus infinity.
+float __spoke_lgamma_f32(float x) noexcept {
+  return __builtin_isinf(x) ? __builtin_inff() : __spoke_libclc_lgamma_f32(x);
+}
 float __spoke_tgamma_f32(float x) noexcept { return spoke::library::gamma(x); }
 double __spoke_tgamma_f64(double x) noexcept { return spoke::library::gamma(x); }
 
