@@ -12,8 +12,9 @@ namespace abi = sanitizer_abi;
 ordering::ordering(const host_abi::launch &shape, bool has_groups, std::uint32_t sub_group_width)
     : size_(has_groups ? std::to_array(shape.local) : std::array<std::uint64_t, 3>{1, 1, 1}),
       count_(std::to_array(has_groups ? shape.groups : shape.global)),
-      offset_(std::to_array(shape.offset)), has_groups_(has_groups), width_(sub_group_width),
-      items_(size_[0] * size_[1] * size_[2]), sub_groups_(divide_up(items_.size(), width_)) {}
+      offset_(std::to_array(shape.offset)), group_size_(size_[0] * size_[1] * size_[2]),
+      has_groups_(has_groups), width_(sub_group_width), items_(group_size_),
+      sub_groups_(divide_up(items_.size(), width_)) {}
 
 std::uint32_t ordering::tick() {
   if (now_ == UINT32_MAX) {

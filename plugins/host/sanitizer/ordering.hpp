@@ -30,7 +30,7 @@ public:
   /// Work-items are numbered group by group.
   std::uint64_t item() const noexcept { return first_item_ + local_; }
   std::uint64_t local_item() const noexcept { return local_; }
-  std::uint64_t group_size() const noexcept { return items_.size(); }
+  std::uint64_t group_size() const noexcept { return group_size_; }
   std::uint32_t now() const noexcept { return now_; }
 
   bool is_in_group(std::uint64_t other) const noexcept {
@@ -41,9 +41,9 @@ public:
   }
   bool follows(const touch &earlier) const noexcept {
     const item_state &own = items_[local_];
-    return earlier.item == item() || earlier.time < own.sees ||
-           (earlier.time < group_.opened && is_in_group(earlier.item)) ||
-           (earlier.time < own.met_sub_group && is_in_sub_group(earlier.item));
+    return earlier.item() == item() || earlier.time < own.sees ||
+           (earlier.time < group_.opened && is_in_group(earlier.item())) ||
+           (earlier.time < own.met_sub_group && is_in_sub_group(earlier.item()));
   }
 
   /// Its global id as SYCL writes it, and its work-group.
@@ -67,6 +67,7 @@ private:
   }
 
   std::array<std::uint64_t, 3> size_, count_, offset_;
+  const std::uint64_t group_size_;
   const bool has_groups_;
   const std::uint32_t width_;
   std::uint64_t first_item_ = UINT64_MAX, local_ = 0;

@@ -7,6 +7,7 @@
 #include <atomic>
 #include <cstring>
 #include <tuple>
+#include <utility>
 
 namespace spoke::host {
 namespace {
@@ -61,11 +62,14 @@ public:
   void resume(const std::array<std::uint64_t, 3> &global_id) {
     if (!order.resume(global_id)) return;
     std::ranges::fill(is_written_, 0);
-    for (std::vector<bad_index> &each : bad_indices_) each.clear();
+    if (std::exchange(has_bad_indices_, false))
+      for (std::vector<bad_index> &each : bad_indices_) each.clear();
   }
 
   void note_index(const bad_index &given) {
     constexpr std::size_t most_remembered = 64;
+    has_bad_indices_ |= given.dimension >= 0;
+    if (!has_bad_indices_) return;
     std::vector<bad_index> &own = bad_indices_[order.local_item()];
     // One accessor's end may be the start of another.
     if (!own.empty())
@@ -78,7 +82,7 @@ public:
   void *access(void *address, std::uint64_t bytes, std::uint32_t how, std::uint32_t place) {
     const std::uint64_t at = number_of(address);
     if (bytes == 0) return address;
-    if (!check_index(at, place)) return harmless_memory(bytes);
+    if (has_bad_indices_ && !check_index(at, place)) return harmless_memory(bytes);
     const std::uint64_t stack_end = number_of(__builtin_frame_address(0));
     if (extent{stack_end, stack_top_ - stack_end}.has(at) || private_.has(at) || scratch_.has(at))
       return address;
@@ -87,7 +91,7 @@ public:
 
     const bool is_atomic = how & abi::is_atomic;
     if (is_atomic && how & abi::reads) order.read_atomically(address, how);
-    const touch next{order.item(), place, how & touch::how_mask, order.now()};
+    const touch next{order.item(), place, how, order.now()};
     histories_.for_each(at, bytes, [&](history &past) { check_race(past, next, is_local); });
     if (is_atomic && how & abi::writes) order.write_atomically(address, how);
     return address;
@@ -113,7 +117,7 @@ private:
     report_finding(kind + std::string(", in kernel ") + kernel_.display_name + ": " + details);
   }
 
-  void *harmless_memory(std::uint64_t bytes) {
+  [[gnu::noinline]] void *harmless_memory(std::uint64_t bytes) {
     constexpr std::size_t alignment = 4096;
     if (spare_.empty() || spare_.back().size() < bytes + alignment)
       spare_.emplace_back(bytes + alignment);
@@ -121,7 +125,7 @@ private:
     return std::memset(start + -number_of(start) % alignment, 0, bytes);
   }
 
-  bool check_index(std::uint64_t at, std::uint32_t place) {
+  [[gnu::noinline]] bool check_index(std::uint64_t at, std::uint32_t place) {
     for (const bad_index &each : bad_indices_[order.local_item()]) {
       if (!extent{number_of(each.address), each.bytes}.has(at)) continue;
       if (is_new(outside_range, place, place))
@@ -137,58 +141,62 @@ private:
 
   bool check_local(std::uint64_t at, std::uint64_t bytes, std::uint32_t how, std::uint32_t place) {
     const std::uint64_t offset = at - local_.first;
-    const auto complain = [&](const char *kind) {
-      if (is_new(kind, place, place))
-        report(kind, name_of(order.item()) + " is at byte " +
-                         std::to_string(static_cast<std::int64_t>(offset)) + " of " +
-                         std::to_string(local_.bytes) + ", at " + text_of(place));
-    };
-    if (!local_.has(at) || bytes > local_.bytes - offset) return complain(outside_local), false;
+    if (!local_.has(at) || bytes > local_.bytes - offset)
+      return report_local(outside_local, offset, place), false;
     // A structure is copied with its padding, so one byte that was written is enough.
     char *const marks = &is_written_[offset];
-    if (how & abi::reads && !(how & abi::keeps_bits) && !std::memchr(marks, 1, bytes))
-      complain(unwritten);
+    if (!*marks && how & abi::reads && !(how & abi::keeps_bits) && !std::memchr(marks, 1, bytes))
+      report_local(unwritten, offset, place);
     if (how & abi::writes) std::memset(marks, 1, bytes);
     return true;
   }
 
+  [[gnu::noinline]] void report_local(const char *kind, std::uint64_t offset, std::uint32_t place) {
+    if (is_new(kind, place, place))
+      report(kind, name_of(order.item()) + " is at byte " +
+                       std::to_string(static_cast<std::int64_t>(offset)) + " of " +
+                       std::to_string(local_.bytes) + ", at " + text_of(place));
+  }
+
   bool conflicts(const touch &earlier, const touch &next, bool is_local) const {
-    const std::uint32_t either = earlier.how | next.how, both = earlier.how & next.how;
+    const std::uint32_t either = earlier.how() | next.how(), both = earlier.how() & next.how();
     if (!(either & abi::writes)) return false;
     if (both & abi::is_atomic)
-      return either & abi::within_group && !order.is_in_group(earlier.item);
+      return either & abi::within_group && !order.is_in_group(earlier.item());
     // Spoke keeps a sub-group in step for such code.
-    return !(is_local && both & abi::is_volatile && order.is_in_sub_group(earlier.item));
+    return !(is_local && both & abi::is_volatile && order.is_in_sub_group(earlier.item()));
   }
 
   void check_race(history &past, const touch &next, bool is_local) {
     // Local memory was another work-group's before.
     const auto is_unordered = [&](const touch &earlier) {
-      return earlier.how && (!is_local || order.is_in_group(earlier.item)) &&
+      return earlier.how() && (!is_local || order.is_in_group(earlier.item())) &&
              !order.follows(earlier);
     };
-    for (const touch &earlier : {past.write, past.shared[0], past.shared[1]})
-      if (earlier.how && conflicts(earlier, next, is_local) && is_unordered(earlier))
+    const auto check = [&](const touch &earlier) {
+      if (conflicts(earlier, next, is_local) && is_unordered(earlier)) [[unlikely]]
         report_race(earlier, next, is_local);
-    if (next.how & abi::writes && !(next.how & abi::is_atomic)) {
+    };
+    check(past.write), check(past.shared[0]), check(past.shared[1]);
+    if (next.how() & abi::writes && !(next.how() & abi::is_atomic)) {
       past = {next, {}};
       return;
     }
     // The first stays for as long as the others do not follow it.
-    past.shared[is_unordered(past.shared[0]) || (past.shared[0].how & ~next.how & abi::writes &&
+    past.shared[is_unordered(past.shared[0]) || (past.shared[0].how() & ~next.how() & abi::writes &&
                                                  !is_unordered(past.shared[1]))] = next;
   }
 
-  void report_race(const touch &first, const touch &second, bool is_local) {
-    if (!is_new(race, first.place, second.place)) return;
-    const char *advice = first.how & second.how & abi::is_atomic
+  [[gnu::noinline]] void report_race(const touch &first, const touch &second, bool is_local) {
+    if (!is_new(race, first.place(), second.place())) return;
+    const char *advice = first.how() & second.how() & abi::is_atomic
                              ? "an atomic's scope does not cover both"
-                         : order.is_in_group(first.item) ? "no barrier lies between them"
-                                                         : "nothing orders them";
+                         : order.is_in_group(first.item()) ? "no barrier lies between them"
+                                                           : "nothing orders them";
     report(race, std::string("of one place in ") + (is_local ? "local" : "global") + " memory, " +
-                     name_of(first.item) + verb(first.how) + " at " + text_of(first.place) + ", " +
-                     name_of(second.item) + verb(second.how) + " at " + text_of(second.place) +
-                     ", and " + advice);
+                     name_of(first.item()) + verb(first.how()) + " at " + text_of(first.place()) +
+                     ", " + name_of(second.item()) + verb(second.how()) + " at " +
+                     text_of(second.place()) + ", and " + advice);
   }
 
   const host_abi::kernel &kernel_;
@@ -198,6 +206,7 @@ private:
   shadow histories_;
   std::vector<char> is_written_;                    ///< for each byte of local memory
   std::vector<std::vector<bad_index>> bad_indices_; ///< for each work-item of the group
+  bool has_bad_indices_ = false;
   std::vector<std::vector<std::byte>> spare_;
   std::vector<std::tuple<const char *, std::uint32_t, std::uint32_t>> seen_;
 };

@@ -10,13 +10,24 @@
 
 namespace spoke::host {
 
-struct [[gnu::packed]] touch {
-  static constexpr unsigned item_bits = 38, place_bits = 21, how_mask = 31;
+/// It has 12 bytes, since there are several for each word of memory.
+struct touch {
+  static constexpr unsigned item_bits = 38, how_mask = 31;
 
-  std::uint64_t item : item_bits = 0;
-  std::uint64_t place : place_bits = 0;
-  std::uint64_t how : 5 = 0; ///< the low bits of a sanitizer_abi::manner; 0 if there is no touch
+  touch() = default;
+  touch(std::uint64_t item, std::uint32_t place, std::uint32_t how, std::uint32_t time)
+      : time(time), low_item_(static_cast<std::uint32_t>(item)),
+        rest_(place << 11 | static_cast<std::uint32_t>(item >> 32) << 5 | (how & how_mask)) {}
+
+  std::uint64_t item() const { return std::uint64_t{rest_ >> 5 & 63} << 32 | low_item_; }
+  std::uint32_t place() const { return rest_ >> 11; }
+  /// The low bits of a sanitizer_abi::manner; 0 if there is no touch.
+  std::uint32_t how() const { return rest_ & how_mask; }
+
   std::uint32_t time = 0;
+
+private:
+  std::uint32_t low_item_ = 0, rest_ = 0;
 };
 
 /// Of bytes that have always been touched together. Reads and atomic accesses do not race among
@@ -34,7 +45,8 @@ public:
       const std::uint64_t first = address % page_bytes;
       const std::uint64_t last = std::min(first + (end - address), page_bytes);
       page &own = page_at(address / page_bytes);
-      own.refine(std::countr_zero(first | last | widest_grain));
+      if (const unsigned shift = std::countr_zero(first | last | widest_grain); shift < own.shift)
+        own.refine(shift);
       for (std::uint64_t at = first >> own.shift; at < last >> own.shift; ++at)
         visit(own.histories[at]);
       address += last - first;
@@ -47,8 +59,7 @@ private:
 
   /// Has a history for each 2^shift bytes, which is as coarse as its accesses allow.
   struct page {
-    void refine(unsigned wanted) {
-      if (!histories.empty() && wanted >= shift) return;
+    [[gnu::noinline]] void refine(unsigned wanted) {
       std::vector<history> finer(page_bytes >> wanted);
       if (!histories.empty())
         for (std::size_t at = 0; at < finer.size(); ++at)
@@ -57,7 +68,7 @@ private:
       shift = wanted;
     }
 
-    unsigned shift = 0;
+    unsigned shift = ~0U; ///< until it is first touched
     std::vector<history> histories;
   };
 

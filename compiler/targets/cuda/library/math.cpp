@@ -106,7 +106,7 @@ double __spoke_sinh_f64(double x) noexcept {
 }
 /// libclc's is no number at minus infinity.
 float __spoke_lgamma_f32(float x) noexcept {
-  return __builtin_isinf(x) ? __builtin_inff() : __spoke_libclc_lgamma_f32(x);
+  return x <= 0 && x == __builtin_truncf(x) ? __builtin_inff() : __spoke_libclc_lgamma_f32(x);
 }
 float __spoke_tgamma_f32(float x) noexcept { return spoke::library::gamma(x); }
 double __spoke_tgamma_f64(double x) noexcept { return spoke::library::gamma(x); }
