@@ -1,4 +1,7 @@
 set(SPOKE_OPENMP_ARCH native CACHE STRING "The -march of the OpenMP twins")
+# For the linter. Since CUDA 13 these have a folder that only nvcc knows.
+find_path(SPOKE_CUB_HEADERS cub/cub.cuh HINTS ENV CUDA_PATH ENV CUDA_HOME PATHS /usr/local/cuda
+          PATH_SUFFIXES include/cccl include)
 
 add_custom_target(spoke-benchmarks)
 function(spoke_add_benchmark source)
@@ -21,7 +24,8 @@ foreach(file IN LISTS files)
     # Only compare.py compiles these, to time that.
     spoke_lint_with("${CMAKE_CURRENT_SOURCE_DIR}/${file}")
   elseif(file MATCHES "cu$")
-    spoke_lint_with(${file} -xcuda --cuda-host-only -std=c++17 -Wno-unknown-cuda-version)
+    spoke_lint_with(${file} -xcuda --cuda-host-only -std=c++17 -Wno-unknown-cuda-version
+                    "-isystem${SPOKE_CUB_HEADERS}")
   endif()
 endforeach()
 
