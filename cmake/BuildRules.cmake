@@ -88,7 +88,7 @@ endfunction()
 # Tells buildbot/lint.py how to parse a source that compile_commands.json does not list.
 file(WRITE "${PROJECT_BINARY_DIR}/lint_commands.txt" "")
 function(spoke_lint_with source)
-  list(FILTER ARGN INCLUDE REGEX "^-(I|D|isystem|std=|fopenmp|fno-|-target=|nogpu|ffreestanding|xcuda|-cuda-|Wno-)")
+  list(FILTER ARGN INCLUDE REGEX "^-(I|D|isystem|std=|fopenmp|fno-|-target=|nogpu|ffreestanding|xcuda|-cuda-host-only|Wno-)")
   cmake_path(ABSOLUTE_PATH source)
   file(APPEND "${PROJECT_BINARY_DIR}/lint_commands.txt" "${source};${ARGN}\n")
 endfunction()

@@ -26,7 +26,7 @@ int node_of(const fs::path &folder) {
   for (fs::directory_iterator each(folder, failed), end; !failed && each != end;
        each.increment(failed))
     if (const std::string name = each->path().filename(); name.starts_with("node"))
-      return std::atoi(name.c_str() + 4);
+      return static_cast<int>(std::strtol(name.c_str() + 4, nullptr, 10));
   return 0;
 }
 

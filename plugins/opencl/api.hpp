@@ -50,8 +50,7 @@ template <typename T, typename Query, typename... Keys> T value_of(Query query, 
 /// Zero for a property that the driver's version does not know.
 template <typename T> T optional_value(cl_device_id device, cl_device_info key) {
   T value{};
-  return clGetDeviceInfo(device, key, sizeof value, static_cast<void *>(&value), nullptr) ==
-                 CL_SUCCESS
+  return clGetDeviceInfo(device, key, sizeof(T), static_cast<void *>(&value), nullptr) == CL_SUCCESS
              ? value
              : T{};
 }

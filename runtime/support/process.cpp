@@ -2,6 +2,7 @@
 #include <runtime/support/process.hpp>
 
 #include <pthread.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -31,7 +32,7 @@ struct end_of_main_thread {
 };
 
 [[gnu::constructor]] void watch_main_thread() {
-  if (gettid() == getpid()) thread_local const end_of_main_thread watch;
+  if (system_thread_id() == getpid()) thread_local const end_of_main_thread watch;
 }
 
 } // namespace
@@ -79,6 +80,8 @@ driver_build::~driver_build() {
 }
 
 bool runs_exit() noexcept { return is_exiting_thread; }
+
+pid_t system_thread_id() noexcept { return static_cast<pid_t>(syscall(SYS_gettid)); }
 
 bool has_address_sanitizer() noexcept { return __asan_init != nullptr; }
 

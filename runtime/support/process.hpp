@@ -3,6 +3,8 @@
 // SYCL objects may be static and outlive main, so the library destroys none of its own state.
 #pragma once
 
+#include <sys/types.h>
+
 #include <atomic>
 #include <utility>
 
@@ -52,6 +54,9 @@ public:
 };
 
 bool has_address_sanitizer() noexcept;
+
+/// `gettid`, which glibc has only from 2.30.
+pid_t system_thread_id() noexcept;
 
 extern std::atomic<bool> exit_has_begun;
 

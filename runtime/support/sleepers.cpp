@@ -20,7 +20,7 @@ struct sleep_list {
 } // namespace
 
 sleep_for_commands::sleep_for_commands() noexcept {
-  static thread_local const pid_t system_id = gettid();
+  static thread_local const pid_t system_id = system_thread_id();
   auto &all = immortal<sleep_list>();
   const std::lock_guard lock(all.mutex);
   who_ = {std::this_thread::get_id(), system_id, is_worker_thread(), ++all.begun};

@@ -128,7 +128,7 @@ private:
     own_pool = this;
     // OpenMP may have pinned the thread that started this one. If the system refuses, that stays.
     sched_setaffinity(0, sizeof cores_, &cores_);
-    const pid_t self = gettid();
+    const pid_t self = system_thread_id();
     std::unique_lock lock(mutex_);
     while (wait_for_turn(lock)) {
       std::function<void()> job = std::move(jobs_.front());

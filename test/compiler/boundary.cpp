@@ -105,6 +105,7 @@ void errors(const sycl::context &context) {
   sycl::exception_list kept;
   sycl::queue queue([&](sycl::exception_list errors) { kept = std::move(errors); });
   std::vector<sycl::event> events;
+  events.reserve(2);
   for (int i = 0; i < 2; ++i)
     events.push_back(queue.submit([&](sycl::handler &group) {
       group.depends_on(events);

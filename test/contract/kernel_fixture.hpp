@@ -71,6 +71,7 @@ private:
   pi_kernel create(const pi_image &image, const spoke::image::entry &entry) {
     const spoke::image::kernel_facts &facts = entry.facts;
     std::vector<std::uint32_t> pointers;
+    pointers.reserve(facts.fields.size());
     for (const spoke::image::field &each : facts.fields) pointers.push_back(each.offset);
     const pi_kernel_desc description{facts.symbol.c_str(),
                                      facts.symbol.c_str(),

@@ -152,7 +152,9 @@ static_assert(
     std::is_same_v<oneapi::sub_group, sycl::sub_group> &&
     oneapi::known_identity_v<oneapi::multiplies<>, int> == 1);
 
+#ifndef __clang_analyzer__ // the linter runs without Spoke's plugin
 static_assert(__has_extension(sycl_extended_atomics) && !__has_extension(sycl_other_atomics));
+#endif
 
 template <typename... Arguments>
 constexpr bool reduces = requires(Arguments... given) { oneapi::reduce(given...); };

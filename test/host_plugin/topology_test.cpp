@@ -11,7 +11,7 @@ struct topology : stand_in_files {
     for (int number = 0; number < 8; ++number) {
       CPU_SET(number, &cores);
       const std::string own = "cpu" + std::to_string(number), node = std::to_string(number % 2);
-      write(own + "/node" + node + "/cpulist", "");
+      write((own + "/node").append(node) + "/cpulist", "");
       write(own + "/cache/index3/shared_cpu_list", node + ",2");
       write(own + "/topology/thread_siblings_list", std::to_string(number % 4) + ",7");
     }

@@ -121,7 +121,7 @@ private:
     const auto up_to = [](std::uint64_t most) {
       return ConstantRange(APInt(bits, 0), APInt(bits, most + 1));
     };
-    const ConstantRange any = ConstantRange::getFull(bits);
+    ConstantRange any = ConstantRange::getFull(bits);
     if (const auto *number = dyn_cast<ConstantInt>(value)) return {number->getValue().sext(bits)};
     constexpr std::uint64_t largest_group = 1 << 20;
     if (asks(value, "get_local_id") || asks(value, "get_local_size")) return up_to(largest_group);
