@@ -104,8 +104,10 @@ float __spoke_sinh_f32(float x) noexcept {
 double __spoke_sinh_f64(double x) noexcept {
   return with_bounded_argument(__spoke_libclc_sinh_f64, x);
 }
-/// libclc's is no number at minus infinity.
+/// libclc's is no number at minus infinity, and overflows just below zero.
 float __spoke_lgamma_f32(float x) noexcept {
+  // This near to the pole, its two sides are equal.
+  if (x > -0x1p-30f) x = __builtin_fabsf(x);
   return x <= 0 && x == __builtin_truncf(x) ? __builtin_inff() : __spoke_libclc_lgamma_f32(x);
 }
 float __spoke_tgamma_f32(float x) noexcept { return spoke::library::gamma(x); }
