@@ -1,5 +1,4 @@
-// Images, programs and kernels.
-#include "opencl/cache.hpp"
+// Images, and the kernel that each holds.
 #include "opencl/objects.hpp"
 
 #include <spoke/opencl_abi.hpp>
@@ -10,44 +9,6 @@
 
 namespace spoke::opencl {
 namespace {
-
-std::string options_for(const pi_device_t &device, bool is_source) {
-  return (is_source ? "-w" + device.atomics_options : "") +
-         (device.divides_exactly ? " -cl-fp32-correctly-rounded-divide-sqrt" : "") +
-         (device.info.vendor_id == nvidia ? " -DSPOKE_NVIDIA" : "") +
-         (is_source && device.is_intel_cpu ? " -DSPOKE_INTEL_CPU" : "") +
-         (is_source && lists(device.abilities, opencl_abi::group_functions)
-              ? " -DSPOKE_GROUP_FUNCTIONS"
-              : "") +
-         (is_source && lists(device.abilities, opencl_abi::double_adds) ? " -DSPOKE_DOUBLE_ADDS"
-                                                                        : "");
-}
-
-/// Null if the driver no longer takes it.
-owned<cl_program> load_binary(cl_context context, const pi_device_t &device,
-                              const std::string &binary, const std::string &options) {
-  const auto *bytes = reinterpret_cast<const unsigned char *>(binary.data());
-  const std::size_t size = binary.size();
-  owned<cl_program> program(
-      clCreateProgramWithBinary(context, 1, &device.handle, &size, &bytes, nullptr, nullptr));
-  if (program &&
-      clBuildProgram(program.get(), 1, &device.handle, options.c_str(), nullptr, nullptr))
-    program.reset();
-  return program;
-}
-
-void save_binary(cl_program program, const pi_device_t &device, const cache_entry &entry) {
-  const auto devices = list_of<cl_device_id>(clGetProgramInfo, program, CL_PROGRAM_DEVICES);
-  const auto sizes = list_of<std::size_t>(clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES);
-  const std::size_t index = std::ranges::find(devices, device.handle) - devices.begin();
-  if (index >= sizes.size() || sizes[index] == 0) return;
-  std::string binary(sizes[index], 0);
-  std::vector<char *> destinations(sizes.size());
-  destinations[index] = binary.data();
-  if (clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizes.size() * sizeof(char *),
-                       static_cast<void *>(destinations.data()), nullptr) == CL_SUCCESS)
-    entry.write(binary);
-}
 
 pi_kernel_t::parameter parse_parameter(const std::string &word) {
   using parameter = pi_kernel_t::parameter;
@@ -141,36 +102,6 @@ void image_rank(pi_device device, const pi_image *image, uint32_t *rank) {
                     : "the driver does not take SPIR-V 1.2");
 }
 
-void check_build(cl_int result, cl_program program, std::span<const cl_device_id> devices) {
-  if (result == CL_SUCCESS) return;
-  std::string log;
-  for (const cl_device_id device : devices)
-    if (program) log += text_of(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG);
-  throw error(PI_ERROR_BUILD,
-              "the OpenCL driver failed to build it, with error " + std::to_string(result) + ":\n" +
-                  log,
-              result);
-}
-
-owned<cl_program> build_program(pi_context_t &context, const pi_device_t &device,
-                                std::string_view code, bool is_source) {
-  const std::string options = options_for(device, is_source);
-  const cache_entry entry(
-      {code, device.name, device.driver_version, device.platform_version, options});
-  owned<cl_program> program;
-  if (const std::optional<std::string> binary = entry.read())
-    program = load_binary(context.handle(), device, *binary, options);
-  if (program) return program;
-  const char *text = code.data();
-  const std::size_t bytes = code.size();
-  program = is_source ? SPOKE_CL_MAKE(clCreateProgramWithSource, context.handle(), 1, &text, &bytes)
-                      : SPOKE_CL_MAKE(clCreateProgramWithIL, context.handle(), text, bytes);
-  check_build(clBuildProgram(program.get(), 1, &device.handle, options.c_str(), nullptr, nullptr),
-              program.get(), {&device.handle, 1});
-  if (entry.is_enabled()) save_binary(program.get(), device, entry);
-  return program;
-}
-
 owned<cl_kernel> create_kernel(cl_program program, const pi_device_t &device, const char *symbol) {
   owned<cl_kernel> kernel = SPOKE_CL_MAKE(clCreateKernel, program, symbol);
   constexpr cl_bool yes = CL_TRUE;
@@ -184,19 +115,17 @@ owned<cl_kernel> create_kernel(cl_program program, const pi_device_t &device, co
 
 void module_create(pi_context context, pi_device device, const pi_image *image, pi_module *module) {
   check_forced_format(*image);
-  device = context->member_for(device);
-  const bool is_source = std::string_view(image->format) == "opencl-c";
-  const std::string_view code(static_cast<const char *>(image->data), image->bytes);
-  *module = new pi_module_t{
-      device,
-      device->lacks_addresses() ? nullptr : build_program(*context, *device, code, is_source),
-      context, is_source ? code : ""};
+  *module = new pi_module_t{.device = context->member_for(device),
+                            .program = nullptr,
+                            .context = context,
+                            .code = {static_cast<const char *>(image->data), image->bytes},
+                            .is_source = std::string_view(image->format) == "opencl-c"};
 }
 
 void kernel_create(pi_module module, const pi_kernel_desc *desc, pi_kernel *kernel) {
   auto made = std::make_unique<pi_kernel_t>();
   const pi_device_t &device = *(made->built_for = module->device);
-  made->is_from_source = !module->source.empty();
+  made->is_from_source = module->is_source;
   made->kind = desc->kind;
   made->dimensions = desc->dimensions;
   made->argument_bytes = desc->argument_bytes;
@@ -204,15 +133,19 @@ void kernel_create(pi_module module, const pi_kernel_desc *desc, pi_kernel *kern
   made->pointer_offsets.assign(desc->pointer_offsets, desc->pointer_offsets + desc->pointer_count);
   made->reaches_other_memory = desc->reaches_other_memory;
   read_variants(desc->variants, *module, *made);
-  if (device.lacks_addresses())
-    module->program = build_program(*module->context, device,
-                                    with_buffer_parameters(module->source, *made), true);
+  const bool has_sub_groups = lists(desc->variants, "sub-groups");
+  const std::string rewritten =
+      device.lacks_addresses() ? with_buffer_parameters(module->code, *made) : "";
+  if (!module->program)
+    module->program = build_program(
+        *module->context, device,
+        {rewritten.empty() ? module->code : rewritten, module->is_source, has_sub_groups});
   made->handle = create_kernel(module->program.get(), device, desc->symbol);
   made->most_items =
       std::clamp<std::size_t>(made->most_items_on_stack, 1,
                               value_of<std::size_t>(clGetKernelWorkGroupInfo, made->handle.get(),
                                                     device.handle, CL_KERNEL_WORK_GROUP_SIZE));
-  if (lists(desc->variants, "sub-groups"))
+  if (has_sub_groups)
     made->sub_group_size = sub_group_size_of(*made, device, desc->required_sub_group_size);
   prepare_for_odd_launches(*made, *module, *desc);
   *kernel = made.release();

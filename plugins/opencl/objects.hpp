@@ -92,9 +92,10 @@ struct pi_context_t {
 
 struct pi_module_t {
   pi_device device;
-  spoke::opencl::owned<cl_program> program; ///< without addresses, null until its kernel is made
+  spoke::opencl::owned<cl_program> program; ///< null until its kernel is made
   pi_context context = nullptr;
-  std::string_view source = {}; ///< if it was built from an image of OpenCL C
+  std::string_view code = {}; ///< of its image
+  bool is_source = false;
 };
 
 namespace spoke::opencl {
@@ -145,8 +146,11 @@ struct pi_kernel_t {
     std::string symbol;
     std::string_view source;
     bool needs_wide_groups, needs_whole_rows;
-    /// By the sides of a work-group that becomes one row. The others' keys start with 0.
-    std::map<std::array<std::size_t, 3>, spoke::opencl::owned<cl_kernel>> handles = {};
+    /// By the axis that changes places with axis 0, which is 0 for a group of one.
+    std::array<spoke::opencl::owned<cl_kernel>, 3> widened = {};
+    /// By the sides of a work-group that becomes one row.
+    std::map<std::array<std::size_t, 3>, spoke::opencl::owned<cl_kernel>> as_one_row = {};
+    spoke::opencl::owned<cl_kernel> for_long_ids = nullptr;
   };
   std::optional<other_builds> others; ///< see odd_launches.cpp
 };
@@ -219,12 +223,19 @@ void queue_fill(pi_queue queue, void *to, pi_memory_kind kind, const void *patte
 /// The format that SPOKE_OPENCL_IMAGE asks for, or nothing.
 std::string_view forced_format();
 void image_rank(pi_device device, const pi_image *image, uint32_t *rank);
-owned<cl_program> build_program(pi_context_t &context, const pi_device_t &device,
-                                std::string_view code, bool is_source);
 owned<cl_kernel> create_kernel(cl_program program, const pi_device_t &device, const char *symbol);
 void module_create(pi_context context, pi_device device, const pi_image *image, pi_module *module);
 void kernel_create(pi_module module, const pi_kernel_desc *desc, pi_kernel *kernel);
 void kernel_get_info(pi_kernel kernel, pi_device device, pi_kernel_info *info);
+
+// programs.cpp
+struct kernel_code {
+  std::string_view text;
+  bool is_source; ///< and not SPIR-V
+  bool has_sub_groups;
+};
+owned<cl_program> build_program(pi_context_t &context, const pi_device_t &device,
+                                const kernel_code &code);
 /// Throws the driver's log if `result` is a failure.
 void check_build(cl_int result, cl_program program, std::span<const cl_device_id> devices);
 

@@ -55,7 +55,7 @@ std::string as_one_row(std::string source, const grid &shape, std::uint32_t sub_
 
 void prepare_for_odd_launches(pi_kernel_t &kernel, const pi_module_t &module,
                               const pi_kernel_desc &desc) {
-  std::string_view source = module.source;
+  std::string_view source = module.is_source ? module.code : "";
   if (source.empty() && desc.other_form && std::string_view(desc.other_form->format) == "opencl-c")
     source = {static_cast<const char *>(desc.other_form->data), desc.other_form->bytes};
   const pi_device_t &device = *module.device;
@@ -71,12 +71,12 @@ void prepare_for_odd_launches(pi_kernel_t &kernel, const pi_module_t &module,
 cl_kernel handle_for_launch(pi_kernel_t &kernel, const pi_geometry &geometry, grid &shape) {
   if (!kernel.others) return kernel.handle.get();
   pi_kernel_t::other_builds &others = *kernel.others;
-  const auto build = [&](const std::array<std::size_t, 3> &key, const auto &rewrite) {
-    owned<cl_kernel> &handle = others.handles[key];
+  const auto build = [&](owned<cl_kernel> &handle, const auto &rewrite) {
     if (handle) return handle.get();
     const pi_module_t &module = *others.module;
     const owned<cl_program> program =
-        build_program(*module.context, *module.device, rewrite(std::string(others.source)), true);
+        build_program(*module.context, *module.device,
+                      {rewrite(std::string(others.source)), true, kernel.sub_group_size > 1});
     handle = create_kernel(program.get(), *module.device, others.symbol.c_str());
     return handle.get();
   };
@@ -85,7 +85,7 @@ cl_kernel handle_for_launch(pi_kernel_t &kernel, const pi_geometry &geometry, gr
     const std::size_t axis = shape.local[1] > 1 ? 1 : shape.local[2] > 1 ? 2 : 0;
     std::swap(shape.global[0], shape.global[axis]);
     std::swap(shape.local[0], shape.local[axis]);
-    return build({0, 1, axis}, [&](const std::string &source) {
+    return build(others.widened[axis], [&](const std::string &source) {
       return axis == 0 ? without_barriers(source) : with_axes_swapped(source, axis);
     });
   }
@@ -94,14 +94,14 @@ cl_kernel handle_for_launch(pi_kernel_t &kernel, const pi_geometry &geometry, gr
     const grid asked = shape;
     shape.global[0] *= rows, shape.local[0] *= rows;
     for (const int axis : {1, 2}) shape.global[axis] /= std::exchange(shape.local[axis], 1);
-    return build(std::to_array(asked.local), [&](const std::string &source) {
+    return build(others.as_one_row[std::to_array(asked.local)], [&](const std::string &source) {
       return as_one_row(source, asked, kernel.sub_group_size);
     });
   }
   if (kernel.needs_short_ids &&
       std::max(std::ranges::max(shape.global), std::ranges::max(geometry.offset)) >
           opencl_abi::most_short_ids)
-    return build({}, std::identity());
+    return build(others.for_long_ids, std::identity());
   return kernel.handle.get();
 }
 

@@ -79,6 +79,22 @@ TEST(a_ballot, has_a_bit_for_each_lane_of_a_full_sub_group) {
   }
 }
 
+// The loop of the reduction may seem endless to a driver, and Intel's then does not vectorise the
+// kernel.
+TEST(a_ballot, has_all_lanes_in_a_kernel_that_a_driver_cannot_vectorise) {
+  sycl::queue queue;
+  device_array<unsigned> one(queue, std::vector{5U});
+  const auto got = on_each_item(queue, [from = one.data](sycl::sub_group sg, int) {
+    const unsigned sum = sycl::joint_reduce(sg, from, from + 1, 1U, sycl::plus<>());
+    return std::array<std::uint64_t, 3>{sum, oneapi::group_ballot(sg).count(),
+                                        sg.get_local_linear_range()};
+  });
+  for (const auto &[sum, votes, size] : got) {
+    EXPECT_EQ(sum, 6);
+    EXPECT_EQ(votes, size);
+  }
+}
+
 TEST(a_mask, is_searched_and_edited_bit_by_bit) {
   sub_group_mask mask;
   EXPECT_EQ(mask.size(), sub_group_mask::max_bits);

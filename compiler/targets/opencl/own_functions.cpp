@@ -134,11 +134,8 @@ void call_own_functions(unit &code) {
     if (!row) continue;
     has_sub_groups |= row->about == intrinsic_row::subject::sub_group;
     builder.SetInsertPoint(call);
-    // Intel's CPU runtime aborts on a ballot that nothing uses.
-    if (row->id == intrinsic::ballot && call->use_empty())
-      call->eraseFromParent();
-    else if (Value *result =
-                 answer(builder, *call, *row, width, masks.lookup_or(call->getParent(), whole)))
+    if (Value *result =
+            answer(builder, *call, *row, width, masks.lookup_or(call->getParent(), whole)))
       replace(call, result);
   }
   if (has_sub_groups) code.variants += "sub-groups ";

@@ -2,7 +2,6 @@
 ; RUN: spoke-opt -p opencl-own-functions %t/own.ll | FileCheck %s
 ; RUN: spoke-opt -p opencl-own-functions -p opencl-spirv-own-functions %t/own.ll | FileCheck %s --check-prefix=SPIRV
 ; RUN: spoke-opt -p opencl-own-functions %t/any.ll | FileCheck %s --check-prefix=ANY
-; RUN: spoke-opt -p opencl-own-functions %t/unused.ll | FileCheck %s --check-prefix=UNUSED
 ; RUN: spoke-opt --lower=opencl %t/any.ll | FileCheck %s --check-prefix=FORMS
 ; RUN: spoke-opt --lower=opencl %t/plain.ll | FileCheck %s --check-prefix=PLAIN
 
@@ -60,11 +59,3 @@ define void @kernel(ptr %arguments) {
   store i32 1, ptr %to
   ret void
 }
-
-; UNUSED-NOT: call {{.*}}ballot
-;--- unused.ll
-define void @kernel(ptr %arguments) "spoke-own-functions" {
-  %votes = call i64 @__spoke_ballot(i1 false)
-  ret void
-}
-declare i64 @__spoke_ballot(i1) convergent

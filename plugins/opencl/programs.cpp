@@ -1,0 +1,105 @@
+// Has the driver build a kernel's code, or takes the result from the cache.
+#include "opencl/cache.hpp"
+#include "opencl/objects.hpp"
+
+#include <spoke/opencl_abi.hpp>
+
+#include <algorithm>
+
+namespace spoke::opencl {
+namespace {
+
+std::string options_for(const pi_device_t &device, bool is_source) {
+  return (is_source ? "-w" + device.atomics_options : "") +
+         (device.divides_exactly ? " -cl-fp32-correctly-rounded-divide-sqrt" : "") +
+         (device.info.vendor_id == nvidia ? " -DSPOKE_NVIDIA" : "") +
+         (is_source && device.is_intel_cpu ? " -DSPOKE_INTEL_CPU" : "") +
+         (is_source && lists(device.abilities, opencl_abi::group_functions)
+              ? " -DSPOKE_GROUP_FUNCTIONS"
+              : "") +
+         (is_source && lists(device.abilities, opencl_abi::double_adds) ? " -DSPOKE_DOUBLE_ADDS"
+                                                                        : "");
+}
+
+/// Null if the driver no longer takes it.
+owned<cl_program> load_binary(cl_context context, const pi_device_t &device,
+                              const std::string &binary, const std::string &options) {
+  const auto *bytes = reinterpret_cast<const unsigned char *>(binary.data());
+  const std::size_t size = binary.size();
+  owned<cl_program> program(
+      clCreateProgramWithBinary(context, 1, &device.handle, &size, &bytes, nullptr, nullptr));
+  if (program &&
+      clBuildProgram(program.get(), 1, &device.handle, options.c_str(), nullptr, nullptr))
+    program.reset();
+  return program;
+}
+
+void save_binary(cl_program program, const pi_device_t &device, const cache_entry &entry) {
+  const auto devices = list_of<cl_device_id>(clGetProgramInfo, program, CL_PROGRAM_DEVICES);
+  const auto sizes = list_of<std::size_t>(clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES);
+  const std::size_t index = std::ranges::find(devices, device.handle) - devices.begin();
+  if (index >= sizes.size() || sizes[index] == 0) return;
+  std::string binary(sizes[index], 0);
+  std::vector<char *> destinations(sizes.size());
+  destinations[index] = binary.data();
+  if (clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizes.size() * sizeof(char *),
+                       static_cast<void *>(destinations.data()), nullptr) == CL_SUCCESS)
+    entry.write(binary);
+}
+
+std::string log_of(cl_program program, cl_device_id device) {
+  return text_of(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG);
+}
+
+owned<cl_program> compile(cl_context context, const pi_device_t &device, const kernel_code &code,
+                          const std::string &options) {
+  const char *text = code.text.data();
+  const std::size_t bytes = code.text.size();
+  owned<cl_program> program =
+      code.is_source ? SPOKE_CL_MAKE(clCreateProgramWithSource, context, 1, &text, &bytes)
+                     : SPOKE_CL_MAKE(clCreateProgramWithIL, context, text, bytes);
+  check_build(clBuildProgram(program.get(), 1, &device.handle, options.c_str(), nullptr, nullptr),
+              program.get(), {&device.handle, 1});
+  return program;
+}
+
+} // namespace
+
+void check_build(cl_int result, cl_program program, std::span<const cl_device_id> devices) {
+  if (result == CL_SUCCESS) return;
+  std::string log;
+  for (const cl_device_id device : devices)
+    if (program) log += log_of(program, device);
+  throw error(PI_ERROR_BUILD,
+              "the OpenCL driver failed to build it, with error " + std::to_string(result) + ":\n" +
+                  log,
+              result);
+}
+
+owned<cl_program> build_program(pi_context_t &context, const pi_device_t &device,
+                                const kernel_code &code) {
+  // Where the vectoriser of Intel's CPU runtime gives up, each work-item runs as a sub-group of its
+  // own, whatever size the driver reports. Only the log tells. It emulates them for source that it
+  // does not optimise.
+  const bool may_lose_sub_groups = device.is_intel_cpu && code.has_sub_groups;
+  const std::string options = options_for(device, code.is_source);
+  const cache_entry entry({code.text, device.name, device.driver_version, device.platform_version,
+                           options + (may_lose_sub_groups ? " (whole sub-groups)" : "")});
+  owned<cl_program> program;
+  if (const std::optional<std::string> binary = entry.read())
+    program = load_binary(context.handle(), device, *binary, options);
+  if (program) return program;
+  program = compile(context.handle(), device, code, options);
+  const auto has_lost_sub_groups = [&] {
+    return may_lose_sub_groups &&
+           log_of(program.get(), device.handle).find("was not vectorized") != std::string::npos;
+  };
+  if (code.is_source && has_lost_sub_groups())
+    program = compile(context.handle(), device, code, options + " -cl-opt-disable");
+  if (has_lost_sub_groups())
+    throw error(PI_ERROR_BUILD, "the driver did not vectorise it, and so gave it no sub-groups");
+  if (entry.is_enabled()) save_binary(program.get(), device, entry);
+  return program;
+}
+
+} // namespace spoke::opencl
