@@ -3,6 +3,8 @@
 #include "cuda/objects.hpp"
 #include "cuda/steps.hpp"
 
+#include <spoke/small_download.hpp>
+
 #include <cstring>
 
 namespace spoke::cuda {
@@ -80,6 +82,20 @@ bool try_staging(pi_queue_t &queue, const pi_copy &copy) {
   return queue.home.stager->copy(queue.home.handle(), work);
 }
 
+/// The driver's own copy to pageable memory may hold a lock while it waits for the stream.
+bool try_small_download(pi_queue_t &queue, const pi_copy &copy) {
+  if (!is_small_download(copy) || driver::query_stream.unchecked(queue.stream) == CUDA_SUCCESS)
+    return false;
+  allocator &memory = queue.home.memory;
+  const auto give_back = [&](void *block) { memory.free(block); };
+  const std::unique_ptr<void, decltype(give_back)> pinned(
+      memory.allocate(PI_MEMORY_HOST, small_download_bytes, natural_alignment), give_back);
+  driver::copy(to_device(pinned.get()), to_device(copy.from), copy.bytes, queue.stream);
+  driver::wait_for_stream(queue.stream);
+  std::memcpy(copy.to, pinned.get(), copy.bytes);
+  return true;
+}
+
 } // namespace
 
 void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch) {
@@ -94,7 +110,7 @@ void queue_copy(pi_queue queue, const pi_copy *copy) {
   stream_sink steps(*queue);
   if (copy->to_kind == PI_MEMORY_TEXELS || copy->from_kind == PI_MEMORY_TEXELS)
     copy_texels(*queue, *copy);
-  else if (!try_staging(*queue, *copy))
+  else if (!try_small_download(*queue, *copy) && !try_staging(*queue, *copy))
     add_copy(steps, *copy);
 }
 

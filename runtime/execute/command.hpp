@@ -60,6 +60,7 @@ public:
   bool replaces_data = false;
   /// Set for those of an in-order queue.
   bool stays_on_first_stream = false;
+  bool is_small_download = false; ///< of the user's, as spoke/small_download.hpp has it
   /// Of a host accessor's command: the thread that made it.
   std::thread::id holder;
   /// Of the last command of a graph's run: the first, at which its time starts.

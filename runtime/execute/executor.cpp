@@ -8,6 +8,8 @@
 #include <runtime/execute/work_queue.hpp>
 #include <runtime/support/workers.hpp>
 
+#include <spoke/small_download.hpp>
+
 #include <cassert>
 
 namespace sycl::detail {
@@ -283,6 +285,12 @@ void start_own(command &next, patience has) {
   carry_out(todo);
 }
 
+/// Whether a copy that blocks may be issued behind running work: it then holds up nothing that
+/// would not have waited for it anyway.
+bool may_wait_in_stream(const command &copy) {
+  return copy.stays_on_first_stream && copy.is_small_download;
+}
+
 manner manner_of(const command &next) {
   if (const auto *call = std::get_if<operation::host_call>(&next.work))
     return call->kind == host_function_kind::native_command ? manner::native_command
@@ -304,6 +312,8 @@ void prepare(command &next) {
   const auto *copy = std::get_if<operation::copy>(&next.work);
   const bool goes_home = next.from == command::origin::runtime && copy && !copy->parts.empty() &&
                          copy->parts[0].to_kind == PI_MEMORY_PAGEABLE;
+  next.is_small_download =
+      !goes_home && copy && copy->parts.size() == 1 && spoke::is_small_download(copy->parts[0]);
   next.describe(
       {.domain = next.queue()->domain(),
        .follows_natively = next.runs_as != manner::blocking && !goes_home,
@@ -353,7 +363,9 @@ void conclude(command &issued) {
 
 void conclude_and_start(command &issued, command &follower) {
   agenda todo, others;
-  conclude(issued, patience::waiting, todo);
+  // The device then goes from its kernel straight to the copy, and this thread waits only once.
+  if (!may_wait_in_stream(follower) || !follower.hurry_past(issued, todo))
+    conclude(issued, patience::waiting, todo);
   bool is_ours = false;
   for (action &each : todo)
     if (each.what == action::kind::start && each.subject.get() == &follower)

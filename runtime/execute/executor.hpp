@@ -38,7 +38,8 @@ void start_when_ready(const command_ref &next);
 
 /// Learns how an issued command ended, and tells the engine. It waits for the command.
 void conclude(command &issued);
-/// The same, and if that lets `follower` start, this thread runs it.
+/// Lets `follower`, a copy that is parked on `issued`, go on, for which it may wait as above. If
+/// the copy can then start, this thread runs it.
 void conclude_and_start(command &issued, command &follower);
 
 /// Whether this thread is destroying a host task's callable, and so must not wait for commands.

@@ -11,11 +11,6 @@ namespace sycl::detail {
 
 using state = command::state;
 
-namespace {
-
-/// A copy that blocks is otherwise a worker's, and waking that and being woken takes longer than
-/// a small copy does. False unless `awaited` is such a copy, behind only others and a running
-/// command.
 bool take_over_next_copy(command &awaited) {
   for (schedule::node_ref copy = &awaited;;) {
     // Only a command that is parked has a blocker, and by then its manner is settled.
@@ -28,8 +23,6 @@ bool take_over_next_copy(command &awaited) {
     copy = std::move(blocker);
   }
 }
-
-} // namespace
 
 void wait_until_issued(command &awaited) {
   refuse_if_forked();

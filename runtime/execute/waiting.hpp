@@ -5,6 +5,10 @@
 
 namespace sycl::detail {
 
+/// A copy that blocks is otherwise a worker's, and waking that and being woken takes longer than
+/// a small copy does. False unless `awaited` is such a copy, behind only others and a running
+/// command.
+bool take_over_next_copy(command &awaited);
 void wait_until_issued(command &awaited);
 void wait(command &awaited);
 /// Whether it is the host task that this thread runs, or is parked behind that.

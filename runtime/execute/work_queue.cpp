@@ -3,6 +3,7 @@
 #include <runtime/execute/executor.hpp>
 #include <runtime/execute/live_queues.hpp>
 #include <runtime/execute/observer.hpp>
+#include <runtime/execute/waiting.hpp>
 #include <runtime/support/costs.hpp>
 #include <runtime/support/postponed.hpp>
 #include <runtime/support/sleepers.hpp>
@@ -172,12 +173,12 @@ void work_queue::close(command &ended) {
   }
 }
 
-command_ref work_queue::oldest_open() {
+command_ref work_queue::oldest_open(std::uint64_t last) {
   if (!has_open_) return nullptr;
   const std::lock_guard lock(open_mutex_);
   // A command is closed just after others can see that it has left the graph.
   for (command &each : open_)
-    if (!each.has_left_the_graph()) return &each;
+    if (!each.has_left_the_graph()) return each.open_number <= last ? &each : nullptr;
   return nullptr;
 }
 
@@ -236,10 +237,15 @@ void work_queue::wait() {
   refuse_if_forked();
   assert(holds_no_lock());
   if (has_open_) {
+    const std::uint64_t last = [&] {
+      const std::lock_guard lock(open_mutex_);
+      return opened_;
+    }();
+    while (const command_ref first = oldest_open(last))
+      if (!take_over_next_copy(*first)) break;
     const observed_sleep seen(nullptr, this);
     const sleep_for_commands sleep;
     const std::lock_guard lock(open_mutex_);
-    const std::uint64_t last = opened_;
     while (!open_.empty() && open_.front().open_number <= last) {
       wake_after_ = std::min(wake_after_, last);
       open_mutex_.wait_with([&](auto &held) { closed_.wait(held); });

@@ -62,7 +62,9 @@ public:
 
   void open(command &next);
   void close(command &ended);
-  command_ref oldest_open(), newest_open();
+  /// Of those that were opened up to the number `last`.
+  command_ref oldest_open(std::uint64_t last = UINT64_MAX);
+  command_ref newest_open();
   bool has_running_command(std::span<const std::thread::id> unless_on);
 
   enum class scope : unsigned char {

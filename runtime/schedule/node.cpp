@@ -38,7 +38,12 @@ bool node::can_pass(const edge &dependency) noexcept {
   }
   if (seen != state::issued) return false;
   if (other.queue_->has_succeeded(other.position_)) return true;
-  return traits_.follows_natively && !is_draining_ && traits_.domain == other.traits_.domain &&
+  return (traits_.follows_natively || is_hurried_) && native_queue_can_hold(dependency);
+}
+
+bool node::native_queue_can_hold(const edge &dependency) const noexcept {
+  const node &other = *dependency.other;
+  return !is_draining_ && traits_.domain == other.traits_.domain &&
          dependency.kind != edge_kind::completion &&
          !(other.traits_.can_fail && dependency.needs_success()) &&
          !other.queue_->is_doubted(other.position_);
@@ -164,6 +169,22 @@ bool node::request_wake() {
 void node::request_watch(agenda &todo) {
   assert(state_ >= state::issued);
   if (!is_watched_.exchange(true, relaxed)) todo.push_back({action::kind::watch, this});
+}
+
+bool node::hurry_past(node &blocker, agenda &todo) {
+  const node_ref own = this;
+  {
+    const std::lock_guard lock(blocker.lock_);
+    // While it is among the waiters, nobody else can resume it.
+    const auto place = std::ranges::find(blocker.waiters_, own);
+    if (place == blocker.waiters_.end() || blocker.state_.load(relaxed) != state::issued ||
+        !native_queue_can_hold(edges_[next_edge_.load(relaxed)]))
+      return false;
+    blocker.waiters_.erase(place);
+  }
+  is_hurried_ = true;
+  advance(todo);
+  return true;
 }
 
 node_ref node::blocker() {

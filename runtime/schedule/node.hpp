@@ -120,6 +120,9 @@ public:
   [[nodiscard]] bool request_wake();
   /// Has an issued node watched, although nothing may be parked on it.
   void request_watch(agenda &todo);
+  /// From now on a native queue may wait in its place. False, with no change, unless it was parked
+  /// on `blocker` and may now pass that.
+  [[nodiscard]] bool hurry_past(node &blocker, agenda &todo);
   /// What it is parked on, or null.
   node_ref blocker();
   bool has_waiters();
@@ -136,6 +139,7 @@ private:
   using node_list = small_vector<node_ref, 1>;
 
   bool can_pass(const edge &dependency) noexcept;
+  bool native_queue_can_hold(const edge &dependency) const noexcept;
   bool parks_on(const edge &dependency, agenda &todo);
   void advance(agenda &todo);
   bool end(bool has_failed, agenda &todo);
@@ -148,7 +152,7 @@ private:
 
   // Its owner's.
   traits traits_;
-  bool is_cancelled_ = false, is_draining_ = false;
+  bool is_cancelled_ = false, is_draining_ = false, is_hurried_ = false;
   std::atomic<std::uint32_t> next_edge_ = 0;
   const progress *queue_ = nullptr;
   std::uint64_t position_ = 0;

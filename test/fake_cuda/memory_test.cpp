@@ -147,6 +147,18 @@ TEST_F(on_a_busy_gpu, no_copy_or_fill_of_usm_waits) {
   EXPECT_TRUE(seen().busy.is_running());
 }
 
+TEST_F(on_a_busy_gpu, a_small_download_has_arrived_when_its_call_returns) {
+  void *from = allocate(PI_MEMORY_DEVICE, size);
+  OK(pi.queue_fill(queue, from, PI_MEMORY_DEVICE, "x", 1, size));
+  const int before = seen().allocations_made;
+  std::string text(3, ' ');
+  const std::jthread kernel([] { await_waiters(1), seen().busy.end(); });
+  const pi_copy copy{text.data(), from, PI_MEMORY_PAGEABLE, PI_MEMORY_DEVICE, 2, 1, 1, 0, 0, 0, 0};
+  OK(pi.queue_copy(queue, &copy));
+  EXPECT_EQ(text, "xx ");
+  EXPECT_EQ(seen().allocations_made, before + 1) << "it goes through pinned memory";
+}
+
 TEST_F(on_a_busy_gpu, large_arguments_do_not_wait_to_grow_or_to_be_released) {
   const std::array<char, 20000> arguments{};
   const pi_launch launch{{{1, 1, 1}, {}, {}}, arguments.data(), 0, 0, 0, nullptr};

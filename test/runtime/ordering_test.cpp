@@ -73,6 +73,24 @@ TEST(a_parked_command, is_submitted_until_its_host_task_ends) {
   EXPECT_TRUE(queue.khr_empty());
 }
 
+TEST(a_small_download, is_issued_by_its_waiter_while_the_kernel_still_runs) {
+  for (const bool waits_for_queue : {false, true}) {
+    sycl::queue queue(mock_devices()[1], sycl::property::queue::in_order());
+    device_array<unsigned> value(queue, 1);
+    mock::kernel_gate may_start = false;
+    mix_usm(queue, value.data, 1, {.gate = &may_start});
+    unsigned result = 0;
+    sycl::event copy = queue.copy(value.data, &result, 1);
+    EXPECT_EQ(status_of(copy), status::submitted);
+    const std::jthread opener([&] {
+      while (status_of(copy) == status::submitted) std::this_thread::yield();
+      may_start = true;
+    });
+    waits_for_queue ? queue.wait() : copy.wait();
+    EXPECT_EQ(result, mix(0, 1));
+  }
+}
+
 TEST(a_parked_command, can_have_a_very_long_chain_behind_it) {
   sycl::queue queue(mock_devices()[0], sycl::property::queue::in_order());
   device_array<unsigned> value(queue, 1);

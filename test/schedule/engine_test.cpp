@@ -86,6 +86,24 @@ TEST_F(the_engine, watches_a_kernel_once_for_all_that_no_native_queue_can_hold) 
   EXPECT_EQ(completed('a'), "");
 }
 
+TEST_F(the_engine, hurries_a_copy_only_past_what_a_native_queue_can_hold) {
+  const auto hurry = [&](char copy, char blocker) {
+    bool has_passed = false;
+    const std::string answers =
+        answers_to([&](agenda &todo) { has_passed = at(copy).hurry_past(at(blocker), todo); });
+    return has_passed ? answers : "refused";
+  };
+  running('a', asserting);
+  submit('b', blocking_copy, {{'a', order}});
+  submit('c', blocking_copy, {{'a', named}});
+  submit('d', blocking_copy, {{'b', order}});
+  EXPECT_EQ(hurry('d', 'b'), "refused");
+  EXPECT_EQ(hurry('c', 'a'), "refused");
+  EXPECT_EQ(hurry('b', 'a'), "start b");
+  EXPECT_EQ(hurry('b', 'a'), "refused");
+  EXPECT_EQ(completed('a'), "start c");
+}
+
 TEST_F(the_engine, needs_no_watch_of_a_place_that_its_queue_has_passed) {
   running('a', asserting);
   queue.end_through(1);

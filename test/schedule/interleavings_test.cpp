@@ -33,7 +33,7 @@ struct job final : node {
 
   std::vector<std::pair<job *, edge_kind>> after;
   int queue = -1; ///< or that of the host
-  bool fails = false, is_refused = false, is_postponed = false;
+  bool fails = false, is_refused = false, is_postponed = false, may_be_hurried = false;
   bool must_be_skipped = false;
   int starts = 0, skips = 0, watches = 0;
   bool is_issued = false, has_ended = false, is_woken = false;
@@ -78,6 +78,7 @@ private:
     made->fails = can_fail && pick(3) == 0;
     made->is_refused = pick(10) == 0;
     made->is_postponed = pick(8) == 0;
+    made->may_be_hurried = pick(2) == 0;
     if (made->queue >= 0) made->describe({&queues_[made->queue / 2], pick(6) != 0, can_fail});
     for (const auto &other : jobs_)
       if (pick(2) == 0) {
@@ -95,6 +96,8 @@ private:
   }
 
   void wait(job &awaited) {
+    if (const node_ref blocker = awaited.may_be_hurried ? awaited.blocker() : nullptr)
+      if (agenda todo; awaited.hurry_past(*blocker, todo)) carry_out(todo);
     if (awaited.request_wake()) threads_.wait_until([&] { return awaited.is_woken; });
     ASSERT_TRUE(awaited.has_left_the_graph());
     if (awaited.current_state() == node::state::issued) conclude(awaited);
@@ -107,9 +110,11 @@ private:
       return next.postpone(*jobs_.front(), edge_kind::order, todo);
     ++next.starts;
     for (const auto &[other, kind] : next.after)
-      EXPECT_TRUE(other->has_ended || (other->is_issued && next.work_traits().follows_natively &&
-                                       kind != edge_kind::completion &&
-                                       other->work_traits().domain == next.work_traits().domain))
+      EXPECT_TRUE(other->has_ended ||
+                  (other->is_issued &&
+                   (next.work_traits().follows_natively || next.may_be_hurried) &&
+                   kind != edge_kind::completion &&
+                   other->work_traits().domain == next.work_traits().domain))
           << "a command started too early";
     if (next.is_refused) return next.abandon({}, todo);
     if (next.queue < 0) return threads_.spawn([this, &next] { end_on_host(next); });
