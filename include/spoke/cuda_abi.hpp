@@ -16,12 +16,16 @@
 //   "usual"      SYMBOL_usual, which needs nothing more.
 //   "read@N", "written@N"  SYMBOL_distinct. Each written pointer must be of an allocation that no
 //                other listed pointer is of.
+//   "deep"       SYMBOL_deep, which needs nothing more either. It is for launches with few threads.
 //   "square@N=V" SYMBOL_square. The 32-bit value at each such offset must be V.
 //   "x4"         SYMBOL_x4. Each thread runs four items, a block's width apart; in an nd_range
 //                kernel, they are of four work-groups.
 //   "folded@A"   SYMBOL_folded, which needs what SYMBOL_square does. Each thread runs four items, a
 //                block's length apart on axis A. In an nd_range kernel the block is a quarter of
 //                the work-group, and must hold whole sub-groups.
+//
+// With "ungrouped", blocks of any shape will do for a function with one item for each thread, if
+// they cover the launch: exactly, in an nd_range kernel. `geometry::groups` must then count them.
 //
 // With "waits", each function begins with griddepcontrol.wait, so its launch may overlap the kernel
 // before it.

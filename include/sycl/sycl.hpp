@@ -52,6 +52,7 @@
 #include <sycl/ext/oneapi/legacy_names.hpp>
 #include <sycl/ext/oneapi/matrix/matrix.hpp>
 #include <sycl/ext/oneapi/properties/properties.hpp>
+#include <sycl/ext/oneapi/spirv_shuffles.hpp>
 #include <sycl/ext/oneapi/sub_group_mask.hpp>
 #include <sycl/ext/oneapi/this_work_item.hpp>
 #include <sycl/ext/oneapi/work_group_scratch_memory.hpp>

@@ -75,7 +75,7 @@ void add_grids(step_sink &steps, pi_kernel_t &kernel, const pi_launch &launch, c
   std::ranges::copy(launch.geometry.offset, shape.offset);
   for (const int axis : {0, 1, 2})
     shape.groups[axis] =
-        kernel.kind == PI_KERNEL_RANGE
+        kernel.kind == PI_KERNEL_RANGE || map.is_regrouped
             ? map.blocks[axis]
             : shape.global[axis] / std::max<std::uint64_t>(launch.geometry.local[axis], 1);
   const std::uint64_t shared_bytes =

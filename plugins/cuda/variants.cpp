@@ -84,6 +84,8 @@ kernel_variants::kernel_variants(CUmodule module, const std::string &symbol,
     };
     if (word == "waits") waits_for_predecessor = true;
     if (word == "narrow") needs_narrow_launch_ = true;
+    if (word == "ungrouped") ignores_groups_ = true;
+    if (word == "deep") deep_.emplace(module, symbol, "deep");
     if (word == "usual") usual_.emplace(module, symbol, "usual");
     if (word == "x4") coarse_.emplace(module, symbol, "x4");
     if (word.starts_with("folded@")) folded_axis_ = after('@');
@@ -94,6 +96,10 @@ kernel_variants::kernel_variants(CUmodule module, const std::string &symbol,
     if (word.starts_with("read@")) distinct_pointers_.push_back({after('@'), false});
     if (word.starts_with("written@")) distinct_pointers_.push_back({after('@'), true});
   }
+  // Past this, under half of the GPU's threads fit, and four items that share nothing gain little.
+  constexpr unsigned most_coarse_registers = 64;
+  is_coarse_heavy_ =
+      coarse_ && attribute_of(coarse_->handle, CU_FUNC_ATTRIBUTE_NUM_REGS) > most_coarse_registers;
   if (folded_axis_) coarse_.emplace(module, symbol, "folded");
   if (!distinct_pointers_.empty()) distinct_.emplace(module, symbol, "distinct");
   if (!square_strides_.empty()) square_.emplace(module, symbol, "square");
@@ -108,6 +114,35 @@ bool kernel_variants::suits_any(const pi_launch &launch) const {
     return argument_at<std::uint64_t>(launch, at) <= INT32_MAX;
   };
   return std::ranges::all_of(narrow_numbers_, is_narrow) && are_aligned(launch, aligned_pointers_);
+}
+
+mapping kernel_variants::regroup(mapping map, const pi_geometry &geometry,
+                                 const pi_device_t &device) const {
+  if (!ignores_groups_) return map;
+  const auto blocks_per_unit = [&] {
+    return map.blocks[0] * map.blocks[1] * map.blocks[2] / device.info.compute_units;
+  };
+  const auto resize = [&](int axis, unsigned side) {
+    map.block[axis] = side;
+    map.blocks[axis] = divide_up(geometry.global[axis], side);
+    map.is_regrouped = true;
+  };
+  // A block runs on one multiprocessor, so a few large ones leave the others idle. Warps stay
+  // whole.
+  constexpr std::uint64_t enough_blocks = 4;
+  for (int axis = 2; axis >= 0; --axis) {
+    while (map.block[axis] % 2 == 0 && map.threads() % (2 * warp_size) == 0 &&
+           blocks_per_unit() < (map.threads() > 2 * warp_size ? enough_blocks : 1))
+      resize(axis, map.block[axis] / 2);
+    if (map.block[axis] > 1) break;
+  }
+  // A multiprocessor holds 32 blocks at most, which tiny ones do not fill. Before Volta, items that
+  // take turns at a lock must stay in warps of their own.
+  constexpr std::uint64_t most_blocks = 32, volta = 70;
+  while (device.sm >= volta && map.threads() <= warp_size && map.blocks[0] % 2 == 0 &&
+         blocks_per_unit() >= 2 * most_blocks)
+    resize(0, map.block[0] * 2);
+  return map;
 }
 
 std::optional<mapping> kernel_variants::coarsen(mapping map, pi_kernel_kind kind) {
@@ -136,13 +171,20 @@ mappings kernel_variants::list_legal(mapping single, const pi_launch &launch, pi
   const bool is_square = is_usual && std::ranges::all_of(square_strides_, is_as_guessed);
   if (usual_ && is_usual) single.function = &*usual_;
   if (square_ && is_square) single.function = &*square_;
-  if (distinct_ && home.memory.are_distinct(launch.arguments, distinct_pointers_)) {
-    found.add(single);
-    found.all[0].function = &*distinct_;
-  }
-  found.add(single);
-
   const pi_device_t &device = *home.device;
+  const auto add_single = [&](kernel_function &function) {
+    mapping each = regroup(single, launch.geometry, device);
+    each.function = &function;
+    found.add(each);
+  };
+  if (distinct_ && home.memory.are_distinct(launch.arguments, distinct_pointers_))
+    add_single(*distinct_);
+  // With a quarter of the threads, each has four times the registers.
+  if (deep_ && is_usual && device.forced_coarsening != true &&
+      4 * size[0] * size[1] * size[2] <= device.resident_threads)
+    add_single(*deep_);
+  add_single(*single.function);
+
   if (!coarse_ || !is_square || device.forced_coarsening == false) return found;
   const std::optional<mapping> coarse = coarsen(single, kind);
   if (!coarse) return found;
@@ -152,7 +194,7 @@ mappings kernel_variants::list_legal(mapping single, const pi_launch &launch, pi
   // threads.
   const std::uint64_t blocks = single.blocks[folded_axis_.value_or(0)];
   const bool pays =
-      size[0] * size[1] * size[2] >= items * device.resident_threads &&
+      !is_coarse_heavy_ && size[0] * size[1] * size[2] >= items * device.resident_threads &&
       (coarse->threads() < single.threads() || blocks % items == 0 || blocks >= 8 * items);
   if (device.forced_coarsening.value_or(pays)) std::swap(found.all[0], found.all[found.count - 1]);
   if (device.forced_coarsening) found.count = 1;
@@ -172,12 +214,13 @@ mappings kernel_variants::map(const pi_launch &launch, pi_kernel_kind kind, devi
   plain.function = &plain_;
   mappings usable;
   // Work-groups that are to run at the same time were counted for the plain function.
-  if (!(launch.flags & PI_LAUNCH_CONCURRENT) && suits_any(launch)) {
+  if (launch.flags & PI_LAUNCH_CONCURRENT) return usable.add(plain), usable;
+  if (suits_any(launch)) {
     const mappings legal = list_legal(plain, launch, kind, home);
     for (const mapping &each : std::span(legal.all).first(legal.count))
       if (each.threads() <= each.function->most_threads) usable.add(each);
   }
-  if (usable.count == 0) usable.add(plain);
+  if (usable.count == 0) usable.add(regroup(plain, launch.geometry, *home.device));
   return usable;
 }
 

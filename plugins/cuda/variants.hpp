@@ -24,6 +24,7 @@ struct mapping {
   kernel_function *function;
   unsigned block[3];
   std::uint64_t blocks[3];
+  bool is_regrouped; ///< its blocks are not the work-groups that were asked for
 
   std::uint64_t threads() const { return std::uint64_t{block[0]} * block[1] * block[2]; }
   bool operator==(const mapping &) const = default;
@@ -31,7 +32,7 @@ struct mapping {
 
 /// All give the same results. The first is likely to be the fastest.
 struct mappings {
-  static constexpr std::size_t most = 4;
+  static constexpr std::size_t most = 5;
 
   void add(const mapping &map) { all.at(count++) = map; }
   bool operator==(const mappings &) const = default;
@@ -55,14 +56,15 @@ public:
 
 private:
   bool suits_any(const pi_launch &launch) const;
+  mapping regroup(mapping map, const pi_geometry &geometry, const pi_device_t &device) const;
   std::optional<mapping> coarsen(mapping map, pi_kernel_kind kind);
   mappings list_legal(mapping single, const pi_launch &launch, pi_kernel_kind kind,
                       device_context &home);
 
   kernel_function plain_;
-  std::optional<kernel_function> usual_, distinct_, square_, coarse_;
+  std::optional<kernel_function> usual_, deep_, distinct_, square_, coarse_;
   std::optional<unsigned> folded_axis_; ///< without one, `coarse_` is SYMBOL_x4
-  bool needs_narrow_launch_ = false;
+  bool needs_narrow_launch_ = false, ignores_groups_ = false, is_coarse_heavy_ = false;
   // By their offsets in the arguments.
   std::vector<std::uint32_t> narrow_numbers_, aligned_pointers_, aligned_rows_;
   std::vector<pointer_argument> distinct_pointers_;

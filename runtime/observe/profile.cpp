@@ -8,6 +8,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <cmath>
+
 namespace sycl::detail {
 namespace {
 
@@ -21,6 +23,14 @@ constexpr std::pair<cost, const char *> cost_names[] = {
 double seconds(std::uint64_t nanoseconds) { return static_cast<double>(nanoseconds) / 1e9; }
 double share(std::uint64_t part, std::uint64_t whole) {
   return whole ? static_cast<double>(part) / static_cast<double>(whole) : 0;
+}
+
+/// Any other kind has a share of its device's time.
+bool is_hosts_work(std::string_view kind) { return kind == "host task"; }
+
+/// Three digits or more, with no exponent.
+int decimals_for(double value) {
+  return std::clamp(2 - static_cast<int>(std::floor(std::log10(value))), 0, 6);
 }
 
 /// One kernel, or one kind of other command.
@@ -41,7 +51,7 @@ json to_json(const device_profile &device) {
   std::uint64_t total = 0;
   for (const auto &[key, each] : device.rows) {
     rows.push_back(&each);
-    if (each.kind != "host task") total += each.nanoseconds;
+    if (!is_hosts_work(each.kind)) total += each.nanoseconds;
   }
   std::ranges::sort(rows, std::greater(), &row::nanoseconds);
   json commands = json::array();
@@ -51,7 +61,7 @@ json to_json(const device_profile &device) {
                         {"calls", each->calls},
                         {"untimed_calls", each->untimed},
                         {"seconds", seconds(each->nanoseconds)},
-                        {"share", each->kind == "host task" ? 0 : share(each->nanoseconds, total)},
+                        {"share", is_hosts_work(each->kind) ? 0 : share(each->nanoseconds, total)},
                         {"bytes", each->bytes},
                         {"variants", each->variants}});
   return {{"name", device.name},
@@ -73,14 +83,17 @@ void print_command(const json &command, int variant_width) {
   const std::size_t calls = command["calls"], untimed = command["untimed_calls"];
   std::fprintf(stderr, "%9zu %11.3f %11.2f ", calls, time * 1e3,
                calls > untimed ? time * 1e6 / static_cast<double>(calls - untimed) : 0);
-  if (command["kind"] == "host task")
+  if (is_hosts_work(command["kind"].get<std::string>()))
     std::fprintf(stderr, "%6s", "");
   else
     std::fprintf(stderr, "%5.1f%%", 100 * command["share"].get<double>());
   std::fprintf(stderr, "  %-*s  %s", variant_width, variants_in_words(command["variants"]).c_str(),
                command["name"].get<std::string>().c_str());
-  if (bytes > 0 && time > 0 && !untimed)
-    std::fprintf(stderr, ": %.3g MB at %.3g GB/s", bytes / 1e6, bytes / time / 1e9);
+  if (bytes > 0 && time > 0 && !untimed) {
+    const double megabytes = bytes / 1e6, rate = bytes / time / 1e9;
+    std::fprintf(stderr, ": %.*f MB at %.*f GB/s", decimals_for(megabytes), megabytes,
+                 decimals_for(rate), rate);
+  }
   if (untimed) std::fprintf(stderr, " (%zu calls have no time)", untimed);
   std::fputc('\n', stderr);
 }
@@ -144,7 +157,7 @@ private:
     sum.nanoseconds += ended.end - ended.start;
     sum.bytes += work.bytes;
     if (const char *variant = ended.source->observed->variant; *variant) ++sum.variants[variant];
-    if (ended.is_timed && kind != "host task") own->second.time.add(ended.start, ended.end);
+    if (ended.is_timed && !is_hosts_work(kind)) own->second.time.add(ended.start, ended.end);
   }
 
   std::optional<output_file> file_;

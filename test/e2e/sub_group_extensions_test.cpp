@@ -95,6 +95,24 @@ TEST(a_ballot, has_all_lanes_in_a_kernel_that_a_driver_cannot_vectorise) {
   }
 }
 
+TEST(the_shuffles_of_migrated_code, reach_the_lanes_that_they_name) {
+  sycl::queue queue;
+  const auto got = on_each_item(queue, [](sycl::sub_group sg, int item) {
+    constexpr auto scope = __spv::Scope::Subgroup;
+    return std::array{width_of(sg), __spirv_GroupNonUniformShuffle(scope, item, 0),
+                      __spirv_GroupNonUniformShuffleUp(scope, item, 1),
+                      __spirv_GroupNonUniformShuffleDown(scope, item, 1),
+                      __spirv_GroupNonUniformShuffleXor(scope, item, 1)};
+  });
+  for (int item = 0; item < items; ++item) {
+    const auto [width, first, earlier, later, partner] = got[item];
+    EXPECT_EQ(first, item / width * width);
+    if (item % width > 0) EXPECT_EQ(earlier, item - 1);
+    if (item % width < width - 1 && item < items - 1) EXPECT_EQ(later, item + 1);
+    if (width > 1) EXPECT_EQ(partner, item ^ 1);
+  }
+}
+
 TEST(a_mask, is_searched_and_edited_bit_by_bit) {
   sub_group_mask mask;
   EXPECT_EQ(mask.size(), sub_group_mask::max_bits);

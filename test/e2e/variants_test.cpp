@@ -42,6 +42,52 @@ TEST(work_groups_that_share_a_block, each_have_their_own_ids) {
   }
 }
 
+TEST(a_kernel_that_ignores_its_groups, covers_its_launch_once_in_blocks_of_any_shape) {
+  sycl::queue queue;
+  for (const auto [rows, columns, height, width] : {std::array<std::size_t, 4>{1, 1024, 1, 256},
+                                                    {48, 32, 16, 16},
+                                                    {3, 96, 3, 32},
+                                                    {2, 40960, 1, 1},
+                                                    {4, 61440, 2, 3}}) {
+    device_array<std::uint64_t> out(queue, std::vector<std::uint64_t>(rows * columns));
+    queue.parallel_for(sycl::nd_range<2>({rows, columns}, {height, width}),
+                       [to = out.data](sycl::nd_item<2> item) {
+                         const auto id = [&](int axis) {
+                           return item.get_group(axis) * item.get_local_range(axis) +
+                                  item.get_local_id(axis);
+                         };
+                         const std::size_t row = item.get_group_range(1) * item.get_local_range(1);
+                         to[id(0) * row + id(1)] += row << 32 | (id(0) + 1);
+                       });
+    expect_same(out.read(), tabulate(out.size, [&](std::size_t i) -> std::uint64_t {
+                  return columns << 32 | (i / columns + 1);
+                }));
+  }
+}
+
+TEST(a_loop_of_loads, makes_each_round_once_however_many_there_are) {
+  sycl::queue queue;
+  constexpr std::size_t longest = 160;
+  const std::vector<unsigned> values = tabulate(3 * longest, scrambled);
+  device_array<unsigned> in(queue, values);
+  const auto hash = [](const unsigned *from, int rounds, int step) {
+    unsigned result = 0;
+    for (int i = 0; i < rounds * step; i += step) result = result * 31 + from[i];
+    return result;
+  };
+  for (const std::size_t items : {longest, many})
+    for (const int step : {1, 3}) {
+      device_array<unsigned> out(queue, items);
+      queue.parallel_for(items, [=, from = in.data, to = out.data](sycl::id<1> i) {
+        to[i] = hash(from, i % longest, step);
+      });
+      const std::vector<unsigned> expected =
+          tabulate(longest, [&](std::size_t i) { return hash(values.data(), i, step); });
+      expect_same(out.read(),
+                  tabulate(items, [&](std::size_t i) { return expected[i % longest]; }));
+    }
+}
+
 TEST(a_guard, keeps_out_just_the_items_that_fail_it) {
   sycl::queue queue;
   const std::vector<unsigned> values = tabulate(many, scrambled);

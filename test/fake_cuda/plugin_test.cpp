@@ -197,6 +197,17 @@ TEST(a_short_kernel, has_the_form_that_a_test_setting_forces) {
   EXPECT_EXIT(exit_with_items("0", 1000000), testing::ExitedWithCode(1), "");
 }
 
+TEST(a_gpu, has_only_warps_for_sub_groups_if_a_setting_says_so) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto exit_with_least_size = [](const char *setting) {
+    setenv("SPOKE_CUDA_WARPS_ONLY", setting, 1);
+    const auto sizes = sycl::make_device<cuda>(0).get_info<sycl::info::device::sub_group_sizes>();
+    std::_Exit(static_cast<int>(std::ranges::min(sizes)));
+  };
+  EXPECT_EXIT(exit_with_least_size("1"), testing::ExitedWithCode(32), "");
+  EXPECT_EXIT(exit_with_least_size("0"), testing::ExitedWithCode(8), "");
+}
+
 TEST(a_freed_block, is_used_again) {
   const sycl::queue queue = queue_in_own_context(0);
   const int before = seen().allocations_made;

@@ -103,6 +103,33 @@ TEST_F(variants, that_are_folded_need_work_groups_of_four_times_whole_warps) {
   }
 }
 
+// The fake GPU has 4 multiprocessors, and room for 8,192 threads.
+TEST_F(variants, that_are_deep_take_launches_that_leave_most_of_the_gpu_idle) {
+  const pi_kernel looping = with("narrow deep");
+  geometry = {{2048, 1, 1}, {256, 1, 1}, {}};
+  EXPECT_EQ(launch(looping), "k_deep");
+  geometry.global[0] += 256;
+  EXPECT_EQ(launch(looping), "k");
+}
+
+TEST_F(variants, that_ignore_their_groups_get_blocks_that_fill_the_gpu) {
+  using shape = std::array<unsigned, 4>; // a block's sides, and then the grid's
+  const auto shape_for = [&](const char *words, const pi_geometry &asked) {
+    geometry = asked;
+    launch(with(words));
+    const auto &config = seen().launches.back().config;
+    return shape{config.block[0], config.block[1], config.grid[0], config.grid[1]};
+  };
+  EXPECT_EQ(shape_for("", {{512, 1, 1}, {256, 1, 1}, {}}), (shape{256, 1, 2, 1}));
+  EXPECT_EQ(shape_for("ungrouped", {{512, 1, 1}, {256, 1, 1}, {}}), (shape{64, 1, 8, 1}));
+  EXPECT_EQ(shape_for("ungrouped", {{128, 1, 1}, {128, 1, 1}, {}}), (shape{32, 1, 4, 1}));
+  EXPECT_EQ(shape_for("ungrouped", {{32, 32, 1}, {16, 16, 1}, {}}), (shape{16, 4, 2, 8}));
+  EXPECT_EQ(shape_for("ungrouped", {{96, 1, 1}, {96, 1, 1}, {}}), (shape{96, 1, 1, 1}));
+  EXPECT_EQ(shape_for("ungrouped", {{8192, 1, 1}, {256, 1, 1}, {}}), (shape{256, 1, 32, 1}));
+  EXPECT_EQ(shape_for("ungrouped", {{1 << 16, 1, 1}, {1, 1, 1}, {}}), (shape{64, 1, 1024, 1}));
+  EXPECT_EQ(shape_for("ungrouped", {{4098, 1, 1}, {1, 1, 1}, {}}), (shape{2, 1, 2049, 1}));
+}
+
 TEST_F(variants, are_not_tried_in_a_short_program_and_a_slow_one_only_once) {
   const pi_kernel coarse = old_one_with("x4");
   set_durations(2s, 1s);

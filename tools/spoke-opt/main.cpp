@@ -50,6 +50,8 @@ cl::opt<unsigned> scratch_slot_bytes("scratch-slot-bytes", cl::cat(own));
 cl::list<unsigned> work_group_size("work-group-size", cl::CommaSeparated, cl::cat(own));
 cl::list<unsigned> pointers("pointers", cl::desc("Their offsets"), cl::CommaSeparated,
                             cl::cat(own));
+cl::list<unsigned> accessors("accessors", cl::desc("Their offsets"), cl::CommaSeparated,
+                             cl::cat(own));
 cl::list<unsigned> local_accessors("local-accessors", cl::desc("Their offsets"), cl::CommaSeparated,
                                    cl::cat(own));
 
@@ -66,6 +68,8 @@ image::kernel_facts facts_of(const Function &kernel) {
     size = given;
   for (const unsigned offset : pointers)
     facts.fields.push_back({image::field::kind::pointer, offset});
+  for (const unsigned offset : accessors)
+    facts.fields.push_back({image::field::kind::accessor, offset});
   for (const unsigned offset : local_accessors)
     facts.fields.push_back({image::field::kind::local_accessor, offset});
   return facts;

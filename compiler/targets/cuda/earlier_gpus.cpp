@@ -19,8 +19,8 @@ constexpr StringRef common_words =
     "mul neg not or popc prmt rcp rem ret rsqrt selp setp shf shfl shl shr sin sqrt st sub vote "
     "xor "
     "b8 b16 b32 b64 s8 s16 s32 s64 u8 u16 u32 u64 f32 f64 pred v2 v4 global local param shared to "
-    "rn rz rm rp rni rzi rmi rpi ftz sat approx full wide lo hi l r wrap uni warp sync idx ballot "
-    "eq ne lt le gt ge equ neu ltu leu gtu geu num nan";
+    "rn rz rm rp rni rzi rmi rpi ftz sat approx full wide lo hi l r wrap uni warp sync idx bfly "
+    "ballot eq ne lt le gt ge equ neu ltu leu gtu geu num nan";
 
 bool is_common(StringRef operation) {
   static const StringSet<> known(from_range, split(common_words, ' '));

@@ -43,6 +43,8 @@ void mark_global_addresses(Function &item) {
   }
 }
 
+constexpr StringRef deep_suffix = "_deep";
+
 /// The plain function takes any launch, and the variants only narrow ones.
 enum class form { plain, variant, shared_block };
 
@@ -117,8 +119,13 @@ public:
     if (const auto &size = facts.required_work_group_size; size[0])
       entry->addFnAttr("nvvm.maxntid",
                        std::to_string(std::min(1024U, size[0] * size[1] * size[2])));
-    // ptxas would keep to 32 registers, and so have few of the loads in flight. This allows it 64.
-    if (is_range() && only_gathers_in_loops(item)) {
+    // ptxas would keep to 32 registers, and so have few of the loads in flight. These allow it 128
+    // or 64.
+    if (suffix == deep_suffix) {
+      entry->addFnAttr(runs_deep);
+      entry->addFnAttr("nvvm.maxntid", "512");
+      entry->addFnAttr("nvvm.minctasm", "1");
+    } else if (is_range() && only_gathers_in_loops(item)) {
       entry->addFnAttr("nvvm.maxntid", "256");
       entry->addFnAttr("nvvm.minctasm", "4");
     }
@@ -283,6 +290,10 @@ std::string add_variants(Function *item, const image::kernel_facts &facts) {
     add_variant(*copy_of(*item), facts, "_usual");
     words += " usual";
   }
+  if (gains_from_depth(*item)) {
+    add_variant(*copy_of(*item), facts, deep_suffix);
+    words += " deep";
+  }
   if (const std::string square = assume_square_tiles(*item, facts); !square.empty()) {
     add_variant(*copy_of(*item), facts, "_square");
     words += square;
@@ -298,9 +309,10 @@ std::string write_entry_points(Function &neutral, const image::kernel_facts &fac
   mark_global_addresses(neutral);
   assume_aligned_arrays(neutral, facts);
   fold_alignment_tests(neutral);
+  const char *const grouping = ignores_groups(neutral, facts) ? " ungrouped" : "";
   Function *for_variants = copy_of(neutral);
   entry_writer(*bind_intrinsics(neutral, facts, form::plain), facts, "").write_call();
-  return add_variants(for_variants, facts);
+  return add_variants(for_variants, facts) + grouping;
 }
 
 } // namespace

@@ -21,11 +21,23 @@ using namespace llvm;
 namespace spoke::compiler::cuda {
 namespace {
 
-constexpr unsigned budget = 320, most_rounds = 8, most_foreseen = 32;
+/// For the copies of a loop's body.
+struct allowance {
+  unsigned instructions, rounds;
+  unsigned ratio; ///< of each loop's rounds to those of the next, which runs what is left over
+};
+constexpr allowance usual{320, 8, 2}, deep{768, 32, 4};
+constexpr unsigned most_foreseen = 32;
 
 /// Several rounds of such work need so many registers that fewer threads fit, which costs more.
 bool is_special_function(const Instruction &instruction) {
   return callee_name(&instruction).contains(".approx");
+}
+
+bool writes(const Loop &loop) {
+  return any_of(loop.blocks(), [](const BasicBlock *block) {
+    return any_of(*block, std::mem_fn(&Instruction::mayWriteToMemory));
+  });
 }
 
 class look_ahead {
@@ -36,7 +48,7 @@ public:
   }
 
   /// How many rounds to run at once; less than 2 if the loop does not suit.
-  unsigned rounds(const DominatorTree &dominators) {
+  unsigned rounds(const DominatorTree &dominators, const allowance &allowed) {
     if (!loop_.isLoopSimplifyForm() || !loop_.isLCSSAForm(dominators) ||
         !loop_.isLoopExiting(latch_))
       return 0;
@@ -47,7 +59,6 @@ public:
         return 0;
     }
     unsigned size = 0;
-    bool loads = false;
     for (BasicBlock *block : loop_.blocks())
       for (Instruction &instruction : *block) {
         const auto *call = dyn_cast<CallInst>(&instruction);
@@ -55,9 +66,10 @@ public:
             (call && call->isConvergent()) || is_special_function(instruction))
           return 0;
         ++size;
-        loads |= reads_global_memory(instruction);
       }
-    return loads ? std::min(bit_floor(budget / size), most_rounds) : 0;
+    return has_loads_to_overlap(loop_)
+               ? std::min(bit_floor(allowed.instructions / size), allowed.rounds)
+               : 0;
   }
 
   /// Finds the conditions for which one comparison answers for several rounds.
@@ -174,7 +186,8 @@ private:
                                         ? (is_signed ? Intrinsic::ssub_sat : Intrinsic::usub_sat)
                                         : (is_signed ? Intrinsic::sadd_sat : Intrinsic::uadd_sat);
       Value *span = builder.CreateMul(step, ConstantInt::get(type, count - 1));
-      const APInt longest = APInt::getSignedMaxValue(type->getIntegerBitWidth()).udiv(most_rounds);
+      const APInt longest =
+          APInt::getSignedMaxValue(type->getIntegerBitWidth()).udiv(std::max(count, usual.rounds));
       // Strictly, since a bound that has saturated must let nothing pass.
       return builder.CreateAnd(
           builder.CreateICmpULT(step, builder.getInt(longest)),
@@ -316,8 +329,9 @@ private:
 
 bool reads_global_memory(const Instruction &instruction) {
   const auto *load = dyn_cast<LoadInst>(&instruction);
-  return load && load->getPointerAddressSpace() != shared_space &&
-         !isa<AllocaInst, Argument>(getUnderlyingObject(load->getPointerOperand()));
+  if (!load || load->getPointerAddressSpace() == shared_space) return false;
+  const Value *object = getUnderlyingObject(load->getPointerOperand());
+  return !isa<AllocaInst, Argument>(object) && !is_call_of(object, intrinsic::local_memory);
 }
 
 void look_ahead_in_loops(Function &function) {
@@ -325,21 +339,22 @@ void look_ahead_in_loops(Function &function) {
   const DominatorTree &dominators = analyses.dominators;
   ScalarEvolution &evolution = analyses.evolution;
 
-  std::vector<std::pair<look_ahead, unsigned>> chosen;
+  std::vector<std::tuple<look_ahead, unsigned, unsigned>> chosen;
   for (Loop *loop : analyses.loops.getLoopsInPreorder()) {
     if (!loop->isInnermost() || hasUnrollTransformation(loop) != TM_Unspecified) continue;
     // LLVM's unroller is the better one for a fixed number of rounds.
     if (evolution.getSmallConstantTripCount(loop)) continue;
+    // Each store's value and address would wait in registers too.
+    const allowance &allowed = function.hasFnAttribute(runs_deep) && !writes(*loop) ? deep : usual;
     look_ahead candidate(*loop);
-    const unsigned rounds = candidate.rounds(dominators);
+    const unsigned rounds = candidate.rounds(dominators, allowed);
     if (rounds < 2) continue;
     candidate.find_counters(evolution);
     candidate.choose_early_loads(dominators, evolution);
-    chosen.emplace_back(std::move(candidate), rounds);
+    chosen.emplace_back(std::move(candidate), rounds, allowed.ratio);
   }
-  // Halving leaves at most one round to run alone.
-  for (auto &[candidate, most] : chosen)
-    for (unsigned rounds = most; rounds > 1; rounds /= 2) candidate.apply(rounds);
+  for (auto &[candidate, most, ratio] : chosen)
+    for (unsigned rounds = most; rounds > 1; rounds /= ratio) candidate.apply(rounds);
   // Unused forecasts would be merged with the rounds' own arithmetic, and cost it its flags.
   if (!chosen.empty()) run_passes(function, "adce");
 }

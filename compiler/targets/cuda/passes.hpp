@@ -5,6 +5,8 @@
 #include "support/pass.hpp"
 #include "targets/cuda/architectures.hpp"
 
+#include <llvm/Analysis/LoopInfo.h>
+
 namespace spoke::compiler::cuda {
 
 inline constexpr unsigned global_space = 1, shared_space = 3;
@@ -68,6 +70,9 @@ struct folded_item {
 };
 folded_item fold(llvm::Function &item, const image::kernel_facts &facts);
 
+/// Whether its items would do the same in work-groups of any other shape.
+bool ignores_groups(llvm::Function &item, const image::kernel_facts &facts);
+
 /// Returns the words of spoke/cuda_abi.hpp that say of which.
 std::string assume_narrow_arguments(llvm::Function &item);
 /// Whether it divides an id, which takes several times as long in 64 bits.
@@ -78,6 +83,8 @@ bool divides_ids(llvm::Function &item);
 void assume_aligned_arrays(llvm::Function &item, const image::kernel_facts &facts);
 std::string assume_aligned_rows(llvm::Function &item, const image::kernel_facts &facts);
 std::string assume_square_tiles(llvm::Function &item, const image::kernel_facts &facts);
+
+void flatten_short_branches(llvm::Function &function);
 
 void fold_alignment_tests(llvm::Function &item);
 
@@ -111,11 +118,20 @@ llvm::CallInst *hidden_zero(llvm::Function &function, llvm::Type *type);
 
 bool reads_global_memory(const llvm::Instruction &instruction);
 
+/// Of an entry point for launches that leave most of the GPU's threads and registers unused. Only
+/// the rounds of a thread's own loops can then hide the time that its loads take.
+inline constexpr llvm::StringRef runs_deep = "spoke-deep";
+
 void look_ahead_in_loops(llvm::Function &function);
 
 void ask_for_unrolling(llvm::Function &function);
 /// Whether it is short, and has loops that load from global memory and store nothing.
 bool only_gathers_in_loops(llvm::Function &item);
+/// Whether it has a short loop of unknown length that does little but load from global memory.
+bool gains_from_depth(llvm::Function &item);
+/// Whether it loads from global memory at a place that does not follow from an earlier round's
+/// loads.
+bool has_loads_to_overlap(const llvm::Loop &loop);
 
 /// Nothing if the PTX, which is for sm_90 or an earlier GPU, may need more than `target` has.
 std::optional<std::string> for_earlier_gpu(llvm::StringRef ptx, const architecture &target,

@@ -2,9 +2,9 @@
 // LLVM's NVPTX cost model does.
 //
 //   for (...) { short body }    ->    #pragma unroll 8
+#include "support/loops.hpp"
 #include "targets/cuda/passes.hpp"
 
-#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 using namespace llvm;
@@ -36,6 +36,46 @@ void ask_for_unrolling(Function &function) {
     if (const unsigned copies = std::min(bit_floor(budget / size), wanted); is_suited && copies > 1)
       addStringMetadataToLoop(loop, "llvm.loop.unroll.count", copies);
   }
+}
+
+bool has_loads_to_overlap(const Loop &loop) {
+  SetVector<const Value *> loaded, carried;
+  const auto add_users = [&](SetVector<const Value *> &found) {
+    for (std::size_t next = 0; next < found.size(); ++next)
+      for (const User *user : found[next]->users())
+        if (loop.contains(cast<Instruction>(user))) found.insert(user);
+  };
+  SmallVector<const LoadInst *> loads;
+  for (const BasicBlock *block : loop.blocks())
+    for (const Instruction &each : *block)
+      if (reads_global_memory(each)) loaded.insert(loads.emplace_back(cast<LoadInst>(&each)));
+  add_users(loaded);
+  for (const PHINode &variable : loop.getHeader()->phis())
+    if (loaded.contains(&variable)) carried.insert(&variable);
+  add_users(carried);
+  return any_of(loads, [&](const LoadInst *load) { return !carried.contains(load); });
+}
+
+bool gains_from_depth(Function &item) {
+  constexpr unsigned longest_item = 400, longest_round = 32;
+  if (item.getInstructionCount() > longest_item) return false;
+  loop_analyses analyses(item);
+  const auto suits = [&](const Loop *loop) {
+    unsigned size = 0;
+    for (const BasicBlock *block : loop->blocks())
+      for (const Instruction &each : *block) {
+        const auto *call = dyn_cast<CallInst>(&each);
+        if (each.mayWriteToMemory() || math_function_called(&each) ||
+            (call && call->isConvergent()))
+          return false;
+        ++size;
+      }
+    // It has not been rotated yet, so its test is a block of its own.
+    return loop->getNumBlocks() <= 2 && size <= longest_round && has_loads_to_overlap(*loop) &&
+           !analyses.evolution.getSmallConstantTripCount(loop) &&
+           hasUnrollTransformation(loop) == TM_Unspecified;
+  };
+  return any_of(analyses.loops.getLoopsInPreorder(), suits);
 }
 
 bool only_gathers_in_loops(Function &item) {

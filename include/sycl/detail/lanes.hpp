@@ -46,10 +46,11 @@ template <typename Lanes, typename T> T shuffle(Lanes lanes, const T &value, std
 /// The first lane gets the combination of the first `count` lanes.
 template <typename Lanes, typename T, typename Operation>
 T reduce_lanes(Lanes lanes, T value, const Operation &combine, std::uint32_t count) {
-  const std::uint32_t index = lanes.own_index();
+  const std::uint32_t index = lanes.own_index(), from_here = index < count ? count - index : 0;
   for (std::uint32_t distance = lanes.width() / 2; distance > 0; distance /= 2) {
-    const T other = collectives::shuffle(lanes, value, index + distance);
-    if (index + distance < count) value = combine(value, other);
+    // For the lanes that still matter, that is `index + distance`.
+    const T other = collectives::shuffle(lanes, value, index ^ distance);
+    if (distance < from_here) value = combine(value, other);
   }
   return value;
 }

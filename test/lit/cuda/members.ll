@@ -24,6 +24,26 @@
 ; RUN: %{enter} %t/rejoined.ll | %{check} --check-prefix=WHOLE
 ; WHOLE: @__spoke_cuda_shuffle(i32 32, i32 %{{.*}}, i32 1, i32 -1)
 
+;--- xor.ll
+; RUN: %{enter} %t/xor.ll | %{check} --check-prefix=XOR
+; RUN: spoke-opt --lower=cuda --sub-group-size=8 %t/xor.ll | FileCheck %s --check-prefix=BUTTERFLY
+; XOR: @__spoke_cuda_shuffle_xor(i32 32, i32 %{{.*}}, i32 12, i32 -1)
+; XOR: @__spoke_cuda_shuffle(i32 32, i32 %{{.*}}, i32 %{{.*}}, i32 -1)
+; The partner stays within the sub-group.
+; BUTTERFLY: shfl.sync.bfly.b32 {{.*}}, 4, 31,
+define void @kernel(ptr %arguments) {
+  %to = load ptr, ptr %arguments
+  %lane = call i32 @__spoke_lane_id()
+  %partner = xor i32 %lane, 12
+  %first = call i32 @__spoke_shuffle(i32 %lane, i32 %partner)
+  %other = xor i32 %first, 12
+  %second = call i32 @__spoke_shuffle(i32 %first, i32 %other)
+  store i32 %second, ptr %to
+  ret void
+}
+declare i32 @__spoke_lane_id()
+declare i32 @__spoke_shuffle(i32, i32) convergent
+
 ;--- branch.ll
 ; The others wait at the barrier, and would never come to the shuffle. After the branch, all do.
 ; BRANCH: [[LOW:%.*]] = freeze i1 %takes_part

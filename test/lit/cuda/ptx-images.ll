@@ -8,14 +8,14 @@
 
 ; A kernel with no atomic update gains nothing from an image for sm_60, nor one with no PTX of the
 ; user's from one for sm_80, unless the user names them.
-; ALL: image: ptx sm_90, variants: narrow x4 waits{{$}}
+; ALL: image: ptx sm_90, variants: narrow x4 ungrouped waits{{$}}
 ; ALL: .entry kernel(
 ; ALL: griddepcontrol.wait;
 ; ALL: .entry kernel_x4(
 ; ALL: griddepcontrol.wait;
-; ALL: image: ptx sm_70, variants: narrow x4{{$}}
+; ALL: image: ptx sm_70, variants: narrow x4 ungrouped{{$}}
 ; ALL: .version 6.3
-; ALL: image: ptx sm_50, variants: narrow x4{{$}}
+; ALL: image: ptx sm_50, variants: narrow x4 ungrouped{{$}}
 ; ALL: .version 6.3
 ; ALL: .target sm_50
 

@@ -1,6 +1,6 @@
 ; RUN: spoke-opt --lower cuda --kind=range %s | FileCheck %s
 ; The size of a work-group is the user's to choose.
-; RUN: spoke-opt --lower cuda --kind=nd_range %s | not grep maxntid
+; RUN: spoke-opt --lower cuda --kind=nd_range %s | not grep 'maxntid 256'
 ; RUN: sed 's/; STORE/store i32 0, ptr %%data/' %s | spoke-opt --lower cuda --kind=range | not grep maxntid
 
 ; CHECK: .maxntid 256

@@ -23,6 +23,7 @@ u32 lane_index() __asm__("llvm.nvvm.read.ptx.sreg.laneid");
 void block_barrier(u32 number) __asm__("llvm.nvvm.barrier.cta.sync.aligned.all");
 void warp_barrier(u32 members) __asm__("llvm.nvvm.bar.warp.sync");
 u32 shuffle(u32 members, u32 value, u32 lane, u32 last) __asm__("llvm.nvvm.shfl.sync.idx.i32");
+u32 butterfly(u32 members, u32 value, u32 bits, u32 last) __asm__("llvm.nvvm.shfl.sync.bfly.i32");
 u32 vote(u32 members, bool predicate) __asm__("llvm.nvvm.vote.ballot.sync");
 bool is_shared(const void *) __asm__("llvm.nvvm.isspacep.shared");
 bool is_thread_local(const void *) __asm__("llvm.nvvm.isspacep.local");
@@ -105,6 +106,9 @@ void __spoke_cuda_sub_group_barrier(u32, u32 members) { warp_barrier(members); }
 u32 __spoke_cuda_shuffle(u32 width, u32 value, u32 lane, u32 members) {
   // The upper byte has the bits of a lane's number that name its part of the warp.
   return shuffle(members, value, lane, (warp - width) << 8 | (warp - 1));
+}
+u32 __spoke_cuda_shuffle_xor(u32 width, u32 value, u32 bits, u32 members) {
+  return butterfly(members, value, bits % width, warp - 1);
 }
 u64 __spoke_cuda_ballot(u32 width, bool predicate, u32 members) {
   return __spoke_cuda_lanes_with(predicate, members) >> first_lane(width);
