@@ -306,7 +306,10 @@ CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *) { return CUDA_
 CUresult cuStreamIsCapturing(CUstream, CUstreamCaptureStatus *status) {
   IN_CONTEXT(*status = seen().is_capturing);
 }
-CUresult cuStreamQuery(CUstream) { IN_CONTEXT(void()); }
+CUresult cuStreamQuery(CUstream) {
+  if (current() && seen().busy.is_running()) return CUDA_ERROR_NOT_READY;
+  IN_CONTEXT(void());
+}
 CUresult cuStreamWaitEvent(CUstream, CUevent, unsigned) { IN_CONTEXT(++seen().stream_waits); }
 CUresult cuEventCreate(CUevent *event, unsigned) { IN_CONTEXT(*event = new CUevent_st); }
 CUresult cuEventDestroy_v2(CUevent event) { ANYWHERE(delete event); }

@@ -160,13 +160,13 @@ TEST(a_short_kernel, has_four_items_for_each_thread_once_the_gpu_is_full) {
 
 TEST(work_groups_that_do_not_cooperate, share_blocks_once_the_gpu_is_full) {
   sycl::queue queue = queue_in_own_context(0);
-  for (const unsigned groups : {10, 10001}) {
+  for (const unsigned groups : {20, 10001}) {
     queue.parallel_for(sycl::nd_range<1>(groups * 128, 128),
                        [data = static_cast<float *>(nullptr)](sycl::nd_item<1> item) {
                          data[item.get_global_id(0)] += 1;
                        });
-    EXPECT_EQ(seen().launches.back().function.ends_with("_x4"), groups > 10);
-    EXPECT_EQ(seen().launches.back().config.grid[0], groups > 10 ? 2501 : groups);
+    EXPECT_EQ(seen().launches.back().function.ends_with("_x4"), groups > 20);
+    EXPECT_EQ(seen().launches.back().config.grid[0], groups > 20 ? 2501 : groups);
   }
 }
 

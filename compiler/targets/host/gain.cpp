@@ -2,9 +2,12 @@
 // what the lanes' own loads would, so a loop that does little else is best left scalar.
 //
 //   for (k = start[row]; k < start[row + 1]; ++k) sum += entry[k] * x[column[k]];
+//   for (k ...) count += flags[row][k];
+#include "support/loops.hpp"
 #include "targets/host/shapes.hpp"
 
-#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/IVDescriptors.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -17,6 +20,8 @@ namespace {
 
 /// Rough costs, in ordinary instructions; and the rounds that a loop is taken to have.
 constexpr double gather_cost = 4, math_call_cost = 30, barrier_cost = 30, usual_rounds = 8;
+/// How much faster an item alone reads a row of its own.
+constexpr double row_lanes = 4;
 
 /// Whether the lanes' values come from memory or from a product. Others mostly prove to be
 /// neighbours at run time.
@@ -61,6 +66,28 @@ double gathering_cost(const Instruction &instruction, const shapes &shapes, bool
   return std::abs(form.stride) > (has_idle_lanes ? 1 : widest_spacing) * bytes ? strided_cost : 0;
 }
 
+/// Whether it reads a row of its item's own, in a loop that LLVM can vectorise along that row. Real
+/// numbers must be summed in order, so a loop that carries one is better left to a pack.
+bool walks_along_row(Instruction &instruction, loop_analyses &analyses) {
+  auto *load = dyn_cast<LoadInst>(&instruction);
+  Loop *loop = analyses.loops.getLoopFor(instruction.getParent());
+  if (!load || !loop || loop->getNumBlocks() != 1) return false;
+  ScalarEvolution &evolution = analyses.evolution;
+  const auto *line = dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(load->getPointerOperand()));
+  const auto *step = line && line->getLoop() == loop
+                         ? dyn_cast<SCEVConstant>(line->getStepRecurrence(evolution))
+                         : nullptr;
+  const auto is_counter_or_total = [&](PHINode &carried) {
+    RecurrenceDescriptor total;
+    return carried.getType()->isIntOrPtrTy() &&
+           (isa<SCEVAddRecExpr>(evolution.getSCEV(&carried)) ||
+            RecurrenceDescriptor::isReductionPHI(&carried, loop, total));
+  };
+  return step && step->getAPInt() == load->getDataLayout().getTypeAllocSize(load->getType()) &&
+         loop->getLoopPreheader() && all_of(loop->getHeader()->phis(), is_counter_or_total) &&
+         none_of(*loop->getHeader(), std::mem_fn(&Instruction::mayWriteToMemory));
+}
+
 double cost_of(const Instruction &instruction) {
   if (isa<PHINode, GetElementPtrInst, CastInst>(instruction) || instruction.isTerminator())
     return 0;
@@ -73,16 +100,18 @@ double cost_of(const Instruction &instruction) {
 } // namespace
 
 bool gains_from_packs(Function &function, const shapes &shapes) {
-  const LoopInfo loops{DominatorTree(function)};
+  loop_analyses analyses(function);
+  const LoopInfo &loops = analyses.loops;
   double work = 0, gathering = 0;
-  for (const BasicBlock &block : function) {
+  for (BasicBlock &block : function) {
     const double rounds = std::pow(usual_rounds, loops.getLoopDepth(&block));
     const bool has_idle_lanes = is_ragged(loops.getLoopFor(&block), shapes);
-    for (const Instruction &each : block) {
+    for (Instruction &each : block) {
       // Alone, each lane would have to stop there and wait for the others.
       if (cooperates(each) && !is_call_of(&each, intrinsic::work_group_barrier)) return true;
       work += rounds * cost_of(each) / (has_idle_lanes ? 2 : 1);
-      gathering += rounds * gathering_cost(each, shapes, has_idle_lanes);
+      const double cost = gathering_cost(each, shapes, has_idle_lanes);
+      gathering += rounds * cost * (cost > 0 && walks_along_row(each, analyses) ? row_lanes : 1);
     }
   }
   return loops.empty() || gathering <= work;

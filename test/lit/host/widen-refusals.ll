@@ -8,6 +8,12 @@
 ; RUN:   | FileCheck %s --check-prefix=FULL
 ; FULL: store <16 x i32>
 
+; An item alone sums a row of integers in vectors, but real numbers only one after another.
+; RUN: spoke-opt -p host-widen %t/row.ll | FileCheck %s --check-prefix=ERASED
+; RUN: sed 's/add i32/fadd float/; s/load i32/load float/; s/phi i32 . 0/phi float [ 0.0/; s/store i32/store float/' %t/row.ll \
+; RUN:   | spoke-opt -p host-widen | FileCheck %s --check-prefix=REAL
+; REAL: fadd <8 x float>
+
 ; Each of these makes packs worth their gathers.
 ; RUN: sed 's/;math//' %t/gather.ll | spoke-opt -p host-widen | FileCheck %s --check-prefix=KEPT
 ; RUN: sed 's/;barrier//' %t/gather.ll | spoke-opt -p host-widen | FileCheck %s --check-prefix=KEPT
@@ -63,6 +69,29 @@ done:
 declare i64 @__spoke_global_id(i32) memory(none)
 declare float @__spoke_sin_f32(float) memory(none)
 declare void @__spoke_work_group_barrier() convergent
+
+;--- row.ll
+target datalayout = "e-m:e-i64:64-i128:128-n8:16:32:64-S128"
+target triple = "x86_64-unknown-linux-gnu"
+define void @row(ptr %a) "spoke-lanes"="8" {
+entry:
+  %i = call i64 @__spoke_global_id(i32 0)
+  %own = getelementptr [4096 x i32], ptr %a, i64 %i
+  br label %loop
+loop:
+  %k = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %sum = phi i32 [ 0, %entry ], [ %total, %loop ]
+  %p = getelementptr i32, ptr %own, i64 %k
+  %value = load i32, ptr %p
+  %total = add i32 %sum, %value
+  %next = add i64 %k, 1
+  %again = icmp ult i64 %next, 4096
+  br i1 %again, label %loop, label %done
+done:
+  store i32 %total, ptr %own
+  ret void
+}
+declare i64 @__spoke_global_id(i32) memory(none)
 
 ;--- ragged.ll
 target datalayout = "e-m:e-i64:64-i128:128-n8:16:32:64-S128"
