@@ -1,7 +1,7 @@
 // How the CUDA plugin launches what spoke++ compiles.
 // Users keep binaries, so this never changes: a new need gets a new word in the variants.
 //
-// A kernel has two parameters: its argument block and a `geometry`. A block of more than
+// A kernel has two parameters: its argument block and `launch_facts`. A block of more than
 // `most_direct_bytes` is in device memory, and the first parameter is its address. Local memory is
 // the launch's dynamic shared memory.
 //
@@ -24,6 +24,9 @@
 //                block's length apart on axis A. In an nd_range kernel the block is a quarter of
 //                the work-group, and must hold whole sub-groups.
 //
+// Each word such as "over=s8" names a divisor of spoke/divisor.hpp. Their reciprocals follow the
+// geometry, in the order of the words.
+//
 // With "ungrouped", blocks of any shape will do for a function with one item for each thread, if
 // they cover the launch: exactly, in an nd_range kernel. `geometry::groups` must then count them.
 //
@@ -43,7 +46,16 @@ struct geometry {
   std::uint32_t groups[3]; ///< of an nd_range kernel
 };
 
-inline constexpr std::uint32_t most_direct_bytes = 4096 - 128;
+inline constexpr std::uint32_t most_divisors = 5;
+
+/// A function that needs no reciprocal takes only the geometry.
+struct launch_facts {
+  geometry shape;
+  std::uint64_t reciprocals[most_divisors];
+};
+
+inline constexpr std::uint32_t most_direct_bytes = 4096 - sizeof(launch_facts);
+static_assert(most_direct_bytes == 3968);
 inline constexpr std::uint32_t coarse_items = 4;
 inline constexpr std::uint32_t alignment = 16;
 /// The last block's ids then fit 31 bits too.

@@ -10,6 +10,7 @@
 //   "block"    a global pointer to a copy of the whole argument block
 //   "size0"    a ulong: the global size on that axis
 //   "offset0"  a ulong: the global offset on that axis
+//   "over=s8"  a ulong: the reciprocal of that divisor of spoke/divisor.hpp
 //   "local"    local memory, for __spoke_local_memory
 //   "scratch"  local memory, for __spoke_group_scratch
 //   "rounds"   local memory of `rounds_bytes`, by which a group learns that all of it has ended
@@ -39,7 +40,7 @@
 namespace spoke::opencl_abi {
 
 /// Every device takes 1024 bytes of parameters.
-inline constexpr std::uint32_t most_words = 112;
+inline constexpr std::uint32_t most_words = 112, most_divisors = 5;
 inline constexpr std::uint32_t word_bytes = 8;
 inline constexpr std::uint32_t rounds_bytes = 8;
 inline constexpr std::uint64_t most_short_ids = 1 << 29;

@@ -70,7 +70,10 @@ void add_grids(step_sink &steps, pi_kernel_t &kernel, const pi_launch &launch, c
   const pi_device_t &device = *steps.home.device;
   if (launch.variant)
     plugin::name_variant(launch, map.function->variant.empty() ? "plain" : map.function->variant);
-  cuda_abi::geometry shape{};
+  cuda_abi::launch_facts facts{};
+  std::ranges::transform(kernel.functions.divisors, facts.reciprocals,
+                         [&](const divisor &by) { return by.reciprocal_in(launch.arguments); });
+  cuda_abi::geometry &shape = facts.shape;
   std::ranges::copy(launch.geometry.global, shape.global);
   std::ranges::copy(launch.geometry.offset, shape.offset);
   for (const int axis : {0, 1, 2})
@@ -82,7 +85,7 @@ void add_grids(step_sink &steps, pi_kernel_t &kernel, const pi_launch &launch, c
       shared_bytes_for(kernel, device, threads_of(launch.geometry), launch.local_bytes);
   allow_shared_memory(*map.function, kernel, shared_bytes);
 
-  void *parameters[] = {const_cast<void *>(launch.arguments), &shape};
+  void *parameters[] = {const_cast<void *>(launch.arguments), &facts};
   CUdeviceptr stored_arguments = 0;
   if (kernel.argument_bytes > cuda_abi::most_direct_bytes) {
     stored_arguments = steps.argument_memory(kernel.argument_bytes);

@@ -85,6 +85,7 @@ kernel_variants::kernel_variants(CUmodule module, const std::string &symbol,
     if (word == "waits") waits_for_predecessor = true;
     if (word == "narrow") needs_narrow_launch_ = true;
     if (word == "ungrouped") ignores_groups_ = true;
+    if (word.starts_with(divisor::prefix)) divisors.push_back(divisor::from_word(word));
     if (word == "deep") deep_.emplace(module, symbol, "deep");
     if (word == "usual") usual_.emplace(module, symbol, "usual");
     if (word == "x4") coarse_.emplace(module, symbol, "x4");

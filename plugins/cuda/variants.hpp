@@ -4,6 +4,8 @@
 
 #include "cuda/allocator.hpp"
 
+#include <spoke/divisor.hpp>
+
 #include <array>
 #include <atomic>
 #include <optional>
@@ -51,6 +53,7 @@ public:
 
   kernel_function &plain() { return plain_; }
 
+  std::vector<divisor> divisors;
   bool waits_for_predecessor = false;
   unsigned most_threads = 0, static_shared_bytes = 0, private_bytes = 0;
 

@@ -32,6 +32,12 @@ owned<cl_mem> make_tables(pi_context_t &context, std::string_view digits) {
                        bytes.size(), bytes.data());
 }
 
+void add_divisor(pi_kernel_t &kernel, const std::string &word) {
+  kernel.parameters.push_back(
+      {pi_kernel_t::parameter::reciprocal, static_cast<std::uint32_t>(kernel.divisors.size())});
+  kernel.divisors.push_back(divisor::from_word(word));
+}
+
 void read_variants(const char *variants, const pi_module_t &module, pi_kernel_t &kernel) {
   std::istringstream words(variants);
   for (std::string word; words >> word;) {
@@ -42,6 +48,8 @@ void read_variants(const char *variants, const pi_module_t &module, pi_kernel_t 
       kernel.private_bytes = std::stoull(value);
     else if (word == "short-ids")
       kernel.needs_short_ids = true;
+    else if (word.starts_with(divisor::prefix))
+      add_divisor(kernel, word);
     else if (word != "sub-groups")
       kernel.parameters.push_back(parse_parameter(word));
   }

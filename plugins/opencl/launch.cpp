@@ -171,6 +171,7 @@ void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch) {
       break;
     case parameter::size: word = geometry.global[each.index]; break;
     case parameter::offset: word = geometry.offset[each.index]; break;
+    case parameter::reciprocal: word = kernel->divisors[each.index].reciprocal_in(arguments); break;
     case parameter::local: local_bytes = std::max<std::size_t>(launch->local_bytes, 1); break;
     case parameter::scratch: local_bytes = scratch_bytes; break;
     case parameter::rounds: local_bytes = opencl_abi::rounds_bytes; break;

@@ -4,6 +4,8 @@
 #include "common/block_registry.hpp"
 #include "opencl/api.hpp"
 
+#include <spoke/divisor.hpp>
+
 #include <array>
 #include <atomic>
 #include <map>
@@ -117,9 +119,10 @@ struct pi_kernel_t {
       written_plane,
       read_volume,
       written_volume,
-      sampler
+      sampler,
+      reciprocal
     } kind;
-    std::uint32_t index; ///< an offset or an axis
+    std::uint32_t index; ///< an offset, an axis, or a place in `divisors`
   };
 
   spoke::opencl::owned<cl_kernel> handle;
@@ -134,6 +137,7 @@ struct pi_kernel_t {
   spoke::opencl::owned<cl_mem> tables;
   bool has_declared_allocations = false;
   std::vector<parameter> parameters;
+  std::vector<spoke::divisor> divisors;
   std::vector<std::uint32_t> pointer_offsets;
   /// The pointers that come as a cl_mem and an offset, after the other parameters.
   std::vector<std::uint32_t> buffer_offsets;

@@ -88,6 +88,37 @@ TEST(a_loop_of_loads, makes_each_round_once_however_many_there_are) {
     }
 }
 
+template <typename T> void expect_divisions_by_arguments(sycl::queue &queue) {
+  constexpr T most = std::numeric_limits<T>::max(), least = std::numeric_limits<T>::min();
+  std::vector<T> numbers{0,     1,     2,     3,    7,        64,    641,
+                         T(-1), T(-2), T(-7), most, most - 1, least, least + 1};
+  for (const std::uint64_t edge : {1ULL << 16, 1ULL << 31, 1ULL << 32})
+    for (const int step : {-1, 0, 1}) numbers.push_back(static_cast<T>(edge + step));
+  device_array<T> in(queue, numbers);
+  device_array<std::array<T, 4>> out(queue, numbers.size());
+  const auto divide = [](T x, T by, T factor) -> std::array<T, 4> {
+    if (by == 0 || (x == least && by == T(-1))) return {};
+    const auto natural = static_cast<T>(x & 0x7fffffff);
+    return {x / by, x % by, natural / by, by > 0 && by < 1000 ? x / (by * factor) : 0};
+  };
+  for (const T by : numbers) {
+    queue.parallel_for(numbers.size(), [=, from = in.data, to = out.data, factor = numbers[4]](
+                                           sycl::id<1> i) { to[i] = divide(from[i], by, factor); });
+    queue.wait();
+    EXPECT_EQ(out.read(),
+              tabulate(numbers.size(), [&](std::size_t i) { return divide(numbers[i], by, 7); }))
+        << by;
+  }
+}
+
+TEST(a_division_by_an_argument, is_exact_at_the_ends_of_each_type) {
+  sycl::queue queue;
+  expect_divisions_by_arguments<std::int32_t>(queue);
+  expect_divisions_by_arguments<std::uint32_t>(queue);
+  expect_divisions_by_arguments<std::int64_t>(queue);
+  expect_divisions_by_arguments<std::uint64_t>(queue);
+}
+
 TEST(a_guard, keeps_out_just_the_items_that_fail_it) {
   sycl::queue queue;
   const std::vector<unsigned> values = tabulate(many, scrambled);

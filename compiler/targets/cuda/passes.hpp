@@ -95,6 +95,7 @@ void widen_long_copies(llvm::Function &function);
 // For optimised entry points. They add their words to the variants.
 void assume_distinct_pointers(unit &code);
 void assume_aligned_pointers(unit &code);
+void pass_reciprocals(unit &code);
 
 /// Must come after the last instcombine, which would undo it.
 void narrow_indices(llvm::Function &function);

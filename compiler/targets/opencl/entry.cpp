@@ -1,6 +1,7 @@
 // Makes a work-item an OpenCL kernel.
 //
 //   void item(ptr args) { load args + 8 }    ->    kernel void item(ulong w8) { w8 }
+#include "support/reciprocals.hpp"
 #include "targets/opencl/passes.hpp"
 
 #include <llvm/ADT/StringExtras.h>
@@ -8,6 +9,7 @@
 #include <spoke/opencl_abi.hpp>
 
 #include <map>
+#include <set>
 
 using namespace llvm;
 
@@ -54,6 +56,7 @@ public:
     if (facts_.kind == image::kernel_kind::range) skip_extra_items();
     drop_narrowing_of_local_ids(item_);
     pass_images();
+    pass_reciprocals();
     pass_arguments();
     for (CallInst *call : all<CallInst>(item_)) answer(*call);
 
@@ -121,6 +124,15 @@ private:
               }));
       RecursivelyDeleteTriviallyDeadInstructions(handle);
     }
+  }
+
+  void pass_reciprocals() {
+    std::set<divisor> passed;
+    multiply_by_reciprocals(item_, [&](IRBuilderBase &at, const divisor &by) -> Value * {
+      if (!passed.contains(by) && passed.size() == opencl_abi::most_divisors) return nullptr;
+      passed.insert(by);
+      return parameter(by.word(), at.getInt64Ty());
+    });
   }
 
   void pass_arguments() {
