@@ -55,8 +55,8 @@ public:
   void run(std::string &names) {
     if (facts_.kind == image::kernel_kind::range) skip_extra_items();
     drop_narrowing_of_local_ids(item_);
-    pass_images();
     pass_reciprocals();
+    pass_images();
     pass_arguments();
     for (CallInst *call : all<CallInst>(item_)) answer(*call);
 

@@ -26,7 +26,8 @@ define void @kernel(ptr %arguments) {
   %long = load volatile i64, ptr %to
   %id = trunc i64 %long to i32
   %row = sdiv i32 %id, %width
-  store volatile i32 %row, ptr %to
+  %plane = sdiv i32 %row, %width
+  store volatile i32 %plane, ptr %to
   %area = mul i32 %height, %width
   %place = urem i32 %id, %area
   store volatile i32 %place, ptr %to
