@@ -2,7 +2,8 @@ spoke_add_passes(cuda aligned_pointers.cpp alignment_tests.cpp architectures.cpp
                  cyclic_tables.cpp distinct_pointers.cpp divisors.cpp dot_products.cpp
                  earlier_gpus.cpp entry.cpp flatten.cpp fold.cpp join.cpp line_tables.cpp local_arrays.cpp
                  look_ahead.cpp lower.cpp math.cpp members.cpp narrow_indices.cpp
-                 narrow_launches.cpp narrow_stores.cpp negations.cpp null_pointers.cpp scratch.cpp
+                 narrow_launches.cpp narrow_stores.cpp negations.cpp normal_roots.cpp
+                 null_pointers.cpp scratch.cpp
                  short_branches.cpp short_floats.cpp special_units.cpp textures.cpp toolkit.cpp
                  ungrouped.cpp unrolling.cpp wide_copies.cpp wide_zeros.cpp)
 

@@ -101,6 +101,7 @@ void pass_reciprocals(unit &code);
 void narrow_indices(llvm::Function &function);
 
 void use_dot_products(llvm::Function &function);
+void simplify_normal_roots(llvm::Function &function);
 
 void use_bfloat16(llvm::Function &function);
 llvm::Error pack_short_floats(unit &code);
