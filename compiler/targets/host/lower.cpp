@@ -38,6 +38,18 @@ void keep_copies_whole() {
 /// LLVM 22 moves the read of a jump table out of a loop, and so ahead of the test of its index.
 void avoid_jump_tables(Function &function) { function.addFnAttr("no-jump-tables", "true"); }
 
+/// C++ leaves `uint8_t(300.0F)` undefined, but programs count on its wrapping as it does outside a
+/// kernel. Vector instructions would saturate.
+void wrap_short_conversions(Function &function) {
+  for (CastInst *conversion : all<CastInst>(function)) {
+    Type *result = conversion->getType();
+    if (!isa<FPToUIInst, FPToSIInst>(conversion) || result->getScalarSizeInBits() >= 32) continue;
+    IRBuilder<> builder(conversion);
+    Value *word = builder.CreateFPToSI(conversion->getOperand(0), result->getWithNewBitWidth(32));
+    replace(conversion, builder.CreateTrunc(word, result));
+  }
+}
+
 void ask_for_sanitizers(unit &code) {
   for (Function &function : code.ir) {
     if (function.isDeclaration()) continue;
@@ -53,6 +65,7 @@ void finish_for_debugger(unit &code) {
 
 constexpr pass table[] = {{"host-link-math", on_unit<link_math>},
                           {"host-prepare", on_kernel<prepare>},
+                          {"host-wrap-conversions", on_functions<wrap_short_conversions>},
                           {"host-mark-steps", on_unit<mark_steps>},
                           {"host-check-accesses", on_unit<check_accesses>},
                           {"host-announce-items", on_unit<announce_items>},
@@ -104,7 +117,7 @@ Error lower(unit &code, image_sink add) {
   code.machine = machine->get();
   const auto run = [&](ArrayRef<StringRef> steps) { return run_steps(code, table, steps); };
 
-  SPOKE_TRY(run({"host-link-math", "host-prepare", "host-mark-steps"}));
+  SPOKE_TRY(run({"host-link-math", "host-prepare", "host-wrap-conversions", "host-mark-steps"}));
   if (options.kernel_sanitizer) SPOKE_TRY(run({"host-check-accesses"}));
   const bool is_for_speed = optimises && !options.address_sanitizer && !options.thread_sanitizer &&
                             !options.kernel_sanitizer;
