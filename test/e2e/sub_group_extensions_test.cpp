@@ -113,6 +113,25 @@ TEST(the_shuffles_of_migrated_code, reach_the_lanes_that_they_name) {
   }
 }
 
+TEST(a_negated_size, is_scanned_after_a_barrier_in_sub_groups_that_span_rows) {
+  sycl::queue queue;
+  const sycl::range<3> group(4, 1, 12);
+  device_array<std::array<int, 2>> out(queue, group.size());
+  queue
+      .parallel_for(
+          sycl::nd_range<3>(group, group),
+          [to = out.data](sycl::nd_item<3> item) {
+            const sycl::sub_group sg = item.get_sub_group();
+            const unsigned lane = sg.get_local_linear_id();
+            sycl::group_barrier(item.get_group());
+            const unsigned size = sg.get_local_linear_range();
+            const float sum = sycl::inclusive_scan_over_group(sg, -float(size), sycl::plus<>());
+            to[item.get_local_linear_id()] = {int(sum), lane < size ? -int(size * (lane + 1)) : 0};
+          })
+      .wait();
+  for (const auto &[got, expected] : out.read()) EXPECT_EQ(got, expected);
+}
+
 TEST(a_mask, is_searched_and_edited_bit_by_bit) {
   sub_group_mask mask;
   EXPECT_EQ(mask.size(), sub_group_mask::max_bits);

@@ -56,6 +56,8 @@ void give_type(AllocaInst &variable) {
 } // namespace
 
 void type_private_arrays(Function &kernel) {
+  // Intel's CPU runtime may crash on an interleaved array that lives across a barrier.
+  if (!work_group_barriers(kernel).empty()) return;
   for (AllocaInst *variable : all<AllocaInst>(kernel)) give_type(*variable);
   erase_unused(kernel);
 }

@@ -1,4 +1,6 @@
 ; RUN: spoke-opt -p opencl-spirv-arrays %s | FileCheck %s
+; RUN: sed 's/;barrier//' %s | spoke-opt -p opencl-spirv-arrays | FileCheck %s --check-prefix=BARRIER
+; BARRIER: %reals = alloca [8 x i64]
 
 ; CHECK: %reals = alloca [16 x float]
 ; CHECK: %mixed = alloca [8 x i64]
@@ -25,5 +27,7 @@ define void @kernel(ptr %out, i64 %offset) {
   store i32 0, ptr %odd, align 1
   store i32 0, ptr %known, align 4
   store ptr %known, ptr %out
+  ;barrier call void @_Z7barrierj(i32 3)
   ret void
 }
+declare void @_Z7barrierj(i32) convergent
