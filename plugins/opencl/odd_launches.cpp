@@ -32,8 +32,9 @@ std::string without_barriers(std::string source) {
 }
 
 /// Intel's CPU runtime starts a new sub-group in each row, where libraries count on their following
-/// the linear id. So the work-group becomes one row. Its sides must not be constants to the driver,
-/// since the kernel makes from them the numbers that it hides from that driver's faulty passes.
+/// the linear id. So the work-group becomes one row. The driver must not know the bounds of its ids
+/// and sides, since the kernel makes from them the numbers that it hides from that driver's faulty
+/// passes.
 std::string as_one_row(std::string source, const grid &shape, std::uint32_t sub_group_size) {
   const std::string size = "SUB_GROUPS_OF(" + std::to_string(sub_group_size) + ") ";
   if (source.find(size) == std::string::npos) source.insert(source.find("kernel void "), size);
@@ -43,7 +44,7 @@ std::string as_one_row(std::string source, const grid &shape, std::uint32_t sub_
         "#define SIDE" + std::to_string(axis) + " " + std::to_string(shape.local[axis]) + "UL\n";
   return text + R"(size_t id_in_group(uint axis) {
   const size_t id = get_local_id(0);
-  return axis == 0 ? id % SIDE0 : axis == 1 ? id / SIDE0 % SIDE1 : id / (SIDE0 * SIDE1);
+  return axis == 0 ? id % SIDE0 + (id >> 31) : axis == 1 ? id / SIDE0 % SIDE1 : id / (SIDE0 * SIDE1);
 }
 size_t side_of_group(uint axis) {
   return (axis == 0 ? SIDE0 : axis == 1 ? SIDE1 : SIDE2) + (get_local_size(0) >> 31);

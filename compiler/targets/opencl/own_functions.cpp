@@ -36,6 +36,16 @@ Value *width_of_sub_groups(IRBuilder<> &builder, unsigned required) {
   return builder.CreateLShr(builder.getInt32(1U << 31), zeros);
 }
 
+/// In a kernel with barriers, Intel's CPU runtime may lose what was computed from a value that
+/// differs among sub-groups but not within them. So the size seems to differ among work-items.
+Value *size_of_sub_group(IRBuilder<> &builder) {
+  Function &item = *builder.GetInsertBlock()->getParent();
+  Value *size = call_builtin(builder, "get_sub_group_size", builder.getInt32Ty(), {});
+  if (calls_of(item, intrinsic::work_group_barrier).empty()) return size;
+  return builder.CreateAdd(size,
+                           builder.CreateTrunc(hidden_zero_of_each_item(item), size->getType()));
+}
+
 Value *combine_in_group(IRBuilder<> &builder, CallInst &call) {
   constexpr const char *ways[] = {"reduce", "scan_inclusive", "scan_exclusive"},
                        *operations[] = {"add", "min", "max"};
@@ -64,7 +74,7 @@ Value *answer(IRBuilder<> &builder, CallInst &call, const intrinsic_row &row, Va
   case intrinsic::lane_id: return ask("get_sub_group_local_id");
   case intrinsic::sub_group_id: return ask("get_sub_group_id");
   case intrinsic::sub_group_count: return ask("get_num_sub_groups");
-  case intrinsic::sub_group_size: return ask("get_sub_group_size");
+  case intrinsic::sub_group_size: return size_of_sub_group(builder);
   case intrinsic::sub_group_barrier:
     return call_together(builder, "spoke_sub_group_barrier", call.getType(), members);
   case intrinsic::shuffle:

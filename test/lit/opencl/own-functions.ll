@@ -59,3 +59,20 @@ define void @kernel(ptr %arguments) {
   store i32 1, ptr %to
   ret void
 }
+
+; RUN: spoke-opt -p opencl-own-functions %t/size.ll | FileCheck %s --check-prefix=SIZE
+; RUN: sed 's/;barrier//' %t/size.ll | spoke-opt -p opencl-own-functions | FileCheck %s --check-prefix=VARYING
+; SIZE: [[LANES:%.*]] = call {{.*}}get_sub_group_size
+; SIZE-NEXT: store i32 [[LANES]]
+; VARYING: get_local_id
+; VARYING: [[LANES:%.*]] = call {{.*}}get_sub_group_size
+; VARYING: add i32 [[LANES]],
+;--- size.ll
+define void @kernel(ptr %arguments) "spoke-own-functions" {
+  ;barrier call void @__spoke_work_group_barrier()
+  %size = call i32 @__spoke_sub_group_size()
+  store i32 %size, ptr %arguments
+  ret void
+}
+declare i32 @__spoke_sub_group_size()
+declare void @__spoke_work_group_barrier() convergent
