@@ -90,14 +90,12 @@ owned<cl_program> build_program(pi_context_t &context, const pi_device_t &device
     program = load_binary(context.handle(), device, *binary, options);
   if (program) return program;
   program = compile(context.handle(), device, code, options);
-  const auto has_lost_sub_groups = [&] {
-    return may_lose_sub_groups &&
-           log_of(program.get(), device.handle).find("was not vectorized") != std::string::npos;
-  };
-  if (code.is_source && has_lost_sub_groups())
+  if (may_lose_sub_groups &&
+      log_of(program.get(), device.handle).find("was not vectorized") != std::string::npos) {
+    if (!code.is_source)
+      throw error(PI_ERROR_BUILD, "the driver did not vectorise it, and so gave it no sub-groups");
     program = compile(context.handle(), device, code, options + " -cl-opt-disable");
-  if (has_lost_sub_groups())
-    throw error(PI_ERROR_BUILD, "the driver did not vectorise it, and so gave it no sub-groups");
+  }
   if (entry.is_enabled()) save_binary(program.get(), device, entry);
   return program;
 }
