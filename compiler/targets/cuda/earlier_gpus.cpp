@@ -24,6 +24,8 @@ constexpr StringRef common_words =
 
 bool is_common(StringRef operation) {
   static const StringSet<> known(from_range, split(common_words, ' '));
+  // Every GPU converts halves, though not every one computes with them.
+  if (operation == "cvt.f32.f16" || operation == "cvt.rn.f16.f32") return true;
   return !operation.starts_with("cvta.param") && !operation.starts_with("cvta.to.param") &&
          all_of(split(operation, '.'), [](StringRef word) { return known.contains(word); });
 }

@@ -17,6 +17,10 @@ define void @kernel(ptr %arguments) {
   %data = load ptr, ptr %arguments
   %value = load float, ptr %data
   %larger = call float @llvm.maxnum.f32(float %value, float 1.0)
-  store float %larger, ptr %data
+  %stored = load half, ptr %data
+  %wide = fpext half %stored to float
+  %sum = fadd float %larger, %wide
+  %narrow = fptrunc float %sum to half
+  store half %narrow, ptr %data
   ret void
 }
