@@ -43,8 +43,8 @@ std::string as_one_row(std::string source, const grid &shape, std::uint32_t sub_
     text +=
         "#define SIDE" + std::to_string(axis) + " " + std::to_string(shape.local[axis]) + "UL\n";
   return text + R"(size_t id_in_group(uint axis) {
-  const size_t id = get_local_id(0);
-  return axis == 0 ? id % SIDE0 + (id >> 31) : axis == 1 ? id / SIDE0 % SIDE1 : id / (SIDE0 * SIDE1);
+  const size_t id = get_local_id(0), zero = (id >> 31) * 0x7f4a7c159e3779b9UL;
+  return axis == 0 ? id % SIDE0 + zero : axis == 1 ? id / SIDE0 % SIDE1 : id / (SIDE0 * SIDE1);
 }
 size_t side_of_group(uint axis) {
   return (axis == 0 ? SIDE0 : axis == 1 ? SIDE1 : SIDE2) + (get_local_size(0) >> 31);
