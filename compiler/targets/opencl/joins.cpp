@@ -64,11 +64,19 @@ SetVector<Value *> shared_choices(PHINode &choice, const SetVector<const Value *
   return shared;
 }
 
-/// Of a branch or a select, whose first operand is its condition.
+/// Of a branch or a choice, whose first operand is its condition.
 bool would_leave_its_loop(const Instruction &test, const LoopInfo &loops) {
   const Loop *loop = loops.getLoopFor(test.getParent());
   const Value *condition = test.getOperand(0);
   return loop && loop->isLoopInvariant(condition) && !condition->hasOneUse();
+}
+
+/// Of a select, or of a truth value's conversion to a real number, which becomes one. Otherwise
+/// null.
+const Value *condition_of_choice(const Instruction &step) {
+  const bool chooses = isa<SelectInst>(step) || (isa<UIToFPInst, SIToFPInst>(step) &&
+                                                 step.getOperand(0)->getType()->isIntegerTy(1));
+  return chooses ? step.getOperand(0) : nullptr;
 }
 
 struct risks {
@@ -94,9 +102,9 @@ risks find_risks(Function &kernel) {
     if (branch->isConditional() && among_items.hasDivergentTerminator(*branch->getParent()) &&
         would_leave_its_loop(*branch, loops))
       found.tests.push_back(branch);
-  for (SelectInst *choice : all<SelectInst>(kernel))
-    if (const Value *condition = choice->getCondition();
-        among_items.isDivergent(condition) &&
+  for (Instruction *choice : all(kernel))
+    if (const Value *condition = condition_of_choice(*choice);
+        condition && among_items.isDivergent(condition) &&
         (would_leave_its_loop(*choice, loops) || any_of(condition->users(), IsaPred<BranchInst>)))
       found.tests.push_back(choice);
   return found;

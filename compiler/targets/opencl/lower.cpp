@@ -102,7 +102,6 @@ constexpr pass table[] = {{"unroll-deferred", on_functions<unroll_deferred_loops
                           {"opencl-spirv-offsets", on_functions<put_ids_last>},
                           {"opencl-spirv-own-functions", on_kernel<spell_own_functions_for_spirv>},
                           {"opencl-spirv-atomics", on_functions<spell_atomics_for_spirv>},
-                          {"opencl-spirv-arrays", on_functions<type_private_arrays>},
                           {"opencl-spirv-fills", on_functions<hide_private_fills>},
                           {"opencl-spirv-negations", on_functions<hide_negations>},
                           {"opencl-spirv-pins", on_functions<spell_pins_for_spirv>},
@@ -209,12 +208,11 @@ Error lower(unit &code, image_sink add) {
   for (form &each : forms) {
     // Before 1.4, SPIR-V cannot say whether an image's integers have signs.
     if (takes_images(each.code.kernel())) continue;
-    SPOKE_TRY(
-        run_steps(each.code, table,
-                  {"opencl-spirv-indices", "function(load-store-vectorizer)",
-                   "opencl-spirv-offsets", "opencl-spirv-arrays", "opencl-spirv-own-functions",
-                   "opencl-spirv-atomics", "opencl-spirv-fills", "opencl-spirv-negations",
-                   "opencl-spirv-pins", "opencl-spirv-extensions"}));
+    SPOKE_TRY(run_steps(each.code, table,
+                        {"opencl-spirv-indices", "function(load-store-vectorizer)",
+                         "opencl-spirv-offsets", "opencl-spirv-own-functions",
+                         "opencl-spirv-atomics", "opencl-spirv-fills", "opencl-spirv-negations",
+                         "opencl-spirv-pins", "opencl-spirv-extensions"}));
     Expected<std::string> spirv = write_spirv(each.code.kernel());
     if (!spirv) return spirv.takeError();
     add(each.code.as_image("spirv", each.target(true), std::move(*spirv)));

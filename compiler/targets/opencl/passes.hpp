@@ -84,8 +84,6 @@ void hide_recurrences(llvm::Function &kernel);
 /// Keeps a driver from making an endless loop, which PoCL 3.1 cannot have beside barriers.
 void end_settled_loops(llvm::Function &kernel);
 
-void type_private_arrays(llvm::Function &kernel);
-
 /// Keeps Intel's CPU runtime from making a memset of private memory. The source has no need of it.
 void hide_private_fills(llvm::Function &kernel);
 
