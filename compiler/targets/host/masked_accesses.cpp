@@ -58,6 +58,7 @@ public:
             function.getFnAttribute("target-features").getValueAsString().contains("avx512")) {}
 
   void run() {
+    if (!has_avx512_) branch_on_full_masks(function_);
     for (IntrinsicInst *access : masked_accesses(function_)) {
       writes_ = access->getType()->isVoidTy();
       type_ = cast<FixedVectorType>((writes_ ? access->getArgOperand(0) : access)->getType());
@@ -69,7 +70,7 @@ public:
       else if (!access->getArgOperand(writes_)->getType()->isPointerTy())
         expand_scattered(*access);
       else if (!has_avx512_ && !isa<Constant>(mask_))
-        replace(access, or_passed_value(*access, expand_block(*access)));
+        replace(access, expand_block(*access));
     }
     if (!has_avx512_) spread_bits_where_used(function_);
   }
@@ -102,10 +103,8 @@ private:
     return joined;
   }
 
-  Value *is_full() {
-    Value *bits = mask_bits();
-    return builder_.CreateICmpEQ(bits, Constant::getAllOnesValue(bits->getType()));
-  }
+  Value *is_full() { return is_full_mask(builder_, mask_); }
+  Value *mask_bits() { return bits_of_mask(builder_, mask_); }
 
   /// Stack memory for a vector, or for one of its elements.
   Value *spare(Type *type, bool is_for_addresses = false) {
@@ -205,10 +204,12 @@ private:
   Value *expand_block(IntrinsicInst &access) {
     const auto with_mask = [&]() -> Value * {
       if (!is_narrow()) return builder_.Insert(access.clone());
-      return in_loop(access, [&](Value *lane) {
+      const auto address_of = [&](Value *lane) {
         return builder_.CreateGEP(type_->getElementType(), access.getArgOperand(writes_), lane);
-      });
+      };
+      return or_passed_value(access, in_loop(access, address_of));
     };
+    if (access.hasMetadata(partial_access)) return with_mask();
     return choose(is_full(), [&] { return at_once(access); }, with_mask);
   }
 
@@ -290,15 +291,6 @@ private:
     Value *block = builder_.CreateMaskedLoad(
         FixedVectorType::get(type_->getElementType(), sources.size()), start, Align(1), mask);
     return builder_.CreateShuffleVector(block, createStrideMask(0, spacing, lanes));
-  }
-
-  Value *mask_bits() {
-    Type *type = builder_.getIntNTy(type_->getNumElements());
-    if (auto *known = dyn_cast<Constant>(mask_); known && known->isAllOnesValue())
-      return Constant::getAllOnesValue(type);
-    const auto *made = dyn_cast<BitCastInst>(mask_);
-    return made && made->getSrcTy() == type ? made->getOperand(0)
-                                            : builder_.CreateBitCast(mask_, type);
   }
 
   void copy_element(Value *from, Value *to) {

@@ -141,6 +141,13 @@ void copy_for_instruction_sets(llvm::Module &module);
 /// For a variant, after the optimiser, which would make masked accesses of them again.
 void expand_masked_accesses(llvm::Function &function);
 
+/// Part of that: gives neighbouring steps under one mask a copy for when all lanes are on.
+void branch_on_full_masks(llvm::Function &function);
+/// Marks the accesses that are left for when some are off.
+inline constexpr llvm::StringRef partial_access = "spoke.partial";
+llvm::Value *bits_of_mask(llvm::IRBuilderBase &builder, llvm::Value *mask);
+llvm::Value *is_full_mask(llvm::IRBuilderBase &builder, llvm::Value *mask);
+
 /// Part of that: makes each mask that is kept as bits into a vector just where one is needed.
 void spread_bits_where_used(llvm::Function &function);
 

@@ -39,6 +39,23 @@ void expand_exchanges(Function &function) {
   }
 }
 
+/// So that a mask crosses a barrier once, as its bits, and not again as a vector or as a test.
+void derive_from_bits_where_used(Function &function) {
+  for (Instruction *derived : all(function)) {
+    const bool is_mask = isa<BitCastInst>(derived) && derived->getType()->isIntOrIntVectorTy(1);
+    const bool is_test = isa<ICmpInst>(derived) && isa<Constant>(derived->getOperand(1));
+    if ((!is_mask && !is_test) ||
+        !derived->getOperand(0)->getType()->isIntegerTy(lanes_of(function)))
+      continue;
+    for (Use &use : make_early_inc_range(derived->uses()))
+      if (auto *user = cast<Instruction>(use.getUser()); !isa<PHINode>(user)) {
+        Instruction *again = derived->clone();
+        again->insertBefore(user->getIterator());
+        use = again;
+      }
+  }
+}
+
 std::optional<stop_kind> stop_at(const CallInst &call) {
   if (is_call_of(&call, intrinsic::work_group_barrier)) return stop_kind::work_group;
   if (is_call_of(&call, intrinsic::sub_group_barrier)) return stop_kind::collective;
@@ -58,6 +75,7 @@ public:
       return function_.addFnAttr(thread_bytes_attribute, std::to_string(move_large_variables()));
 
     move_variables();
+    derive_from_bits_where_used(function_);
     // With loop-closed values, one that crosses a barrier is saved after its loop, not within it.
     run_passes(function_, "loop-simplify,lcssa");
     const common_values common(function_);

@@ -61,6 +61,9 @@ private:
 
   void begin_block(llvm::BasicBlock &block, const llvm::DominatorTree &dominators);
   void end_block(llvm::BasicBlock &block);
+  void branch_on_leaving(llvm::BasicBlock &latch, Value *staying);
+  Value *keep_last_rounds(const construct &loop, llvm::Type *type,
+                          llvm::function_ref<Value *(Value *earlier)> keep);
   void complete_phi(llvm::PHINode &phi);
   void widen_instruction(llvm::Instruction &instruction);
   llvm::Instruction *copy(llvm::Instruction &instruction, llvm::function_ref<Value *(Value *)> map);
@@ -144,6 +147,8 @@ private:
   bool in_loop_ = false;  ///< whether that block is in one of the kernel's own loops
   llvm::DenseMap<const Value *, forms> forms_;
   llvm::DenseMap<const llvm::BasicBlock *, llvm::BasicBlock *> heads_, tails_;
+  /// For some latches, a block before the tail that runs only in a round after which lanes leave.
+  llvm::DenseMap<const llvm::BasicBlock *, llvm::BasicBlock *> leavings_;
   llvm::DenseMap<const llvm::BasicBlock *, Value *> masks_;
 };
 

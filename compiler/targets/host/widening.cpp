@@ -242,6 +242,8 @@ void widener::end_block(BasicBlock &block) {
     Value *condition = bits_of(branch->getCondition());
     Value *entering = builder_.CreateAnd(enters_if_true ? condition : builder_.CreateNot(condition),
                                          mask_bits(mask_));
+    if (part.is_loop && isa<BitCastInst>(vector(branch->getCondition())))
+      branch_on_leaving(block, entering);
     if (part.is_loop)
       cast<PHINode>(mask_bits(masks_[part.first]))->addIncoming(entering, tails_[&block]);
     else
@@ -249,6 +251,38 @@ void widener::end_block(BasicBlock &block) {
     builder_.CreateCondBr(builder_.CreateIsNotNull(entering), heads_[part.first],
                           heads_[part.after]);
   }
+}
+
+/// Lanes that compare their place with a bound leave within a round or two of each other, so a
+/// branch costs less than a blend in every round.
+void widener::branch_on_leaving(BasicBlock &latch, Value *staying) {
+  LLVMContext &context = builder_.getContext();
+  BasicBlock *const leaving = leavings_[&latch] = BasicBlock::Create(context, "", &wide_);
+  BasicBlock *const tail = tails_[&latch] = BasicBlock::Create(context, "", &wide_);
+  builder_.CreateCondBr(builder_.CreateICmpEQ(staying, mask_bits(mask_)), tail, leaving,
+                        MDBuilder(context).createLikelyBranchWeights());
+  BranchInst::Create(tail, leaving);
+  builder_.SetInsertPoint(tail);
+}
+
+/// Each lane gets the value of its own last round.
+Value *widener::keep_last_rounds(const construct &loop, Type *type,
+                                 function_ref<Value *(Value *earlier)> keep) {
+  BasicBlock *const tail = tails_[loop.last], *const leaving = leavings_.lookup(loop.last);
+  PHINode *earlier = PHINode::Create(type, 2, "", heads_[loop.first]->begin());
+  if (leaving) builder_.SetInsertPoint(leaving->getTerminator());
+  Value *kept = keep(earlier);
+  if (leaving) {
+    PHINode *joined = PHINode::Create(type, 2, "", tail->begin());
+    joined->addIncoming(earlier, leaving->getSinglePredecessor());
+    joined->addIncoming(kept, leaving);
+    kept = joined;
+  }
+  // Bits are never poison.
+  earlier->addIncoming(type->isIntegerTy() ? Constant::getNullValue(type) : PoisonValue::get(type),
+                       tails_[loop.before]);
+  earlier->addIncoming(kept, tail);
+  return kept;
 }
 
 void widener::complete_phi(PHINode &phi) {
@@ -268,19 +302,17 @@ void widener::complete_phi(PHINode &phi) {
       return is_bits ? blend_bits(masks_[part->first], own, others)
                      : blend(masks_[part->first], own, others);
     };
-    Value *wide = widened(value);
+    auto *const joined = cast<PHINode>(is_bits ? mask_bits(made.vector) : made.vector);
+    Value *wide = nullptr;
     if (part && part->is_loop) {
-      // Each lane keeps the value of its own last iteration.
-      PHINode *earlier = PHINode::Create(wide->getType(), 2, "", heads_[part->first]->begin());
-      wide = keep_others(wide, earlier);
-      earlier->addIncoming(is_bits ? Constant::getNullValue(wide->getType())
-                                   : PoisonValue::get(wide->getType()),
-                           tails_[part->before]);
-      earlier->addIncoming(wide, tail);
-    } else if (part && source == part->last) {
-      wide = keep_others(wide, widened(phi.getIncomingValueForBlock(part->before)));
+      wide = keep_last_rounds(*part, joined->getType(),
+                              [&](Value *earlier) { return keep_others(widened(value), earlier); });
+    } else {
+      wide = widened(value);
+      if (part && source == part->last)
+        wide = keep_others(wide, widened(phi.getIncomingValueForBlock(part->before)));
     }
-    cast<PHINode>(is_bits ? mask_bits(made.vector) : made.vector)->addIncoming(wide, tail);
+    joined->addIncoming(wide, tail);
   }
 }
 

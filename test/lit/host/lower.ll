@@ -20,12 +20,13 @@
 ; RUN: %{lower} --set optimization-level=2 %t/unknown-size.ll | FileCheck %s --check-prefix=IMAGE
 
 ;--- assert.ll
-; The lanes that fail stay off after the barrier, so the mask is in the frame.
+; The lanes that fail stay off after the barrier, so the mask is in the frame, as its bits.
 ; ASSERT-LABEL: define void @assert_before_a_barrier.packs(
 ; ASSERT-DAG: call void @__spoke_trap(ptr
-; ASSERT-DAG: store <8 x i1> {{%.*}}, ptr
+; ASSERT-DAG: store i8 {{%.*}}, ptr
 ; ASSERT-DAG: call void @__spoke_suspend(i32 4)
-; ASSERT-DAG: [[ON:%[0-9]+]] = load <8 x i1>, ptr
+; ASSERT-DAG: [[BITS:%[0-9]+]] = load i8, ptr
+; ASSERT-DAG: [[ON:%[0-9]+]] = bitcast i8 [[BITS]] to <8 x i1>
 ; ASSERT-DAG: @llvm.masked.store{{.*}}, <8 x i1> [[ON]])
 target datalayout = "e-m:e-i64:64-i128:128-n8:16:32:64-S128"
 target triple = "x86_64-unknown-linux-gnu"

@@ -47,8 +47,8 @@ define void @scatter_bytes(<8 x ptr> %places, <8 x i1> %mask, <8 x i8> %bytes) #
 ; AVX2-DAG: [[SHORT:%.*]] = load i16, ptr [[FROM]]
 ; AVX2: store i16 [[SHORT]], ptr [[TO]]
 ; AVX2: [[COPIED:%.*]] = load <8 x i16>, ptr [[SPARE]]
-; AVX2: [[EITHER:%.*]] = phi <8 x i16> [ [[AT_ONCE]], {{.*}} [ [[COPIED]],
-; AVX2-NEXT: select <8 x i1> %mask, <8 x i16> [[EITHER]], <8 x i16> %old
+; AVX2-NEXT: [[SOME:%.*]] = select <8 x i1> %mask, <8 x i16> [[COPIED]], <8 x i16> %old
+; AVX2: phi <8 x i16> [ [[AT_ONCE]], {{.*}} [ [[SOME]],
 ; AVX512-NEXT: @llvm.masked.load
 define <8 x i16> @load_shorts(ptr %data, <8 x i1> %mask, <8 x i16> %old) #0 {
   %read = call <8 x i16> @llvm.masked.load(ptr align 2 %data, <8 x i1> %mask, <8 x i16> %old)

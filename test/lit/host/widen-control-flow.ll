@@ -102,6 +102,37 @@ done:
   ret void
 }
 
+; Lanes that stride up to a bound leave almost together, so only such a round has the blend.
+; CHECK-LABEL: define void @striding_loop(
+; CHECK: [[EARLIER:%.*]] = phi <8 x i32> [ poison,
+; CHECK: [[BITS:%.*]] = phi i8
+; CHECK-NOT: select <8 x i1>
+; CHECK: [[SAME:%.*]] = icmp eq i8 {{%.*}}, [[BITS]]
+; CHECK-NEXT: br i1 [[SAME]], label %[[TAIL:[0-9]+]], label %[[LEAVING:[0-9]+]],
+; CHECK: {{^}}[[LEAVING]]:
+; CHECK-NEXT: [[BLENDED:%.*]] = select <8 x i1> {{.*}}, <8 x i32> [[EARLIER]]
+; CHECK: {{^}}[[TAIL]]:
+; CHECK-NEXT: phi <8 x i32> [ [[EARLIER]], {{.*}} ], [ [[BLENDED]], %[[LEAVING]] ]
+define void @striding_loop(ptr %a) #0 {
+entry:
+  %i = call i64 @__spoke_global_id(i32 0)
+  %n = load i64, ptr %a
+  br label %loop
+loop:
+  %k = phi i64 [ %i, %entry ], [ %next, %loop ]
+  %sum = phi i32 [ 0, %entry ], [ %more, %loop ]
+  %p = getelementptr i32, ptr %a, i64 %k
+  %x = load i32, ptr %p
+  %more = add i32 %sum, %x
+  %next = add i64 %k, 256
+  %again = icmp ult i64 %next, %n
+  br i1 %again, label %loop, label %done
+done:
+  %q = getelementptr i32, ptr %a, i64 %i
+  store i32 %more, ptr %q
+  ret void
+}
+
 ; CHECK-LABEL: define void @irreducible(
 ; CHECK: phi i8
 ; CHECK: @llvm.masked.store
