@@ -398,9 +398,9 @@ TEST(a_hierarchical_kernel, shares_its_variables_and_has_its_effects_once) {
   EXPECT_EQ(out.read(), (std::vector{62, 124, 186}));
 }
 
-template <int Size> struct sized {
+template <std::size_t Size> struct sized {
   int *out;
-  [[sycl::reqd_work_group_size(Size)]] void operator()(sycl::nd_item<1>) const { *out = Size; }
+  [[sycl::reqd_work_group_size(Size)]] void operator()(sycl::nd_item<1>) const { *out = int(Size); }
 };
 
 TEST(attributes, are_enforced_on_functors_and_lambdas) {
@@ -410,6 +410,9 @@ TEST(attributes, are_enforced_on_functors_and_lambdas) {
             sycl::errc::nd_range);
   queue.parallel_for(sycl::nd_range<1>(8, 4), sized<4>{out.data});
   EXPECT_EQ(out.read()[0], 4);
+  const sized<SIZE_MAX> too_large{out.data};
+  EXPECT_EQ(error_of([&] { queue.parallel_for(sycl::nd_range<1>(8, 8), too_large); }),
+            sycl::errc::kernel_not_supported);
 
   const auto sizes = queue.get_device().get_info<sycl::info::device::sub_group_sizes>();
   const sycl::errc outcome = error_of([&] {

@@ -281,4 +281,27 @@ TEST(a_loop, reads_what_it_stored_some_rounds_before) {
   });
 }
 
+TEST(a_variable, that_a_loop_sets_under_one_condition_is_each_items_own) {
+  expect_as_plain(squares, squares.size(), [](const unsigned *in, std::size_t i) {
+    unsigned chosen = 77, total = 1;
+    for (unsigned round = 0; round < in[2]; ++round) {
+      total = total * 31 + 1;
+      if (in[i] % 3 == 0) chosen = 1;
+    }
+    return total + chosen;
+  });
+}
+
+TEST(an_id, is_rounded_and_wraps_in_each_item_by_itself) {
+  const std::vector<std::size_t> starts{(1UL << 28) + 3, (1UL << 32) - 7, (1UL << 31) - 9};
+  for (const std::size_t start : starts) {
+    expect_as_plain(squares, 256, [=](const unsigned *, std::size_t i) {
+      return static_cast<float>(static_cast<unsigned>(start + i));
+    });
+    expect_as_plain(squares, 256, [=](const unsigned *in, std::size_t i) {
+      return std::int64_t{in[i]} + static_cast<int>(-(start + i));
+    });
+  }
+}
+
 } // namespace

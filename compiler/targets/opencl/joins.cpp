@@ -7,7 +7,8 @@
 //
 // The driver also makes such choices itself, when it moves a test out of a loop and then uses what
 // it knows of that test further on. So the loop tests a copy that the driver cannot match, and so
-// does a select whose condition is also a branch's.
+// does a select whose condition is also a branch's. A select that may leave its loop has its values
+// mixed too.
 #include "support/cost_model.hpp"
 #include "targets/opencl/passes.hpp"
 
@@ -71,6 +72,17 @@ bool would_leave_its_loop(const Instruction &test, const LoopInfo &loops) {
   return loop && loop->isLoopInvariant(condition) && !condition->hasOneUse();
 }
 
+/// Whether it may be the same in each round, which the driver can find out for a load too.
+bool may_be_invariant(const Value *value, const Loop &loop) {
+  SetVector<const Value *> sources(from_range, ArrayRef(value));
+  for (std::size_t next = 0; next < sources.size(); ++next)
+    if (const auto *step = dyn_cast<Instruction>(sources[next]); step && loop.contains(step)) {
+      if (isa<PHINode>(step) && step->getParent() == loop.getHeader()) return false;
+      sources.insert_range(step->operand_values());
+    }
+  return true;
+}
+
 /// Of a select, or of a truth value's conversion to a real number, which becomes one. Otherwise
 /// null.
 const Value *condition_of_choice(const Instruction &step) {
@@ -81,7 +93,7 @@ const Value *condition_of_choice(const Instruction &step) {
 
 struct risks {
   std::vector<std::pair<PHINode *, SetVector<Value *>>> choices;
-  std::vector<Instruction *> tests;
+  std::vector<Use *> operands;
 };
 
 risks find_risks(Function &kernel) {
@@ -101,12 +113,18 @@ risks find_risks(Function &kernel) {
   for (BranchInst *branch : all<BranchInst>(kernel))
     if (branch->isConditional() && among_items.hasDivergentTerminator(*branch->getParent()) &&
         would_leave_its_loop(*branch, loops))
-      found.tests.push_back(branch);
+      found.operands.push_back(&branch->getOperandUse(0));
   for (Instruction *choice : all(kernel))
     if (const Value *condition = condition_of_choice(*choice);
         condition && among_items.isDivergent(condition) &&
         (would_leave_its_loop(*choice, loops) || any_of(condition->users(), IsaPred<BranchInst>)))
-      found.tests.push_back(choice);
+      found.operands.push_back(&choice->getOperandUse(0));
+  for (SelectInst *choice : all<SelectInst>(kernel))
+    if (const Loop *loop = loops.getLoopFor(choice->getParent());
+        loop && among_items.isDivergent(choice->getCondition()) &&
+        may_be_invariant(choice->getCondition(), *loop))
+      for (Use &value : drop_begin(choice->operands()))
+        if (!differing.contains(value)) found.operands.push_back(&value);
   return found;
 }
 
@@ -123,7 +141,7 @@ Value *mixed_with(IRBuilder<> &builder, Value *value, Value *zero) {
 
 void show_divergent_joins(Function &kernel) {
   const risks found = find_risks(kernel);
-  if (found.choices.empty() && found.tests.empty()) return;
+  if (found.choices.empty() && found.operands.empty()) return;
   Value *zero = hidden_zero_of_each_item(kernel);
   for (const auto &[choice, shared] : found.choices)
     for (BasicBlock *arm : SetVector<BasicBlock *>(from_range, choice->blocks()))
@@ -132,9 +150,9 @@ void show_divergent_joins(Function &kernel) {
         IRBuilder<> builder(arm->getTerminator());
         choice->setIncomingValueForBlock(arm, mixed_with(builder, value, zero));
       }
-  for (Instruction *test : found.tests) {
-    IRBuilder<> builder(test);
-    test->setOperand(0, mixed_with(builder, test->getOperand(0), zero));
+  for (Use *operand : found.operands) {
+    IRBuilder<> builder(cast<Instruction>(operand->getUser()));
+    *operand = mixed_with(builder, *operand, zero);
   }
 }
 

@@ -208,11 +208,11 @@ Error lower(unit &code, image_sink add) {
   for (form &each : forms) {
     // Before 1.4, SPIR-V cannot say whether an image's integers have signs.
     if (takes_images(each.code.kernel())) continue;
-    SPOKE_TRY(run_steps(each.code, table,
-                        {"opencl-spirv-indices", "function(load-store-vectorizer)",
-                         "opencl-spirv-offsets", "opencl-spirv-own-functions",
-                         "opencl-spirv-atomics", "opencl-spirv-fills", "opencl-spirv-negations",
-                         "opencl-spirv-pins", "opencl-spirv-extensions"}));
+    SPOKE_TRY(
+        run_steps(each.code, table,
+                  {"opencl-spirv-indices", "opencl-spirv-fills", "function(load-store-vectorizer)",
+                   "opencl-spirv-offsets", "opencl-spirv-own-functions", "opencl-spirv-atomics",
+                   "opencl-spirv-negations", "opencl-spirv-pins", "opencl-spirv-extensions"}));
     Expected<std::string> spirv = write_spirv(each.code.kernel());
     if (!spirv) return spirv.takeError();
     add(each.code.as_image("spirv", each.target(true), std::move(*spirv)));

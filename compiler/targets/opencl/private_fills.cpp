@@ -1,37 +1,24 @@
 // In SPIR-V, Intel's CPU runtime makes a memset of stores that fill a private array, and with AVX2
 // its vectoriser then leaves the array unset. So such stores get a value that it cannot know. A run
-// of equal bytes is a memset whatever their value, so those become volatile.
+// of equal bytes is a memset whatever their value, and only the driver may find them equal, so
+// stores of bytes become volatile.
 //
 //   int counts[128] = {};    ->    counts[k] = all_ones + 1
 #include "targets/opencl/passes.hpp"
 
-#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/Support/KnownBits.h>
 
 using namespace llvm;
 
 namespace spoke::compiler::opencl {
-namespace {
-
-bool may_repeat_byte(const StoreInst &store, const LoopInfo &loops) {
-  const Value *byte = store.getValueOperand();
-  const Loop *loop = loops.getLoopFor(store.getParent());
-  // The high bytes of a misaligned number may be constants that only the driver folds.
-  return isa<Constant>(byte) || computeKnownBits(byte, store.getDataLayout()).isConstant() ||
-         (loop && loop->isLoopInvariant(byte)) || count_if(byte->users(), IsaPred<StoreInst>) > 1;
-}
-
-} // namespace
 
 void hide_private_fills(Function &kernel) {
-  const LoopInfo loops{DominatorTree(kernel)};
   Value *all_ones = nullptr;
   for (StoreInst *store : all<StoreInst>(kernel)) {
     if (store->getPointerAddressSpace() != private_space || !store->isSimple()) continue;
     Value *value = store->getValueOperand();
     if (value->getType()->isIntegerTy(8)) {
-      store->setVolatile(may_repeat_byte(*store, loops));
+      store->setVolatile(true);
       continue;
     }
     const auto *byte =

@@ -48,12 +48,18 @@ struct kernel_attribute {
 
 enum class sub_group_size_name { automatic = 1, primary };
 
+/// A size that no device has, such as `SIZE_MAX`, must not become a negative one.
+template <typename Value> constexpr long long attribute_value(Value value) {
+  const auto number = static_cast<long long>(value);
+  return std::is_unsigned_v<Value> && number < 0 ? __LONG_LONG_MAX__ : number;
+}
+
 /// A function takes the arguments as they are written, where a template would stumble on `a > b`.
 template <typename... Values>
 constexpr kernel_attribute make_attribute(int kind, Values... values) {
   static_assert(!(std::is_floating_point_v<Values> || ...),
                 "the arguments of this attribute must be positive integers");
-  const long long all[] = {static_cast<long long>(values)..., 0, 0, 0};
+  const long long all[] = {attribute_value(values)..., 0, 0, 0};
   return {(0ULL | ... | (1ULL << static_cast<unsigned>(values) % 64)),
           kind,
           sizeof...(Values),

@@ -74,7 +74,7 @@ declare spir_func i64 @_Z12get_local_idj(i32)
 ; The driver would make a phi of this select, and of the one behind the loop.
 ; CHECK-LABEL: @selects(
 ; CHECK: [[COPY:%.*]] = xor i1 %parts,
-; CHECK-NEXT: %step = select i1 [[COPY]]
+; CHECK: %step = select i1 [[COPY]]
 ; CHECK: %last = select i1 %parts
 define i32 @selects(i32 %rounds) {
 start:
@@ -90,4 +90,31 @@ loop:
 end:
   %last = select i1 %parts, i32 31, i32 32
   ret i32 %last
+}
+
+; Only the driver finds that the first flag is the same in each round.
+; CHECK-LABEL: @selects_by_loads(
+; CHECK: [[MIXED:%.*]] = xor i32 1,
+; CHECK-NEXT: %set = select i1 %is_set, i32 [[MIXED]], i32 %value
+; CHECK: %new = select i1 %is_new, i32 2, i32 %set
+define i32 @selects_by_loads(ptr addrspace(1) %flags, i32 %rounds) {
+start:
+  %id = call spir_func i64 @_Z12get_local_idj(i32 0)
+  %own = getelementptr i8, ptr addrspace(1) %flags, i64 %id
+  br label %loop
+loop:
+  %count = phi i32 [ 0, %start ], [ %next, %loop ]
+  %value = phi i32 [ 7, %start ], [ %new, %loop ]
+  %flag = load i8, ptr addrspace(1) %own
+  %is_set = icmp eq i8 %flag, 0
+  %set = select i1 %is_set, i32 1, i32 %value
+  %moving = getelementptr i8, ptr addrspace(1) %own, i32 %count
+  %other_flag = load i8, ptr addrspace(1) %moving
+  %is_new = icmp eq i8 %other_flag, 0
+  %new = select i1 %is_new, i32 2, i32 %set
+  %next = add i32 %count, 1
+  %again = icmp ult i32 %next, %rounds
+  br i1 %again, label %loop, label %end
+end:
+  ret i32 %new
 }

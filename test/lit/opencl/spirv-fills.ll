@@ -28,38 +28,19 @@ define void @no_fills(ptr %own, ptr addrspace(1) %shared, i32 %word) {
   ret void
 }
 
+; Both bytes are 0 or both 255, which only the driver sees.
 ; CHECK-LABEL: @bytes(
-; CHECK: store volatile i8 5,
-; CHECK-COUNT-2: store volatile i8 %twice,
-; CHECK: store volatile i8 %in_each_round,
-; CHECK-NEXT: store i8 %k,
-define void @bytes(ptr %own, i8 %twice, i8 %in_each_round) {
-entry:
-  store i8 5, ptr %own
-  store i8 %twice, ptr %own
-  store i8 %twice, ptr %own
-  br label %round
-round:
-  %k = phi i8 [ 0, %entry ], [ %next, %round ]
-  %element = getelementptr i8, ptr %own, i8 %k
-  store i8 %in_each_round, ptr %element
-  store i8 %k, ptr %own
-  %next = add i8 %k, 1
-  %ends = icmp eq i8 %next, 100
-  br i1 %ends, label %done, label %round
-done:
-  ret void
-}
-
-; CHECK-LABEL: @bytes_of_a_widened_number(
-; CHECK: store i8 %low,
-; CHECK-NEXT: store volatile i8 %high,
-define void @bytes_of_a_widened_number(ptr %own, i8 %narrow) {
-  %wide = zext i8 %narrow to i64
-  %low = trunc i64 %wide to i8
-  %shifted = lshr i64 %wide, 8
-  %high = trunc i64 %shifted to i8
+; CHECK: store volatile i8 %low, ptr %own
+; CHECK: store volatile i8 %high, ptr %next
+; CHECK-NEXT: store i8 %high, ptr addrspace(1) %shared
+define void @bytes(ptr %own, ptr addrspace(1) %shared, i1 %is_set) {
+  %wide = sext i1 %is_set to i16
+  %low = trunc i16 %wide to i8
   store i8 %low, ptr %own
-  store i8 %high, ptr %own
+  %shifted = lshr i16 %wide, 8
+  %high = trunc i16 %shifted to i8
+  %next = getelementptr i8, ptr %own, i64 1
+  store i8 %high, ptr %next
+  store i8 %high, ptr addrspace(1) %shared
   ret void
 }

@@ -21,6 +21,34 @@ define void @hidden(i64 %first) {
   ret void
 }
 
+; The driver would keep adding to a real number, which stops growing at 2^27.
+; CHECK-LABEL: @to_a_real_number(
+; CHECK: [[MASKED:%.*]] = and i64 %place, %
+; CHECK-NEXT: %real = uitofp i64 [[MASKED]] to float
+; CHECK-NEXT: %common = uitofp i64 %pitch to float
+define void @to_a_real_number(i64 %pitch) {
+  %id = call i64 @_Z13get_global_idj(i32 0)
+  %place = mul i64 %id, %pitch
+  %real = uitofp i64 %place to float
+  %common = uitofp i64 %pitch to float
+  ret void
+}
+
+; CHECK-LABEL: @falling(
+; CHECK: [[MASKED:%.*]] = and i32 %down, %
+; CHECK-NEXT: %number = sext i32 [[MASKED]] to i64
+; CHECK-NEXT: %index = sext i32 %down to i64
+define void @falling(ptr addrspace(1) %data, i32 %last) {
+  %id = call i64 @_Z13get_global_idj(i32 0)
+  %int = trunc i64 %id to i32
+  %down = sub i32 %last, %int
+  %number = sext i32 %down to i64
+  %index = sext i32 %down to i64
+  %element = getelementptr i64, ptr addrspace(1) %data, i64 %index
+  store i64 %number, ptr addrspace(1) %element
+  ret void
+}
+
 ; CHECK-LABEL: @indices_and_loaded_numbers(
 ; CHECK-NOT: and i
 ; CHECK: ret void
