@@ -25,6 +25,17 @@ struct loop_analyses {
   llvm::ScalarEvolution evolution;
 };
 
+inline auto instructions_of(const llvm::Loop &loop) {
+  llvm::SmallVector<llvm::Instruction *> found;
+  for (llvm::BasicBlock *block : loop.blocks())
+    llvm::append_range(found, llvm::make_pointer_range(*block));
+  return found;
+}
+
+inline bool writes(const llvm::Loop &loop) {
+  return llvm::any_of(instructions_of(loop), std::mem_fn(&llvm::Instruction::mayWriteToMemory));
+}
+
 /// A guess, for weighing one instruction against another.
 inline std::uint64_t likely_runs(const llvm::LoopInfo &loops, const llvm::Instruction &each) {
   return std::uint64_t{1} << 3 * std::min(loops.getLoopDepth(each.getParent()), 8U);

@@ -173,11 +173,11 @@ mappings kernel_variants::list_legal(mapping single, const pi_launch &launch, pi
   if (usual_ && is_usual) single.function = &*usual_;
   if (square_ && is_square) single.function = &*square_;
   const pi_device_t &device = *home.device;
-  const auto add_single = [&](kernel_function &function) {
-    mapping each = regroup(single, launch.geometry, device);
-    each.function = &function;
-    found.add(each);
-  };
+  auto add_single =
+      [&, each = regroup(single, launch.geometry, device)](kernel_function &function) mutable {
+        each.function = &function;
+        found.add(each);
+      };
   if (distinct_ && home.memory.are_distinct(launch.arguments, distinct_pointers_))
     add_single(*distinct_);
   // With a quarter of the threads, each has four times the registers.

@@ -43,8 +43,6 @@ void mark_global_addresses(Function &item) {
   }
 }
 
-constexpr StringRef deep_suffix = "_deep";
-
 /// The plain function takes any launch, and the variants only narrow ones.
 enum class form { plain, variant, shared_block };
 
@@ -121,7 +119,7 @@ public:
                        std::to_string(std::min(1024U, size[0] * size[1] * size[2])));
     // ptxas would keep to 32 registers, and so have few of the loads in flight. These allow it 128
     // or 64.
-    if (suffix == deep_suffix) {
+    if (item.hasFnAttribute(runs_deep)) {
       entry->addFnAttr(runs_deep);
       entry->addFnAttr("nvvm.maxntid", "512");
       entry->addFnAttr("nvvm.minctasm", "1");
@@ -257,9 +255,7 @@ private:
 /// A range kernel that asks about its groups gets the blocks, and so needs an item for each thread.
 bool may_share_threads(Function &item, const image::kernel_facts &facts) {
   if (facts.kind != image::kernel_kind::range) return facts.kind == image::kernel_kind::nd_range;
-  return all_of(std::array{intrinsic::local_id, intrinsic::local_size, intrinsic::group_id,
-                           intrinsic::group_count},
-                [&](intrinsic question) { return calls_of(item, question).empty(); });
+  return none_of(instructions(item), asks_about_groups);
 }
 
 void add_variant(Function &item, const image::kernel_facts &facts, StringRef suffix,
@@ -291,7 +287,9 @@ std::string add_variants(Function *item, const image::kernel_facts &facts) {
     words += " usual";
   }
   if (gains_from_depth(*item)) {
-    add_variant(*copy_of(*item), facts, deep_suffix);
+    Function &deep = *copy_of(*item);
+    deep.addFnAttr(runs_deep);
+    add_variant(deep, facts, "_deep");
     words += " deep";
   }
   if (const std::string square = assume_square_tiles(*item, facts); !square.empty()) {

@@ -34,12 +34,6 @@ bool is_special_function(const Instruction &instruction) {
   return callee_name(&instruction).contains(".approx");
 }
 
-bool writes(const Loop &loop) {
-  return any_of(loop.blocks(), [](const BasicBlock *block) {
-    return any_of(*block, std::mem_fn(&Instruction::mayWriteToMemory));
-  });
-}
-
 class look_ahead {
 public:
   explicit look_ahead(Loop &loop)
@@ -58,18 +52,14 @@ public:
           !is_foreseeable(branch->getCondition()))
         return 0;
     }
-    unsigned size = 0;
-    for (BasicBlock *block : loop_.blocks())
-      for (Instruction &instruction : *block) {
-        const auto *call = dyn_cast<CallInst>(&instruction);
-        if (isa<AtomicCmpXchgInst>(instruction) || (call && !call->doesNotAccessMemory()) ||
-            (call && call->isConvergent()) || is_special_function(instruction))
-          return 0;
-        ++size;
-      }
-    return has_loads_to_overlap(loop_)
-               ? std::min(bit_floor(allowed.instructions / size), allowed.rounds)
-               : 0;
+    const auto body = instructions_of(loop_);
+    const auto is_unsuited = [](const Instruction *step) {
+      const auto *call = dyn_cast<CallInst>(step);
+      return must_stay_rolled(step) || (call && !call->doesNotAccessMemory()) ||
+             is_special_function(*step);
+    };
+    if (any_of(body, is_unsuited) || !has_loads_to_overlap(loop_)) return 0;
+    return std::min(bit_floor(allowed.instructions / unsigned(body.size())), allowed.rounds);
   }
 
   /// Finds the conditions for which one comparison answers for several rounds.
@@ -116,9 +106,9 @@ public:
     };
     for (BasicBlock *block : loop_.blocks())
       for (Instruction &instruction : *block) {
-        const bool writes = instruction.mayWriteToMemory();
-        if (writes && !moves_steadily(instruction)) return early_loads_.clear();
-        if (writes)
+        const bool is_store = instruction.mayWriteToMemory();
+        if (is_store && !moves_steadily(instruction)) return early_loads_.clear();
+        if (is_store)
           stores_.push_back(&instruction);
         else if (reads_global_memory(instruction) && moves_steadily(instruction))
           early_loads_.push_back(&instruction);
@@ -128,8 +118,29 @@ public:
       early_loads_.clear();
   }
 
-  void apply(unsigned rounds) {
+  /// Puts loops of `most` rounds at once, and of ever fewer, before the loop itself.
+  void apply(unsigned most, unsigned ratio) {
     addStringMetadataToLoop(&loop_, "llvm.loop.unroll.count", 1); // the copies inherit it
+    BasicBlock *const entry = loop_.getLoopPredecessor();
+    SmallVector<Value *> starts;
+    for (PHINode &variable : header_->phis())
+      starts.push_back(variable.getIncomingValueForBlock(entry));
+    for (unsigned rounds = most; rounds > 1; rounds /= ratio) add_loop(rounds);
+    if (most / ratio < 2) return;
+
+    // Many loops that stride over a group's work have one round, and need not ask each of those.
+    Instruction *const into_loops = entry->getTerminator();
+    IRBuilder<> builder(into_loops);
+    std::array<round_values, 2> known;
+    builder.CreateCondBr(all_rounds_happen(builder, starts, known), into_loops->getSuccessor(0),
+                         header_);
+    into_loops->eraseFromParent();
+    for (const auto &[variable, start] : zip(header_->phis(), starts))
+      variable.addIncoming(start, entry);
+  }
+
+private:
+  void add_loop(unsigned rounds) {
     BasicBlock *entry = loop_.getLoopPredecessor();
     BasicBlock *choice =
         BasicBlock::Create(header_->getContext(), "", header_->getParent(), header_);
@@ -167,7 +178,6 @@ public:
       cast<PHINode>(start)->addIncoming(value, into_round->getParent());
   }
 
-private:
   /// What the loop's instructions will give in one round.
   using round_values = DenseMap<Value *, Value *>;
 
@@ -353,8 +363,7 @@ void look_ahead_in_loops(Function &function) {
     candidate.choose_early_loads(dominators, evolution);
     chosen.emplace_back(std::move(candidate), rounds, allowed.ratio);
   }
-  for (auto &[candidate, most, ratio] : chosen)
-    for (unsigned rounds = most; rounds > 1; rounds /= ratio) candidate.apply(rounds);
+  for (auto &[candidate, most, ratio] : chosen) candidate.apply(most, ratio);
   // Unused forecasts would be merged with the rounds' own arithmetic, and cost it its flags.
   if (!chosen.empty()) run_passes(function, "adce");
 }

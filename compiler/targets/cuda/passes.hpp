@@ -70,6 +70,8 @@ struct folded_item {
 };
 folded_item fold(llvm::Function &item, const image::kernel_facts &facts);
 
+/// Whether it asks for its work-group's id, size or number, or for the item's place there.
+bool asks_about_groups(const llvm::Instruction &instruction);
 /// Whether its items would do the same in work-groups of any other shape.
 bool ignores_groups(llvm::Function &item, const image::kernel_facts &facts);
 
@@ -91,6 +93,8 @@ void fold_alignment_tests(llvm::Function &item);
 void widen_copies(llvm::Function &function);
 /// Must wait until what can live in registers does.
 void widen_long_copies(llvm::Function &function);
+/// LLVM loses an array's alignment at the cast to its address space, and then joins no accesses.
+void align_private_accesses(llvm::Function &function);
 
 // For optimised entry points. They add their words to the variants.
 void assume_distinct_pointers(unit &code);
@@ -126,13 +130,15 @@ inline constexpr llvm::StringRef runs_deep = "spoke-deep";
 
 void look_ahead_in_loops(llvm::Function &function);
 
+/// Whether a loop that has this step is better not copied.
+bool must_stay_rolled(const llvm::Instruction *step);
 void ask_for_unrolling(llvm::Function &function);
 /// Whether it is short, and has loops that load from global memory and store nothing.
 bool only_gathers_in_loops(llvm::Function &item);
 /// Whether it has a short loop of unknown length that does little but load from global memory.
 bool gains_from_depth(llvm::Function &item);
 /// Whether it loads from global memory at a place that does not follow from an earlier round's
-/// loads.
+/// loads, and with no lasting branch before it.
 bool has_loads_to_overlap(const llvm::Loop &loop);
 
 /// Nothing if the PTX, which is for sm_90 or an earlier GPU, may need more than `target` has.

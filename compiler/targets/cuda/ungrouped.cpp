@@ -13,13 +13,6 @@ using namespace llvm::PatternMatch;
 namespace spoke::compiler::cuda {
 namespace {
 
-bool asks_about_groups(const Instruction &instruction) {
-  const intrinsic_row *row = intrinsic_called(&instruction);
-  return row && is_contained({intrinsic::local_id, intrinsic::local_size, intrinsic::group_id,
-                              intrinsic::group_count},
-                             row->id);
-}
-
 bool may_cooperate(const Instruction &instruction) {
   if (instruction.isVolatile() || is_ptx(instruction)) return true;
   if (instruction.isAtomic()) return is_within_work_group(instruction);
@@ -55,6 +48,13 @@ void say_in_global_terms(BinaryOperator &product, Value *size, Value *other) {
 }
 
 } // namespace
+
+bool asks_about_groups(const Instruction &instruction) {
+  const intrinsic_row *row = intrinsic_called(&instruction);
+  return row && is_contained({intrinsic::local_id, intrinsic::local_size, intrinsic::group_id,
+                              intrinsic::group_count},
+                             row->id);
+}
 
 bool ignores_groups(Function &item, const image::kernel_facts &facts) {
   if (facts.kind == image::kernel_kind::single_task || facts.required_work_group_size[0] ||

@@ -5,35 +5,66 @@
 #include "support/loops.hpp"
 #include "targets/cuda/passes.hpp"
 
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 using namespace llvm;
 
 namespace spoke::compiler::cuda {
 
+namespace {
+
+/// ptxas makes a predicate of a short `if`, but keeps the branches of anything more.
+bool keeps_branches(const Loop &loop, const BasicBlock &block) {
+  const BasicBlock *test = block.getSinglePredecessor();
+  return &block != loop.getHeader() && test && !loop.isLoopExiting(test) &&
+         !is_contained(successors(test), block.getSingleSuccessor());
+}
+
+/// Such a loop shares out work among a group's items, and so has few rounds, which only a division
+/// could count.
+bool strides_by_group(const Loop &loop, ScalarEvolution &evolution) {
+  return SCEVExprContains(evolution.getBackedgeTakenCount(&loop), [](const SCEV *part) {
+    const auto *quotient = dyn_cast<SCEVUDivExpr>(part);
+    return quotient && SCEVExprContains(quotient->getRHS(), [](const SCEV *factor) {
+             const auto *unknown = dyn_cast<SCEVUnknown>(factor);
+             return unknown && callee_name(unknown->getValue()).contains("sreg.ntid");
+           });
+  });
+}
+
+} // namespace
+
+bool must_stay_rolled(const Instruction *step) {
+  const auto *call = dyn_cast<CallInst>(step);
+  return isa<AtomicCmpXchgInst>(step) || (call && call->isConvergent());
+}
+
 void ask_for_unrolling(Function &function) {
-  constexpr unsigned budget = 384, usual_copies = 8, most_copies = 32;
-  const DominatorTree dominators(function);
-  const LoopInfo loops(dominators);
-  for (Loop *loop : loops.getLoopsInPreorder()) {
+  constexpr unsigned budget = 384, copies_with_branches = 2, usual_copies = 8, most_copies = 32;
+  loop_analyses analyses(function);
+  for (Loop *loop : analyses.loops.getLoopsInPreorder()) {
     if (!loop->isInnermost() || hasUnrollTransformation(loop) != TM_Unspecified ||
         loop->getExitingBlock() != loop->getLoopLatch())
       continue;
-    unsigned size = 0;
-    bool is_suited = true, writes = false, loads_from_afar = false;
-    for (const BasicBlock *block : loop->blocks())
-      for (const Instruction &instruction : *block) {
-        ++size;
-        const auto *call = dyn_cast<CallInst>(&instruction);
-        writes |= instruction.mayWriteToMemory();
-        loads_from_afar |= reads_global_memory(instruction);
-        is_suited &= !isa<AtomicCmpXchgInst>(instruction) && !(call && call->isConvergent());
-      }
+    const auto body = instructions_of(*loop);
+    if (any_of(body, must_stay_rolled)) continue;
+    const unsigned size = body.size();
+    const bool loads_from_afar =
+        any_of(body, [](const Instruction *step) { return reads_global_memory(*step); });
+    unsigned wanted = usual_copies;
+    if (!loads_from_afar &&
+        !isa<SCEVCouldNotCompute>(analyses.evolution.getBackedgeTakenCount(loop)) &&
+        strides_by_group(*loop, analyses.evolution))
+      wanted = 1;
+    else if (loads_from_afar && !has_loads_to_overlap(*loop) && loop->getNumBlocks() > 3)
+      wanted = copies_with_branches;
     // A loop that does little but load has all its copies' loads in flight together. Any more work
     // would want registers, and so leave room for fewer threads.
-    const unsigned wanted =
-        loads_from_afar && !writes && size * most_copies <= budget ? most_copies : usual_copies;
-    if (const unsigned copies = std::min(bit_floor(budget / size), wanted); is_suited && copies > 1)
+    else if (loads_from_afar && !writes(*loop) && size * most_copies <= budget)
+      wanted = most_copies;
+    if (const unsigned copies = std::min(bit_floor(budget / size), wanted);
+        copies > 1 || wanted == 1)
       addStringMetadataToLoop(loop, "llvm.loop.unroll.count", copies);
   }
 }
@@ -46,14 +77,15 @@ bool has_loads_to_overlap(const Loop &loop) {
         if (loop.contains(cast<Instruction>(user))) found.insert(user);
   };
   SmallVector<const LoadInst *> loads;
-  for (const BasicBlock *block : loop.blocks())
-    for (const Instruction &each : *block)
-      if (reads_global_memory(each)) loaded.insert(loads.emplace_back(cast<LoadInst>(&each)));
+  for (const Instruction *each : instructions_of(loop))
+    if (reads_global_memory(*each)) loaded.insert(loads.emplace_back(cast<LoadInst>(each)));
   add_users(loaded);
   for (const PHINode &variable : loop.getHeader()->phis())
     if (loaded.contains(&variable)) carried.insert(&variable);
   add_users(carried);
-  return any_of(loads, [&](const LoadInst *load) { return !carried.contains(load); });
+  return any_of(loads, [&](const LoadInst *load) {
+    return !carried.contains(load) && !keeps_branches(loop, *load->getParent());
+  });
 }
 
 bool gains_from_depth(Function &item) {
@@ -61,18 +93,13 @@ bool gains_from_depth(Function &item) {
   if (item.getInstructionCount() > longest_item) return false;
   loop_analyses analyses(item);
   const auto suits = [&](const Loop *loop) {
-    unsigned size = 0;
-    for (const BasicBlock *block : loop->blocks())
-      for (const Instruction &each : *block) {
-        const auto *call = dyn_cast<CallInst>(&each);
-        if (each.mayWriteToMemory() || math_function_called(&each) ||
-            (call && call->isConvergent()))
-          return false;
-        ++size;
-      }
+    const auto body = instructions_of(*loop);
+    if (writes(*loop) || any_of(body, must_stay_rolled) ||
+        any_of(body, [](const Value *each) { return math_function_called(each).has_value(); }))
+      return false;
     // It has not been rotated yet, so its test is a block of its own.
-    return loop->getNumBlocks() <= 2 && size <= longest_round && has_loads_to_overlap(*loop) &&
-           !analyses.evolution.getSmallConstantTripCount(loop) &&
+    return loop->getNumBlocks() <= 2 && body.size() <= longest_round &&
+           has_loads_to_overlap(*loop) && !analyses.evolution.getSmallConstantTripCount(loop) &&
            hasUnrollTransformation(loop) == TM_Unspecified;
   };
   return any_of(analyses.loops.getLoopsInPreorder(), suits);

@@ -71,6 +71,20 @@ void widen_long_copies(Function &function) {
       loop_over_pieces(*call, length->getZExtValue());
 }
 
+void align_private_accesses(Function &function) {
+  const DataLayout &layout = function.getDataLayout();
+  for (Instruction *access : all(function)) {
+    Value *address = getLoadStorePointerOperand(access);
+    if (!address) continue;
+    APInt offset(layout.getIndexTypeSizeInBits(address->getType()), 0);
+    if (auto *array =
+            dyn_cast<AllocaInst>(address->stripAndAccumulateConstantOffsets(layout, offset, true)))
+      setLoadStoreAlignment(access,
+                            std::max(getLoadStoreAlignment(access),
+                                     commonAlignment(array->getAlign(), offset.getZExtValue())));
+  }
+}
+
 void widen_copies(Function &function) {
   for (MemCpyInst *copy : all<MemCpyInst>(function)) {
     const auto *length = dyn_cast<ConstantInt>(copy->getLength());

@@ -111,10 +111,28 @@ done:
   ret void
 }
 
+; CHECK-LABEL: @strides_by_group(
+; CHECK: br i1 %more, label %loop, label %done, !llvm.loop [[STRIDES:![0-9]+]]
+define void @strides_by_group(ptr %at, i32 %n) mustprogress {
+entry:
+  %size = call range(i32 1, 1025) i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  store i32 %i, ptr %at
+  %next = add nsw i32 %i, %size
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
 declare void @barrier() convergent
 
 ; CHECK: [[SHORT]] = distinct !{[[SHORT]], [[EIGHT:![0-9]+]]}
 ; CHECK: [[EIGHT]] = !{!"llvm.loop.unroll.count", i32 8}
 ; CHECK: [[USER]] = distinct !{[[USER]], [[THREE:![0-9]+]]}
 ; CHECK: [[THREE]] = !{!"llvm.loop.unroll.count", i32 3}
+; CHECK: [[STRIDES]] = distinct !{[[STRIDES]], [[ONE:![0-9]+]]}
+; CHECK: [[ONE]] = !{!"llvm.loop.unroll.count", i32 1}
 !0 = distinct !{!0, !{!"llvm.loop.unroll.count", i32 3}}

@@ -7,7 +7,9 @@
 
 ; Eight rounds at once, then four, then two, and the loop itself for the last. A step so large that
 ; the span could wrap, and a bound that saturates, let nothing pass.
+; A loop of one round goes straight to that.
 ; CHECK-LABEL: @sum(
+; CHECK: br i1 {{%.*}}, label %{{[0-9]+}}, label %loop
 ; CHECK: [[I:%.*]] = phi i64 [ 0, %entry ]
 ; CHECK: [[SECOND:%.*]] = add i64 [[I]], %step
 ; CHECK-NEXT: [[SPAN:%.*]] = mul i64 %step, 6
@@ -42,6 +44,34 @@ done:
   ret float %result
 }
 
+; The rounds' loads could not pass each other's branches.
+; CHECK-LABEL: @either_table(
+; CHECK-COUNT-2: load float
+; CHECK-NOT: load float
+define float @either_table(ptr %arguments, i64 %n, i64 %step, i1 %is_near) {
+entry:
+  %in = load ptr, ptr %arguments
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %join ]
+  %from = getelementptr float, ptr %in, i64 %i
+  br i1 %is_near, label %near, label %far
+near:
+  %own = load float, ptr %arguments
+  br label %join
+far:
+  %other = load float, ptr %from
+  br label %join
+join:
+  %value = phi float [ %own, %near ], [ %other, %far ]
+  %next = add i64 %i, %step
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  %result = phi float [ %value, %join ]
+  ret float %result
+}
+
 ; CHECK-LABEL: @falls(
 ; CHECK: [[SPAN:%.*]] = mul i64 %step, 6
 ; CHECK: [[BOUND:%.*]] = call i64 @llvm.sadd.sat.i64(i64 %n, i64 [[SPAN]])
@@ -61,10 +91,11 @@ done:
   ret void
 }
 
-; Without a straight line, each round is asked. One that never comes may overflow.
+; Without a straight line, each round is asked, and the second once before.
+; One that never comes may overflow.
 ; CHECK-LABEL: @doubles(
 ; CHECK-NOT: {{nuw|sat}}
-; CHECK-COUNT-7: freeze i1
+; CHECK-COUNT-8: freeze i1
 ; CHECK-NOT: freeze
 ; CHECK: load volatile
 define void @doubles(ptr %arguments, i64 %n, i64 %step) {
