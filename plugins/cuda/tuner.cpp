@@ -60,7 +60,8 @@ bool tuner::contest::judge_round() {
 }
 
 std::optional<std::size_t> tuner::contest::next_trial() {
-  if (rivals.empty() || ++launches <= launches_before_trials) return std::nullopt;
+  if (rivals.empty() || ++launches <= launches_before_trials || clock::now() < first_trial)
+    return std::nullopt;
   if (trials.size() == rivals.size() + 2) {
     if (!judge_round()) return std::nullopt;
     trials.clear();
@@ -80,8 +81,7 @@ tuner::contest *tuner::contest_for(const mappings &choices) {
 
 void tuner::launch_one(const mappings &choices, CUstream stream,
                        const std::function<void(const mapping &)> &launch) {
-  if (choices.count == 1 || std::chrono::steady_clock::now() < first_trial_)
-    return launch(choices.all[0]);
+  if (choices.count == 1 || clock::now() < first_contest_) return launch(choices.all[0]);
   std::unique_lock lock(mutex_);
   contest *own = contest_for(choices);
   std::optional<std::size_t> tried = own && stream ? own->next_trial() : std::nullopt;

@@ -15,9 +15,10 @@ namespace spoke::cuda {
 
 class tuner {
 public:
-  /// Trials begin after both. They cost some 0.1 ms, which a short program would not win back.
+  /// Trials cost some 0.2 ms, which a short program or a short run of one shape would not win back.
+  /// So a shape counts only after the first time, and must then last for both of the others.
+  static constexpr std::chrono::milliseconds time_before_contests{40}, time_before_trials{10};
   static constexpr unsigned launches_before_trials = 16;
-  static constexpr std::chrono::milliseconds time_before_trials{50};
   static constexpr unsigned rounds = 3;
 
   /// Calls `launch` once, with one of the choices. Without a stream to time it on, that is the best
@@ -30,6 +31,8 @@ public:
   bool is_empty() const { return contests_.empty(); }
 
 private:
+  using clock = std::chrono::steady_clock;
+
   struct trial {
     explicit trial(std::size_t of) : choice(of) {}
     trial(const trial &) = delete;
@@ -45,6 +48,7 @@ private:
     std::list<trial> trials = {};    ///< of this round
     unsigned launches = 0, rounds_done = 0;
     std::size_t best = 0;
+    clock::time_point first_trial = clock::now() + time_before_trials;
 
     /// False while a trial is still running.
     bool judge_round();
@@ -53,8 +57,7 @@ private:
 
   contest *contest_for(const mappings &choices);
 
-  const std::chrono::steady_clock::time_point first_trial_ =
-      std::chrono::steady_clock::now() + time_before_trials;
+  const clock::time_point first_contest_ = clock::now() + time_before_contests;
   std::mutex mutex_;
   std::list<contest> contests_;
 };

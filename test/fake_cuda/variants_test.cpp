@@ -17,9 +17,11 @@ struct variants : fixture {
 
   pi_kernel with(const char *words) { return kernel(words, sizeof(arguments)); }
 
-  /// One that has been loaded for long enough to be timed.
+  /// One whose first launch was so long ago that it may be timed.
   pi_kernel old_one_with(const char *words) {
     const pi_kernel made = with(words);
+    std::this_thread::sleep_for(tuner::time_before_contests);
+    launch(made);
     std::this_thread::sleep_for(tuner::time_before_trials);
     return made;
   }
@@ -133,14 +135,14 @@ TEST_F(variants, that_ignore_their_groups_get_blocks_that_fill_the_gpu) {
 TEST_F(variants, are_not_tried_in_a_short_program_and_a_slow_one_only_once) {
   const pi_kernel coarse = old_one_with("x4");
   set_durations(2s, 1s);
-  EXPECT_EQ(count_among(tuner::launches_before_trials, coarse, "k"), 0U);
+  EXPECT_EQ(count_among(tuner::launches_before_trials - 1, coarse, "k"), 0U);
   EXPECT_EQ(count_among(100, coarse, "k"), 1U);
 }
 
 TEST_F(variants, that_win_each_round_take_over_for_that_shape_of_launch) {
   const pi_kernel coarse = old_one_with("x4");
   set_durations(1s, 2s);
-  EXPECT_EQ(count_among(tuner::launches_before_trials + 3 * tuner::rounds, coarse, "k"),
+  EXPECT_EQ(count_among(tuner::launches_before_trials - 1 + 3 * tuner::rounds, coarse, "k"),
             tuner::rounds);
   EXPECT_EQ(count_among(100, coarse, "k"), 100U);
   geometry.global[0] *= 2;

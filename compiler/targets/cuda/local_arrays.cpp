@@ -15,6 +15,8 @@ using sycl::detail::local_slot;
 namespace spoke::compiler::cuda {
 namespace {
 
+constexpr std::uint64_t longest_side = 1024;
+
 std::vector<std::uint64_t> offsets_of(const image::kernel_facts &facts, std::size_t member) {
   std::vector<std::uint64_t> offsets;
   for (const image::field &field : facts.fields)
@@ -53,12 +55,12 @@ std::uint64_t bytes_loaded_through(Value &part, unsigned depth = 4) {
   return 0;
 }
 
-/// How many values a row's index takes, if it is the last of an unrolled loop or counts to a
+/// How many values an index takes, if it is the last of an unrolled loop or counts to a
 /// constant.
-std::uint64_t rows_up_to(const Value &index) {
+std::uint64_t count_of(const Value &index) {
   using namespace PatternMatch;
   if (const auto *last = dyn_cast<ConstantInt>(&index)) return last->getLimitedValue() + 1;
-  if (const auto *widened = dyn_cast<CastInst>(&index)) return rows_up_to(*widened->getOperand(0));
+  if (const auto *widened = dyn_cast<CastInst>(&index)) return count_of(*widened->getOperand(0));
   if (isa<PHINode>(index))
     for (const User *user : index.users())
       if (std::uint64_t end = 0; match(user, m_ICmp(m_Specific(&index), m_ConstantInt(end))))
@@ -66,22 +68,44 @@ std::uint64_t rows_up_to(const Value &index) {
   return 0;
 }
 
-/// A walk down a column shows how many rows there are. This is the stride if there are as many
-/// columns, or 0 if the kernel has no such walk.
-std::uint64_t square_stride(Value &stride) {
-  constexpr std::uint64_t fewest_rows = 8, most_rows = 1024;
-  std::uint64_t guess = 0;
-  for (const Use &use : stride.uses()) {
-    auto *user = cast<Instruction>(use.getUser());
-    if (isa<ZExtInst>(user) || user->getOpcode() == Instruction::And)
-      guess = std::max(guess, square_stride(*user));
-    if (user->getOpcode() != Instruction::Mul) continue;
-    if (const std::uint64_t rows = rows_up_to(*user->getOperand(!use.getOperandNo()));
-        rows >= fewest_rows && rows <= most_rows)
-      guess = std::max(guess, rows * bytes_loaded_through(*user));
-  }
-  return guess;
+/// How far the kernel is seen to read along the row that starts at `place`.
+std::uint64_t bytes_along_row(const Value &place, unsigned depth = 4) {
+  std::uint64_t bytes = 0;
+  for (const User *user : place.users())
+    if (const auto *load = dyn_cast<LoadInst>(user)) {
+      bytes =
+          std::max<std::uint64_t>(bytes, load->getDataLayout().getTypeStoreSize(load->getType()));
+    } else if (const auto *step = dyn_cast<GetElementPtrInst>(user);
+               step && depth > 0 && step->getNumIndices() == 1) {
+      const std::uint64_t further = bytes_along_row(*step, depth - 1);
+      const std::uint64_t columns = std::max<std::uint64_t>(count_of(*step->getOperand(1)), 1);
+      if (further > 0 && columns <= longest_side * longest_side)
+        bytes = std::max(bytes, further + (columns - 1) * step->getDataLayout().getTypeAllocSize(
+                                                              step->getSourceElementType()));
+    }
+  return bytes;
 }
+
+/// What the kernel shows of an array's rows.
+struct row_hints {
+  std::uint64_t if_square = 0; ///< their stride, from a walk down a column; 0 without such a walk
+  std::uint64_t least_bytes = 0;
+
+  void add_uses_of(Value &stride) {
+    constexpr std::uint64_t fewest_rows = 8;
+    for (const Use &use : stride.uses()) {
+      auto *user = cast<Instruction>(use.getUser());
+      if (isa<ZExtInst>(user) || user->getOpcode() == Instruction::And) add_uses_of(*user);
+      if (user->getOpcode() != Instruction::Mul) continue;
+      least_bytes = std::max(least_bytes, bytes_along_row(*user));
+      if (const std::uint64_t rows = count_of(*user->getOperand(!use.getOperandNo()));
+          rows >= fewest_rows && rows <= longest_side)
+        if_square = std::max(if_square, rows * bytes_loaded_through(*user));
+    }
+  }
+
+  std::uint64_t likely_stride() const { return if_square ? std::max(if_square, least_bytes) : 0; }
+};
 
 } // namespace
 
@@ -105,8 +129,9 @@ std::string assume_square_tiles(Function &item, const image::kernel_facts &facts
   std::string words;
   for (const std::uint64_t offset : offsets_of(facts, offsetof(local_slot, row_bytes))) {
     const std::vector<LoadInst *> loads = reads_of(item, offset);
-    std::uint64_t stride = 0;
-    for (LoadInst *load : loads) stride = std::max(stride, square_stride(*load));
+    row_hints hints;
+    for (LoadInst *load : loads) hints.add_uses_of(*load);
+    const std::uint64_t stride = hints.likely_stride();
     if (!stride || !all_of(loads, [](LoadInst *load) { return load->getType()->isIntegerTy(32); }))
       continue;
     for (LoadInst *load : loads) replace(load, ConstantInt::get(load->getType(), stride));

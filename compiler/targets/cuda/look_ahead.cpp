@@ -29,11 +29,6 @@ struct allowance {
 constexpr allowance usual{320, 8, 2}, deep{768, 32, 4};
 constexpr unsigned most_foreseen = 32;
 
-/// Several rounds of such work need so many registers that fewer threads fit, which costs more.
-bool is_special_function(const Instruction &instruction) {
-  return callee_name(&instruction).contains(".approx");
-}
-
 class look_ahead {
 public:
   explicit look_ahead(Loop &loop)
@@ -56,7 +51,7 @@ public:
     const auto is_unsuited = [](const Instruction *step) {
       const auto *call = dyn_cast<CallInst>(step);
       return must_stay_rolled(step) || (call && !call->doesNotAccessMemory()) ||
-             is_special_function(*step);
+             is_special_function(step);
     };
     if (any_of(body, is_unsuited) || !has_loads_to_overlap(loop_)) return 0;
     return std::min(bit_floor(allowed.instructions / unsigned(body.size())), allowed.rounds);

@@ -132,6 +132,10 @@ void look_ahead_in_loops(llvm::Function &function);
 
 /// Whether a loop that has this step is better not copied.
 bool must_stay_rolled(const llvm::Instruction *step);
+/// Several rounds of such work need so many registers that fewer threads fit, which costs more.
+inline bool is_special_function(const llvm::Instruction *step) {
+  return callee_name(step).contains(".approx");
+}
 void ask_for_unrolling(llvm::Function &function);
 /// Whether it is short, and has loops that load from global memory and store nothing.
 bool only_gathers_in_loops(llvm::Function &item);

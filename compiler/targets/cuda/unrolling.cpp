@@ -24,13 +24,37 @@ bool keeps_branches(const Loop &loop, const BasicBlock &block) {
 /// Such a loop shares out work among a group's items, and so has few rounds, which only a division
 /// could count.
 bool strides_by_group(const Loop &loop, ScalarEvolution &evolution) {
-  return SCEVExprContains(evolution.getBackedgeTakenCount(&loop), [](const SCEV *part) {
+  const SCEV *rounds = evolution.getBackedgeTakenCount(&loop);
+  return !isa<SCEVCouldNotCompute>(rounds) && SCEVExprContains(rounds, [](const SCEV *part) {
     const auto *quotient = dyn_cast<SCEVUDivExpr>(part);
     return quotient && SCEVExprContains(quotient->getRHS(), [](const SCEV *factor) {
              const auto *unknown = dyn_cast<SCEVUnknown>(factor);
              return unknown && callee_name(unknown->getValue()).contains("sreg.ntid");
            });
   });
+}
+
+/// 0 leaves it to LLVM and ptxas.
+unsigned copies_for(const Loop &loop, ScalarEvolution &evolution) {
+  constexpr unsigned budget = 384, most_special_functions = 16;
+  constexpr unsigned copies_with_branches = 2, usual_copies = 8, most_copies = 32;
+  const auto body = instructions_of(loop);
+  if (any_of(body, must_stay_rolled)) return 0;
+  const unsigned size = body.size(), special = count_if(body, is_special_function);
+  const bool loads_from_afar =
+      any_of(body, [](const Instruction *step) { return reads_global_memory(*step); });
+  if (!loads_from_afar && strides_by_group(loop, evolution)) return 1;
+
+  unsigned wanted = usual_copies;
+  if (loads_from_afar && !has_loads_to_overlap(loop) && loop.getNumBlocks() > 3)
+    wanted = copies_with_branches;
+  // A loop that does little but load has all its copies' loads in flight together. Any more work
+  // would want registers, and so leave room for fewer threads.
+  else if (loads_from_afar && !writes(loop) && size * most_copies <= budget)
+    wanted = most_copies;
+  const unsigned copies = bit_floor(
+      std::min({wanted, budget / size, special ? most_special_functions / special : wanted}));
+  return copies > 1 ? copies : 0;
 }
 
 } // namespace
@@ -41,32 +65,12 @@ bool must_stay_rolled(const Instruction *step) {
 }
 
 void ask_for_unrolling(Function &function) {
-  constexpr unsigned budget = 384, copies_with_branches = 2, usual_copies = 8, most_copies = 32;
   loop_analyses analyses(function);
-  for (Loop *loop : analyses.loops.getLoopsInPreorder()) {
-    if (!loop->isInnermost() || hasUnrollTransformation(loop) != TM_Unspecified ||
-        loop->getExitingBlock() != loop->getLoopLatch())
-      continue;
-    const auto body = instructions_of(*loop);
-    if (any_of(body, must_stay_rolled)) continue;
-    const unsigned size = body.size();
-    const bool loads_from_afar =
-        any_of(body, [](const Instruction *step) { return reads_global_memory(*step); });
-    unsigned wanted = usual_copies;
-    if (!loads_from_afar &&
-        !isa<SCEVCouldNotCompute>(analyses.evolution.getBackedgeTakenCount(loop)) &&
-        strides_by_group(*loop, analyses.evolution))
-      wanted = 1;
-    else if (loads_from_afar && !has_loads_to_overlap(*loop) && loop->getNumBlocks() > 3)
-      wanted = copies_with_branches;
-    // A loop that does little but load has all its copies' loads in flight together. Any more work
-    // would want registers, and so leave room for fewer threads.
-    else if (loads_from_afar && !writes(*loop) && size * most_copies <= budget)
-      wanted = most_copies;
-    if (const unsigned copies = std::min(bit_floor(budget / size), wanted);
-        copies > 1 || wanted == 1)
-      addStringMetadataToLoop(loop, "llvm.loop.unroll.count", copies);
-  }
+  for (Loop *loop : analyses.loops.getLoopsInPreorder())
+    if (loop->isInnermost() && hasUnrollTransformation(loop) == TM_Unspecified &&
+        loop->getExitingBlock() == loop->getLoopLatch())
+      if (const unsigned copies = copies_for(*loop, analyses.evolution))
+        addStringMetadataToLoop(loop, "llvm.loop.unroll.count", copies);
 }
 
 bool has_loads_to_overlap(const Loop &loop) {

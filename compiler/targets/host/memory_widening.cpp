@@ -226,6 +226,7 @@ void widener::write_block(StoreInst &access, Value *values, const block &found) 
         is_streaming(access, found.start), [&] { return stream(access, values, found.start); },
         masked, odds::lower);
   } else {
+    fetch_ahead(access, found.start);
     masked();
   }
 }

@@ -1,7 +1,7 @@
 // A kernel's loop often strides too far for the processor's prefetcher, since it was written for
 // lanes that run side by side. So each round asks for what the same round of a later pack will
-// read: that of the next work-group where each has a block of its own, or else one of the next few
-// in the row.
+// need. Where each work-group has a block of its own, that is what the next one reads and writes.
+// Otherwise it is what one of the next few packs in the row reads.
 //
 //   for (k ...) a[group * n + k * size + i]    ->    prefetch(&a[...] + n)
 #include "targets/host/passes.hpp"
@@ -81,14 +81,16 @@ Value *widener::step_to_next_group(Value *value, unsigned &budget) {
   }
 }
 
-void widener::fetch_ahead(LoadInst &access, Value *start) {
+void widener::fetch_ahead(Instruction &access, Value *start) {
   // What lies farther ahead would have left the cache by the time that it is read.
   constexpr std::uint64_t along_row = 128, largest_block = 64 << 10;
-  const Value *base = getUnderlyingObject(access.getPointerOperand(), 0);
+  Value *const address = getLoadStorePointerOperand(&access);
+  const Value *base = getUnderlyingObject(address, 0);
   if (!in_loop_ || isa<AllocaInst>(base) || is_groups_memory(base)) return;
   unsigned budget = 32;
   Value *distance = builder_.getInt64(along_row);
-  Value *step = step_to_next_group(access.getPointerOperand(), budget);
+  Value *step = step_to_next_group(address, budget);
+  if (!step && isa<StoreInst>(access)) return;
   if (step) {
     step = builder_.CreateFreeze(step);
     distance = builder_.CreateSelect(builder_.CreateICmpULE(step, builder_.getInt64(largest_block)),

@@ -129,7 +129,7 @@ private:
 
   // prefetches.cpp
   Value *step_to_next_group(Value *value, unsigned &budget);
-  void fetch_ahead(llvm::LoadInst &access, Value *start);
+  void fetch_ahead(llvm::Instruction &access, Value *start);
 
   // atomic_widening.cpp
   Value *update(llvm::AtomicRMWInst &access);

@@ -12,6 +12,7 @@ constexpr StringRef common = R"(#pragma OPENCL FP_CONTRACT OFF
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 typedef double __attribute__((may_alias)) any_double;
+typedef double __attribute__((may_alias, aligned(16))) any_double_at16;
 #endif
 #ifdef cl_khr_fp16
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
@@ -26,6 +27,11 @@ typedef ushort __attribute__((may_alias)) any_ushort;
 typedef uint __attribute__((may_alias)) any_uint;
 typedef ulong __attribute__((may_alias)) any_ulong;
 typedef float __attribute__((may_alias)) any_float;
+typedef uint __attribute__((may_alias, aligned(8))) any_uint_at8;
+typedef uint __attribute__((may_alias, aligned(16))) any_uint_at16;
+typedef float __attribute__((may_alias, aligned(8))) any_float_at8;
+typedef float __attribute__((may_alias, aligned(16))) any_float_at16;
+typedef ulong __attribute__((may_alias, aligned(16))) any_ulong_at16;
 #ifdef SPOKE_NVIDIA
 #define MULTIPLY_ADD(result, a, b, c) result = fma(a, b, c)
 #define NEGATE(result, x) asm("not.b32 %0, %1; add.s32 %0, %0, 1;" : "=r"(result) : "r"(x))

@@ -193,9 +193,17 @@ private:
     return !computed.empty();
   }
 
-  std::string place(const Value *address, const std::string &type, bool is_volatile) {
-    return formatv("({0}{1} {2} *){3}", is_volatile ? "volatile " : "", space_of(address), type,
-                   text(address));
+  /// A GPU's driver joins neighbouring accesses into one if it knows the first to be so aligned.
+  std::string place_of(const Instruction &access) {
+    const Value *address = getLoadStorePointerOperand(&access);
+    std::string type = "any_" + type_of(isa<LoadInst>(access) ? &access : access.getOperand(0));
+    const std::uint64_t alignment = std::min(getLoadStoreAlignment(&access), Align(16)).value();
+    if (is_contained({global_space, local_space}, getLoadStoreAddressSpace(&access)) &&
+        alignment > access.getDataLayout().getTypeStoreSize(getLoadStoreType(&access)) &&
+        is_contained({"any_uint", "any_float", "any_ulong", "any_double"}, type))
+      type += "_at" + std::to_string(alignment);
+    return formatv("({0}{1} {2} *){3}", access.isVolatile() ? "volatile " : "", space_of(address),
+                   type, text(address));
   }
 
   std::string arithmetic(const Instruction &operation) {
@@ -318,14 +326,8 @@ private:
     case Instruction::Select: return operand(0) + " ? " + operand(1) + " : " + operand(2);
     case Instruction::GetElementPtr:
       return operand(0) + " + " + signed_text(instruction.getOperand(1));
-    case Instruction::Load:
-      return "*" + place(instruction.getOperand(0), "any_" + type_of(&instruction),
-                         instruction.isVolatile());
-    case Instruction::Store:
-      return "*" +
-             place(instruction.getOperand(1), "any_" + type_of(instruction.getOperand(0)),
-                   instruction.isVolatile()) +
-             " = " + operand(0);
+    case Instruction::Load: return "*" + place_of(instruction);
+    case Instruction::Store: return "*" + place_of(instruction) + " = " + operand(0);
     case Instruction::ExtractValue:
       return operand(0) + (cast<ExtractValueInst>(instruction).getIndices()[0] ? "_swapped" : "");
     case Instruction::ExtractElement:

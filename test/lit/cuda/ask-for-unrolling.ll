@@ -6,6 +6,9 @@
 ; RUN: awk -v n=100 %{lengthen} | %{ask} | FileCheck %s --check-prefix=LONG
 ; RUN: awk -v n=200 %{lengthen} | %{ask} | FileCheck %s --check-prefix=TOO-LONG
 ; LONG: !{!"llvm.loop.unroll.count", i32 2}
+; So do those with many special functions.
+; RUN: awk -v n=8 '/^  ; HERE/ { while (n--) print "call float @llvm.nvvm.rsqrt.approx.f(float 2.0)" } 1' %s \
+; RUN:   | %{ask} | FileCheck %s --check-prefix=LONG
 ; With loads from global memory and no store, there are more.
 ; RUN: sed 's/^  store i64 .i, ptr .at/%%far = load ptr, ptr %%at\n load i64, ptr %%far/' %s | %{ask} \
 ; RUN:   | FileCheck %s --check-prefix=LOADS

@@ -9,6 +9,10 @@
 ; RUN:   | FileCheck %s --check-prefix=ALIGNED
 ; RUN: sed 's/%%wide, %%row$/%%wide, 31/' %s | %{enter} | FileCheck %s --check-prefix=UNROLLED
 
+; A row that is read further than its column is long has at least that length.
+; RUN: sed 's/^  %%value = .*/&\n %%far = getelementptr float, ptr %%at, i64 31\n load float, ptr %%far/' \
+; RUN:   %s | %{enter} | FileCheck %s --check-prefix=UNROLLED
+
 ; A load of both strides at once cannot be replaced by one of them.
 ; RUN: sed 's/^  ; HERE/load i64, ptr %%row_field/' %s | %{enter} \
 ; RUN:   | FileCheck %s --check-prefix=ALIGNED

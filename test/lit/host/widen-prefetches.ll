@@ -3,11 +3,15 @@ target datalayout = "e-m:e-i64:64-i128:128-n8:16:32:64-S128"
 target triple = "x86_64-unknown-linux-gnu"
 
 ; Each work-group has a block, so the next one's is asked for. The user's hint for each lane goes.
-; CHECK-LABEL: define void @blocks(
+; CHECK-LABEL: ; CHECK: call void @llvm.prefetch.p0(
+; CHECK-NEXT: @llvm.masked.store
+define void @blocks(
 ; CHECK: phi
 ; CHECK: [[AHEAD:%.*]] = getelementptr i8, ptr [[P:%.*]], i64 4096
 ; CHECK-NEXT: call void @llvm.prefetch.p0(ptr [[AHEAD]],
 ; CHECK-NEXT: @llvm.masked.load{{.*}}(ptr align 4 [[P]],
+; CHECK: call void @llvm.prefetch.p0(
+; CHECK-NEXT: @llvm.masked.store
 define void @blocks(ptr %a) #0 {
 entry:
   %i = call i64 @__spoke_local_id(i32 0)
@@ -29,11 +33,15 @@ done:
 }
 
 ; That would be too early.
-; CHECK-LABEL: define void @huge_blocks(
+; CHECK-LABEL: ; CHECK: call void @llvm.prefetch.p0(
+; CHECK-NEXT: @llvm.masked.store
+define void @huge_blocks(
 ; CHECK: phi
 ; CHECK: [[AHEAD:%.*]] = getelementptr i8, ptr [[P:%.*]], i64 128
 ; CHECK-NEXT: call void @llvm.prefetch.p0(ptr [[AHEAD]],
 ; CHECK-NEXT: @llvm.masked.load{{.*}}(ptr align 4 [[P]],
+; CHECK: call void @llvm.prefetch.p0(
+; CHECK-NEXT: @llvm.masked.store
 define void @huge_blocks(ptr %a) #0 {
 entry:
   %i = call i64 @__spoke_local_id(i32 0)

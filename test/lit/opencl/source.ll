@@ -18,6 +18,8 @@
 ; CHECK: MULTIPLY_ADD(
 ; CHECK-NEXT: = v{{[0-9]+}} * v{{[0-9]+}};
 ; CHECK: STORE(ATOM(global, uint,
+; CHECK: *(global any_float_at16 *)
+; CHECK: *(global any_float *)
 ; CHECK: image: spirv
 define void @item(ptr %arguments) {
   %at = load ptr, ptr %arguments
@@ -33,5 +35,8 @@ define void @item(ptr %arguments) {
   %fused = call float @llvm.fmuladd.f32(float %x, float %x, float 1.0)
   %product = fmul float %fused, %x
   store atomic float %product, ptr %at monotonic, align 4
+  store float %x, ptr %at, align 32
+  %next = getelementptr float, ptr %at, i64 1
+  store float %fused, ptr %next, align 4
   ret void
 }
