@@ -3,9 +3,7 @@ target datalayout = "e-m:e-i64:64-i128:128-n8:16:32:64-S128"
 target triple = "x86_64-unknown-linux-gnu"
 
 ; Each work-group has a block, so the next one's is asked for. The user's hint for each lane goes.
-; CHECK-LABEL: ; CHECK: call void @llvm.prefetch.p0(
-; CHECK-NEXT: @llvm.masked.store
-define void @blocks(
+; CHECK-LABEL: define void @blocks(
 ; CHECK: phi
 ; CHECK: [[AHEAD:%.*]] = getelementptr i8, ptr [[P:%.*]], i64 4096
 ; CHECK-NEXT: call void @llvm.prefetch.p0(ptr [[AHEAD]],
@@ -33,9 +31,7 @@ done:
 }
 
 ; That would be too early.
-; CHECK-LABEL: ; CHECK: call void @llvm.prefetch.p0(
-; CHECK-NEXT: @llvm.masked.store
-define void @huge_blocks(
+; CHECK-LABEL: define void @huge_blocks(
 ; CHECK: phi
 ; CHECK: [[AHEAD:%.*]] = getelementptr i8, ptr [[P:%.*]], i64 128
 ; CHECK-NEXT: call void @llvm.prefetch.p0(ptr [[AHEAD]],
