@@ -85,6 +85,7 @@ void name_chosen_variables(llvm::Module &module);
 void resolve_intrinsics(unit &code);
 /// Marks the loops whose rounds, written out, need less memory or fewer divisions.
 void ask_for_full_unrolling(llvm::Function &function);
+void make_tables_of_fixed_arrays(llvm::Function &function);
 /// Resolves the two that give the print buffer, and finds whether each kernel prints or can fail.
 void resolve_print_buffer(unit &code);
 std::vector<violation> check_kernels(const unit &code);

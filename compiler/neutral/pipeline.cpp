@@ -64,6 +64,7 @@ constexpr pass table[] = {{"require-declared-aspects", on_module<require_declare
                           {"name-chosen-variables", on_module<name_chosen_variables>},
                           {"resolve-intrinsics", on_unit<resolve_intrinsics>},
                           {"ask-for-full-unrolling", on_functions<ask_for_full_unrolling>},
+                          {"make-tables", on_functions<make_tables_of_fixed_arrays>},
                           {"resolve-print-buffer", on_unit<resolve_print_buffer>},
                           {"find-facts", on_unit<find_facts>}};
 
@@ -89,7 +90,8 @@ Expected<std::vector<violation>> make_neutral(unit &code, bool keeps_variables) 
   if (keeps_variables) SPOKE_TRY(run({"keep-variables"}));
   SPOKE_TRY(run({"lower-hierarchical", prune, "choose-inlining", inline_everything, "settle-calls",
                  "set-aside-alias-scopes", "name-chosen-variables", "resolve-intrinsics"}));
-  SPOKE_TRY(keeps_variables ? run({tidy}) : run({"ask-for-full-unrolling", simplify}));
+  SPOKE_TRY(keeps_variables ? run({tidy})
+                            : run({"ask-for-full-unrolling", simplify, "make-tables"}));
   SPOKE_TRY(run({"resolve-print-buffer", "strip-dead-prototypes"}));
 
   std::vector<violation> violations = check_kernels(code);

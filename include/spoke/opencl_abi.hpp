@@ -39,6 +39,10 @@
 
 namespace spoke::opencl_abi {
 
+/// An id or a size of a work-group, shifted right by 31 and multiplied by this, is a zero of which
+/// a driver's optimiser knows no bit.
+inline constexpr std::uint64_t hiding_factor = 0x7f4a'7c15'9e37'79b9;
+
 /// Every device takes 1024 bytes of parameters.
 inline constexpr std::uint32_t most_words = 112, most_divisors = 5;
 inline constexpr std::uint32_t word_bytes = 8;

@@ -82,7 +82,7 @@ bool try_staging(pi_queue_t &queue, const pi_copy &copy) {
   return queue.home.stager->copy(queue.home.handle(), work);
 }
 
-/// The driver's own copy to pageable memory may hold a lock while it waits for the stream.
+/// Through pinned memory, so that this thread waits for the stream alone and not within a copy.
 bool try_small_download(pi_queue_t &queue, const pi_copy &copy) {
   if (!is_small_download(copy) || driver::query_stream.unchecked(queue.stream) == CUDA_SUCCESS)
     return false;

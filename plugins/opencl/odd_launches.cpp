@@ -38,12 +38,13 @@ std::string without_barriers(std::string source) {
 std::string as_one_row(std::string source, const grid &shape, std::uint32_t sub_group_size) {
   const std::string size = "SUB_GROUPS_OF(" + std::to_string(sub_group_size) + ") ";
   if (source.find(size) == std::string::npos) source.insert(source.find("kernel void "), size);
-  std::string text;
+  std::string text =
+      "#define ID_HIDING_FACTOR " + std::to_string(opencl_abi::hiding_factor) + "UL\n";
   for (const int axis : {0, 1, 2})
     text +=
         "#define SIDE" + std::to_string(axis) + " " + std::to_string(shape.local[axis]) + "UL\n";
   return text + R"(size_t id_in_group(uint axis) {
-  const size_t id = get_local_id(0), zero = (id >> 31) * 0x7f4a7c159e3779b9UL;
+  const size_t id = get_local_id(0), zero = (id >> 31) * ID_HIDING_FACTOR;
   return axis == 0 ? id % SIDE0 + zero : axis == 1 ? id / SIDE0 % SIDE1 : id / (SIDE0 * SIDE1);
 }
 size_t side_of_group(uint axis) {

@@ -292,6 +292,22 @@ TEST(a_variable, that_a_loop_sets_under_one_condition_is_each_items_own) {
   });
 }
 
+TEST(a_private_array, of_fixed_numbers_has_those_of_its_latest_stores) {
+  expect_as_plain(squares, squares.size(), [](const unsigned *in, std::size_t i) {
+    float ramp[40][5];
+    for (int row = 0, count = 7; row < 40; ++row, count += 3)
+      for (int column = 0; column < 5; ++column) ramp[row][column] = float(count - column) / 4;
+    return ramp[in[i] % 40][i % 5];
+  });
+  expect_as_plain(squares, squares.size(), [](const unsigned *in, std::size_t i) {
+    int twice[200];
+    for (int k = 0; k < 200; ++k) twice[k] = k * k;
+    const int first = twice[in[i] % 200];
+    for (int k = 0; k < 100; ++k) twice[k] = -k;
+    return first + twice[i % 200];
+  });
+}
+
 TEST(an_id, is_rounded_and_wraps_in_each_item_by_itself) {
   const std::vector<std::size_t> starts{(1UL << 28) + 3, (1UL << 32) - 7, (1UL << 31) - 9};
   for (const std::size_t start : starts) {

@@ -38,6 +38,12 @@ TEST_F(transfers, cover_only_the_rows_or_columns_of_a_ranged_accessor) {
   EXPECT_EQ(bytes_moved_by(nothing, {{side, 3}, {0, 9}}), 3 * side * sizeof(unsigned));
 }
 
+TEST_F(transfers, take_all_the_initial_data_of_a_small_buffer_at_once) {
+  source = grid(in.data(), {8, 8});
+  EXPECT_EQ(bytes_moved_by({{1, 8}, {5, 0}}, nothing), 64 * sizeof(unsigned));
+  EXPECT_EQ(bytes_moved_by({{2, 8}, {0, 0}}, nothing), 0U);
+}
+
 TEST_F(transfers, bring_back_only_what_was_written) {
   bytes_moved_by(all, {{1, side}, {3, 0}});
   const std::size_t before = mock_control().copied_bytes;

@@ -7,6 +7,7 @@
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/Transforms/Utils/LowerMemIntrinsics.h>
+#include <spoke/opencl_abi.hpp>
 
 using namespace llvm;
 
@@ -283,10 +284,9 @@ bool is_work_item_id(const Value *value) {
   return is_contained({"_Z13get_global_idj", "_Z12get_local_idj"}, callee_name(value));
 }
 
-/// No work-group has 2^31 items. The factor leaves an optimiser no bit that it knows.
 static Value *hidden_zero(IRBuilder<> &builder, Value *size_or_id) {
   return builder.CreateMul(builder.CreateLShr(size_or_id, 31),
-                           builder.getInt64(0x7f4a'7c15'9e37'79b9));
+                           builder.getInt64(opencl_abi::hiding_factor));
 }
 
 Value *hidden_all_ones(Function &kernel) {

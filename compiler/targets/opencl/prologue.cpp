@@ -1,6 +1,8 @@
 // The macros and functions that a kernel's source begins with, which hide how drivers differ.
 #include "targets/opencl/passes.hpp"
 
+#include <spoke/opencl_abi.hpp>
+
 using namespace llvm;
 
 namespace spoke::compiler::opencl {
@@ -44,7 +46,7 @@ ulong hidden_ulong(ulong x) { asm("mov.b64 %0, %0;" : "+l"(x)); return x; }
 #define MULTIPLY_ADD(result, a, b, c) { _Pragma("OPENCL FP_CONTRACT ON") result = a * b + c; }
 #endif
 #ifdef SPOKE_INTEL_CPU
-#define ALL_ONES ((get_local_size(0) >> 31) * 0x7f4a7c159e3779b9UL - 1)
+#define ALL_ONES ((get_local_size(0) >> 31) * HIDING_FACTOR - 1)
 #define MINUS(real, bits, x) as_##real((bits)(as_##bits(x) ^ ALL_ONES << (sizeof(bits) * 8 - 1)))
 #else
 #define MINUS(real, bits, x) -x
@@ -173,7 +175,8 @@ constexpr StringRef images = R"(#ifdef cl_khr_3d_image_writes
 } // namespace
 
 std::string prologue_for(const Function &kernel) {
-  return (common + (kernel.hasFnAttribute(uses_own_functions) ? own_functions : "") +
+  return (common + "#define HIDING_FACTOR " + Twine(opencl_abi::hiding_factor) + "UL\n" +
+          (kernel.hasFnAttribute(uses_own_functions) ? own_functions : "") +
           (takes_images(kernel) ? images : ""))
       .str();
 }
