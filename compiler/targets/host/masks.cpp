@@ -125,17 +125,28 @@ Value *widener::compare_places(ICmpInst &test) {
                  builder_.CreateICmp(test.isSigned() ? ICmpInst::ICMP_SLE : ICmpInst::ICMP_ULE, low,
                                      builder_.getInt(highest - std::abs(stride) * (lanes_ - 1))));
   }
+  Type *const bits_type = builder_.getIntNTy(lanes_);
+  const auto by_distance = [&] {
+    return builder_.CreateTrunc(
+        passing_lanes(builder_, asked, low, std::abs(stride), bound, lanes_), bits_type);
+  };
+  const auto in_vectors = [&] {
+    Value *places = vector(place);
+    return mask_bits(builder_.CreateICmp(written, places, vector(limit)));
+  };
+  const auto anywhere = [&] { return choose(holds, by_distance, in_vectors); };
+  if (!in_loop_ || test.isEquality()) return from_bits(anywhere());
+
+  // In all but a loop's last rounds the whole pack lies below the bound, which one test tells.
+  Value *safe_bound = builder_.CreateBinaryIntrinsic(
+      test.isSigned() ? Intrinsic::ssub_sat : Intrinsic::usub_sat, bound,
+      ConstantInt::get(bound->getType(), std::abs(stride) * (lanes_ - 1)));
+  Value *is_below = builder_.CreateICmp(test.isSigned() ? ICmpInst::ICMP_SLT : ICmpInst::ICMP_ULT,
+                                        low, safe_bound);
+  const bool passes = ICmpInst::isLT(asked) || ICmpInst::isLE(asked);
   return from_bits(choose(
-      holds,
-      [&] {
-        return builder_.CreateTrunc(
-            passing_lanes(builder_, asked, low, std::abs(stride), bound, lanes_),
-            builder_.getIntNTy(lanes_));
-      },
-      [&] {
-        Value *places = vector(place);
-        return mask_bits(builder_.CreateICmp(written, places, vector(limit)));
-      }));
+      both(is_linear(place), is_below),
+      [&] { return ConstantInt::getSigned(bits_type, -int{passes}); }, anywhere, odds::lower));
 }
 
 } // namespace spoke::compiler::host

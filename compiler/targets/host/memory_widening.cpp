@@ -129,7 +129,7 @@ Value *widener::read_block(LoadInst &access, Value *start, Value *step) {
                          access);
   if (has_thread_to_itself(access))
     return keep_aliasing(builder_.CreateAlignedLoad(type, start, block_alignment(access)), access);
-  fetch_ahead(access, start);
+  fetch_ahead(access, start, lanes_ * bytes_of(access));
   return keep_aliasing(builder_.CreateMaskedLoad(type, start, block_alignment(access), mask_),
                        access);
 }
@@ -157,7 +157,7 @@ widener::values widener::read_structures(const access_group &group, Value *start
         builder_.CreatePtrAdd(start, builder_.getInt64(element * bytes_of(lowest))),
         block_alignment(lowest));
   };
-  fetch_ahead(lowest, start);
+  fetch_ahead(lowest, start, bytes_of(lowest) * spacing * lanes_);
   Value *const low = read_from(0), *const high = read_from(half - unread);
   values results;
   for (const auto &[index, member] : enumerate(group.members)) {
@@ -226,7 +226,7 @@ void widener::write_block(StoreInst &access, Value *values, const block &found) 
         is_streaming(access, found.start), [&] { return stream(access, values, found.start); },
         masked, odds::lower);
   } else {
-    fetch_ahead(access, found.start);
+    fetch_ahead(access, found.start, lanes_ * bytes_of(access));
     masked();
   }
 }

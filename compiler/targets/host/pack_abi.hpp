@@ -36,6 +36,9 @@ struct frame_header {
 /// Of those that cross a barrier and are the same for a whole work-group.
 inline constexpr unsigned most_kept_values = 8;
 
+/// Of the accesses whose next work-group's block is prefetched.
+inline constexpr unsigned most_fetched_blocks = 4;
+
 /// The sums that a thread has yet to add, at the end of its private memory.
 struct deferred_sum {
   std::uint64_t place; ///< the address, plus 1 for a sum of 64 bits

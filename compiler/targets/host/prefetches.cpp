@@ -1,9 +1,10 @@
 // A kernel's loop often strides too far for the processor's prefetcher, since it was written for
-// lanes that run side by side. So each round asks for what the same round of a later pack will
+// lanes that run side by side. So each round asks for a part of what later packs will
 // need. Where each work-group has a block of its own, that is what the next one reads and writes.
 // Otherwise it is what one of the next few packs in the row reads.
 //
-//   for (k ...) a[group * n + k * size + i]    ->    prefetch(&a[...] + n)
+//   for (k ...) a[group * n + k * size + i]    ->    fetch_block(&a[...], n)
+#include "targets/host/pack_abi.hpp"
 #include "targets/host/passes.hpp"
 #include "targets/host/widener.hpp"
 
@@ -81,26 +82,29 @@ Value *widener::step_to_next_group(Value *value, unsigned &budget) {
   }
 }
 
-void widener::fetch_ahead(Instruction &access, Value *start) {
+void widener::fetch_ahead(Instruction &access, Value *start, std::uint64_t bytes) {
   // What lies farther ahead would have left the cache by the time that it is read.
   constexpr std::uint64_t along_row = 128, largest_block = 64 << 10;
   Value *const address = getLoadStorePointerOperand(&access);
   const Value *base = getUnderlyingObject(address, 0);
   if (!in_loop_ || isa<AllocaInst>(base) || is_groups_memory(base)) return;
   unsigned budget = 32;
-  Value *distance = builder_.getInt64(along_row);
-  Value *step = step_to_next_group(address, budget);
-  if (!step && isa<StoreInst>(access)) return;
-  if (step) {
+  Value *const nearby = builder_.getInt64(along_row);
+  if (Value *step = step_to_next_group(address, budget);
+      step && fetched_blocks_ < most_fetched_blocks) {
     step = builder_.CreateFreeze(step);
-    distance = builder_.CreateSelect(builder_.CreateICmpULE(step, builder_.getInt64(largest_block)),
-                                     step, distance);
+    Value *distance = builder_.CreateSelect(
+        builder_.CreateICmpULE(step, builder_.getInt64(largest_block)), step, nearby);
+    call_intrinsic(
+        builder_, intrinsic::fetch_block, builder_.getVoidTy(),
+        {builder_.getInt32(fetched_blocks_++), start, distance, builder_.getInt64(bytes)});
+  } else if (isa<LoadInst>(access)) {
+    Value *const reading = builder_.getInt32(0), *const data = builder_.getInt32(1);
+    Value *const into_first_cache = builder_.getInt32(3);
+    builder_.CreateIntrinsic(
+        Intrinsic::prefetch, {start->getType()},
+        {builder_.CreatePtrAdd(start, nearby), reading, into_first_cache, data});
   }
-  // Blocks tend to lie a power of two apart, and would share the first cache's sets.
-  Value *const locality = builder_.getInt32(step ? 2 : 3);
-  Value *const reading = builder_.getInt32(0), *const data = builder_.getInt32(1);
-  builder_.CreateIntrinsic(Intrinsic::prefetch, {start->getType()},
-                           {builder_.CreatePtrAdd(start, distance), reading, locality, data});
 }
 
 } // namespace spoke::compiler::host

@@ -129,7 +129,7 @@ private:
 
   // prefetches.cpp
   Value *step_to_next_group(Value *value, unsigned &budget);
-  void fetch_ahead(llvm::Instruction &access, Value *start);
+  void fetch_ahead(llvm::Instruction &access, Value *start, std::uint64_t bytes);
 
   // atomic_widening.cpp
   Value *update(llvm::AtomicRMWInst &access);
@@ -145,6 +145,7 @@ private:
   llvm::IRBuilder<> builder_;
   Value *mask_ = nullptr; ///< of the block that is being written
   bool in_loop_ = false;  ///< whether that block is in one of the kernel's own loops
+  unsigned fetched_blocks_ = 0;
   llvm::DenseMap<const Value *, forms> forms_;
   llvm::DenseMap<const llvm::BasicBlock *, llvm::BasicBlock *> heads_, tails_;
   /// For some latches, a block before the tail that runs only in a round after which lanes leave.

@@ -107,6 +107,9 @@ done:
 ; CHECK: [[EARLIER:%.*]] = phi <8 x i32> [ poison,
 ; CHECK: [[BITS:%.*]] = phi i8
 ; CHECK-NOT: select <8 x i1>
+; CHECK: [[SAFE:%.*]] = call i64 @llvm.usub.sat.i64(i64 {{%.*}}, i64 7)
+; CHECK: icmp ult i64 {{%.*}}, [[SAFE]]
+; CHECK-NOT: select <8 x i1>
 ; CHECK: [[SAME:%.*]] = icmp eq i8 {{%.*}}, [[BITS]]
 ; CHECK-NEXT: br i1 [[SAME]], label %[[TAIL:[0-9]+]], label %[[LEAVING:[0-9]+]],
 ; CHECK: {{^}}[[LEAVING]]:

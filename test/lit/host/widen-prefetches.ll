@@ -5,10 +5,9 @@ target triple = "x86_64-unknown-linux-gnu"
 ; Each work-group has a block, so the next one's is asked for. The user's hint for each lane goes.
 ; CHECK-LABEL: define void @blocks(
 ; CHECK: phi
-; CHECK: [[AHEAD:%.*]] = getelementptr i8, ptr [[P:%.*]], i64 4096
-; CHECK-NEXT: call void @llvm.prefetch.p0(ptr [[AHEAD]],
+; CHECK: call void @__spoke_fetch_block(i32 0, ptr [[P:%.*]], i64 4096, i64 32)
 ; CHECK-NEXT: @llvm.masked.load{{.*}}(ptr align 4 [[P]],
-; CHECK: call void @llvm.prefetch.p0(
+; CHECK: call void @__spoke_fetch_block(i32 1,
 ; CHECK-NEXT: @llvm.masked.store
 define void @blocks(ptr %a) #0 {
 entry:
@@ -33,10 +32,9 @@ done:
 ; That would be too early.
 ; CHECK-LABEL: define void @huge_blocks(
 ; CHECK: phi
-; CHECK: [[AHEAD:%.*]] = getelementptr i8, ptr [[P:%.*]], i64 128
-; CHECK-NEXT: call void @llvm.prefetch.p0(ptr [[AHEAD]],
+; CHECK: call void @__spoke_fetch_block(i32 0, ptr [[P:%.*]], i64 128, i64 32)
 ; CHECK-NEXT: @llvm.masked.load{{.*}}(ptr align 4 [[P]],
-; CHECK: call void @llvm.prefetch.p0(
+; CHECK: call void @__spoke_fetch_block(i32 1,
 ; CHECK-NEXT: @llvm.masked.store
 define void @huge_blocks(ptr %a) #0 {
 entry:

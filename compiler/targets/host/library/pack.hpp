@@ -28,6 +28,7 @@ struct pack {
   u64 together = 0;
   /// The work-group's values as they were at its last barrier, and as they will be at its next.
   std::array<u64, most_kept_values> kept = {}, to_keep = {};
+  std::array<u64, most_fetched_blocks> fetched_up_to = {};
   u64 interior_packs = 0;
   u64 *sums_in_use = nullptr; ///< a bit for each deferred_sum
 };

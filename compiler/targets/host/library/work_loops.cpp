@@ -316,6 +316,19 @@ void __spoke_host_interior_packs(pack *p, u64 count) { p->interior_packs = count
 void __spoke_host_keep_value(pack *p, u32 index, u64 value) { p->to_keep[index] = value; }
 u64 __spoke_host_kept_value(pack *p, u32 index) { return p->kept[index]; }
 
+/// Fetches so many more bytes of the block that lies `distance` after the one that `address` is in.
+/// Memory gives them faster in their own order than in that of a strided loop.
+void __spoke_host_fetch_block(pack *p, u32 index, const void *address, u64 distance, u64 bytes) {
+  u64 &next = p->fetched_up_to[index];
+  const u64 here = reinterpret_cast<u64>(address);
+  if (next - here > 2 * distance) [[unlikely]]
+    next = here + distance;
+  // Blocks tend to lie a power of two apart, and would share the first cache's sets.
+  constexpr int into_second_cache = 2;
+  __builtin_prefetch(reinterpret_cast<const void *>(next), 0, into_second_cache);
+  next += bytes;
+}
+
 void __spoke_host_add_later(pack *p, void *address, u64 amount, u32 bytes) {
   add_later(*p, address, amount, bytes);
 }
