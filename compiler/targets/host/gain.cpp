@@ -20,6 +20,10 @@ namespace {
 
 /// Rough costs, in ordinary instructions; and the rounds that a loop is taken to have.
 constexpr double gather_cost = 4, math_call_cost = 30, barrier_cost = 30, usual_rounds = 8;
+/// The instructions that could run while a round waits for two steps of real arithmetic.
+constexpr double recurrence_cost = 16;
+/// Rows often lie a power of two apart, and a set of the first cache holds no more lines than this.
+constexpr unsigned most_rows_at_once = 8;
 /// How much faster an item alone reads a row of its own.
 constexpr double row_lanes = 4;
 
@@ -88,6 +92,23 @@ bool walks_along_row(Instruction &instruction, loop_analyses &analyses) {
          none_of(*loop->getHeader(), std::mem_fn(&Instruction::mayWriteToMemory));
 }
 
+/// Whether the next round of its loop waits for `step`, through at most so many steps.
+bool feeds(const Instruction &step, const PHINode &carried, unsigned steps) {
+  return steps > 0 && any_of(step.users(), [&](const User *user) {
+           return user == &carried ||
+                  (user->getType() == carried.getType() && !isa<PHINode>(user) &&
+                   feeds(*cast<Instruction>(user), carried, steps - 1));
+         });
+}
+
+/// Of real numbers, and more than a sum. An item alone mostly stands idle in one.
+bool is_recurrence(const Instruction &instruction, const LoopInfo &loops) {
+  const auto *carried = dyn_cast<PHINode>(&instruction);
+  return carried && carried->getType()->isFloatingPointTy() &&
+         loops.isLoopHeader(carried->getParent()) && feeds(*carried, *carried, 4) &&
+         !feeds(*carried, *carried, 2);
+}
+
 double cost_of(const Instruction &instruction) {
   if (isa<PHINode, GetElementPtrInst, CastInst>(instruction) || instruction.isTerminator())
     return 0;
@@ -99,7 +120,7 @@ double cost_of(const Instruction &instruction) {
 
 } // namespace
 
-bool gains_from_packs(Function &function, const shapes &shapes) {
+bool gains_from_packs(Function &function, const shapes &shapes, unsigned lanes) {
   loop_analyses analyses(function);
   const LoopInfo &loops = analyses.loops;
   double work = 0, gathering = 0;
@@ -110,6 +131,8 @@ bool gains_from_packs(Function &function, const shapes &shapes) {
       // Alone, each lane would have to stop there and wait for the others.
       if (cooperates(each) && !is_call_of(&each, intrinsic::work_group_barrier)) return true;
       work += rounds * cost_of(each) / (has_idle_lanes ? 2 : 1);
+      if (lanes <= most_rows_at_once && !has_idle_lanes && is_recurrence(each, loops))
+        work += rounds * recurrence_cost;
       const double cost = gathering_cost(each, shapes, has_idle_lanes);
       gathering += rounds * cost * (cost > 0 && walks_along_row(each, analyses) ? row_lanes : 1);
     }

@@ -103,8 +103,7 @@ void scalarize(llvm::Function &form);
 /// In the form for packs, replaces each phi whose values are all one expression with that.
 void rejoin_values(llvm::Function &form);
 
-/// Gives the form for packs fewer lanes, where they would not fit AVX2's registers and nothing can
-/// tell.
+/// Gives the form for packs fewer lanes, where those are faster and nothing can tell.
 void choose_width(unit &code);
 
 /// Lays out private arrays so that the lanes' elements of one index are neighbours.

@@ -75,6 +75,6 @@ bool lanes_may_deadlock(llvm::Function &function, llvm::ArrayRef<llvm::Instructi
 void extend_indices_early(llvm::Function &function, const shapes &shapes);
 
 /// False for a kernel whose loops do little but gather.
-bool gains_from_packs(llvm::Function &function, const shapes &shapes);
+bool gains_from_packs(llvm::Function &function, const shapes &shapes, unsigned lanes);
 
 } // namespace spoke::compiler::host

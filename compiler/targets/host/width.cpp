@@ -1,6 +1,8 @@
 // Sixteen lanes hide the most latency, but each value of theirs takes two to four of AVX2's sixteen
 // registers. A kernel that holds many values at once then does little but spill them, and is faster
 // with eight. AVX-512 has four times the room, and keeps the sixteen in a form of its own.
+//
+// A recurrence along each item's own row gains only from eight, with either.
 #include "targets/host/budget.hpp"
 #include "targets/host/passes.hpp"
 #include "targets/host/shapes.hpp"
@@ -52,9 +54,10 @@ void choose_for(Function &form, const image::kernel_facts &facts) {
     return;
   Function *trial = copy_of(form);
   if (const std::optional<structure> flow = make_structured(*trial)) {
-    const std::uint64_t registers =
-        most_live_bits(*trial, *flow, shapes(*flow, lanes)) * lanes / register_bits;
-    if (registers > most_registers) {
+    const shapes found(*flow, lanes);
+    if (!gains_from_packs(*trial, found, lanes) && gains_from_packs(*trial, found, narrow)) {
+      form.addFnAttr(lanes_attribute, std::to_string(narrow));
+    } else if (most_live_bits(*trial, *flow, found) * lanes / register_bits > most_registers) {
       if (weight_of(form) <= heaviest_for_each_width) copy_of(form)->addFnAttr(for_wide_registers);
       form.addFnAttr(lanes_attribute, std::to_string(narrow));
     }
