@@ -1,17 +1,15 @@
 // Runs LLVM's optimiser.
-#include "support/loops.hpp"
+#include "support/guarded_divisions.hpp"
 #include "support/masked_loads.hpp"
 #include "support/support.hpp"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Passes/StandardInstrumentations.h>
 #include <llvm/Support/TimeProfiler.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Instrumentation/AddressSanitizer.h>
-#include <llvm/Transforms/Utils/LoopUtils.h>
 
 namespace spoke::compiler {
 
@@ -26,25 +24,6 @@ bool parse_address_sanitizer(llvm::StringRef name, llvm::ModulePassManager &pass
                                             /*UseOdrIndicator=*/false));
   return true;
 }
-
-/// Where an address follows from a division under a condition, LLVM 22's loop vectoriser may divide
-/// only if the first lane passes, and use the result if any does. So it gets no such loop.
-struct keep_guarded_divisions_scalar : llvm::PassInfoMixin<keep_guarded_divisions_scalar> {
-  static llvm::PreservedAnalyses run(llvm::Function &function,
-                                     llvm::FunctionAnalysisManager &analyses) {
-    const auto &dominators = analyses.getResult<llvm::DominatorTreeAnalysis>(function);
-    for (llvm::Loop *loop : analyses.getResult<llvm::LoopAnalysis>(function).getLoopsInPreorder()) {
-      const auto is_guarded_division = [&](const llvm::Instruction *step) {
-        return step->isIntDivRem() && !llvm::isSafeToSpeculativelyExecute(step) &&
-               !(loop->getLoopLatch() &&
-                 dominators.dominates(step->getParent(), loop->getLoopLatch()));
-      };
-      if (loop->isInnermost() && llvm::any_of(instructions_of(*loop), is_guarded_division))
-        llvm::addStringMetadataToLoop(loop, "llvm.loop.isvectorized", 1);
-    }
-    return llvm::PreservedAnalyses::all();
-  }
-};
 
 template <typename Unit>
 llvm::Error run_on(Unit &unit, const llvm::Triple &triple, llvm::StringRef pipeline,
@@ -69,9 +48,7 @@ llvm::Error run_on(Unit &unit, const llvm::Triple &triple, llvm::StringRef pipel
   llvm::ModuleAnalysisManager modules;
   llvm::PassBuilder builder(machine, options, std::nullopt, &callbacks);
   builder.registerPipelineParsingCallback(parse_address_sanitizer);
-  builder.registerVectorizerStartEPCallback([](llvm::FunctionPassManager &passes, auto) {
-    passes.addPass(keep_guarded_divisions_scalar());
-  });
+  keep_guarded_divisions_scalar(builder);
   functions.registerPass([&] { return llvm::TargetLibraryAnalysis(library); });
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(components);

@@ -55,7 +55,10 @@ void locked_buffers::plan_with(const command_ref &next, command_list &transfers,
     const auto footprint_of = [&](interval part) {
       return storage.values.footprint_of({part.begin, part.end - part.begin});
     };
-    if (comes_whole(added)) storage.fetch(footprint_of(added.setup->whole), added.place, transfers);
+    if (comes_whole(added)) {
+      storage.fetch(footprint_of(added.setup->whole), added.place, transfers);
+      continue;
+    }
     // Each sub-buffer's bytes come by themselves, so that its later readers wait for no other's
     // writer.
     storage.accesses.visit_pending_parts(added.setup->whole, [&](interval part) {

@@ -79,10 +79,12 @@ BasicBlock *copy_for_full_mask(Instruction &first, Instruction &last) {
 
 Value *bits_of_mask(IRBuilderBase &builder, Value *mask) {
   Type *type = builder.getIntNTy(cast<FixedVectorType>(mask->getType())->getNumElements());
-  if (auto *known = dyn_cast<Constant>(mask); known && known->isAllOnesValue())
-    return Constant::getAllOnesValue(type);
-  const auto *made = dyn_cast<BitCastInst>(mask);
-  return made && made->getSrcTy() == type ? made->getOperand(0) : builder.CreateBitCast(mask, type);
+  if (auto *made = dyn_cast<BitCastInst>(mask); made && made->getSrcTy() == type)
+    return made->getOperand(0);
+  if (auto *known = dyn_cast<Constant>(mask); known && known->getSplatValue())
+    return known->isAllOnesValue() ? Constant::getAllOnesValue(type) : Constant::getNullValue(type);
+  // A lane that is off may hold poison.
+  return builder.CreateBitCast(builder.CreateFreeze(mask), type);
 }
 
 Value *is_full_mask(IRBuilderBase &builder, Value *mask) {

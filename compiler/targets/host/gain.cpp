@@ -120,24 +120,24 @@ double cost_of(const Instruction &instruction) {
 
 } // namespace
 
-bool gains_from_packs(Function &function, const shapes &shapes, unsigned lanes) {
+unsigned most_useful_lanes(Function &function, const shapes &shapes) {
   loop_analyses analyses(function);
   const LoopInfo &loops = analyses.loops;
-  double work = 0, gathering = 0;
+  double work = 0, waiting = 0, gathering = 0;
   for (BasicBlock &block : function) {
     const double rounds = std::pow(usual_rounds, loops.getLoopDepth(&block));
     const bool has_idle_lanes = is_ragged(loops.getLoopFor(&block), shapes);
     for (Instruction &each : block) {
       // Alone, each lane would have to stop there and wait for the others.
-      if (cooperates(each) && !is_call_of(&each, intrinsic::work_group_barrier)) return true;
+      if (cooperates(each) && !is_call_of(&each, intrinsic::work_group_barrier)) return UINT_MAX;
       work += rounds * cost_of(each) / (has_idle_lanes ? 2 : 1);
-      if (lanes <= most_rows_at_once && !has_idle_lanes && is_recurrence(each, loops))
-        work += rounds * recurrence_cost;
+      if (!has_idle_lanes && is_recurrence(each, loops)) waiting += rounds * recurrence_cost;
       const double cost = gathering_cost(each, shapes, has_idle_lanes);
       gathering += rounds * cost * (cost > 0 && walks_along_row(each, analyses) ? row_lanes : 1);
     }
   }
-  return loops.empty() || gathering <= work;
+  if (loops.empty() || gathering <= work) return UINT_MAX;
+  return gathering <= work + waiting ? most_rows_at_once : 0;
 }
 
 } // namespace spoke::compiler::host

@@ -3,6 +3,7 @@
 // compare their place with a bound, no vector is needed to find it.
 //
 //   i < n    ->    (1 << min(n - first i, 16)) - 1
+#include "targets/host/passes.hpp"
 #include "targets/host/widener.hpp"
 
 #include <llvm/Analysis/ConstantFolding.h>
@@ -54,14 +55,7 @@ Value *widener::from_bits(Value *bits) {
   return builder_.CreateBitCast(bits, type);
 }
 
-Value *widener::mask_bits(Value *mask) {
-  Type *type = builder_.getIntNTy(lanes_);
-  if (auto *made = dyn_cast<BitCastInst>(mask)) return made->getOperand(0);
-  if (auto *known = dyn_cast<Constant>(mask); known && known->getSplatValue())
-    return known->isAllOnesValue() ? Constant::getAllOnesValue(type) : Constant::getNullValue(type);
-  // A lane that is off may hold poison.
-  return builder_.CreateBitCast(builder_.CreateFreeze(mask), type);
-}
+Value *widener::mask_bits(Value *mask) { return bits_of_mask(builder_, mask); }
 
 Value *widener::bits_of(Value *condition) {
   if (!shapes_.of(condition).is_uniform()) return mask_bits(vector(condition));
@@ -69,10 +63,7 @@ Value *widener::bits_of(Value *condition) {
   return builder_.CreateSExt(builder_.CreateFreeze(first(condition)), builder_.getIntNTy(lanes_));
 }
 
-Value *widener::is_full() {
-  return builder_.CreateICmpEQ(mask_bits(mask_),
-                               Constant::getAllOnesValue(builder_.getIntNTy(lanes_)));
-}
+Value *widener::is_full() { return is_full_mask(builder_, mask_); }
 
 Value *widener::both(Value *one, Value *other) {
   if (one == builder_.getTrue()) return other;

@@ -20,7 +20,7 @@ Expected<Function *> write_wide(Function &scalar, unsigned lanes) {
   if (!flow) return failure("its control flow cannot be put under masks");
   const shapes found(*flow, lanes);
   if (lanes_may_deadlock(scalar, polls, *flow, found)) return failure(waits);
-  if (!gains_from_packs(scalar, found, lanes))
+  if (lanes > most_useful_lanes(scalar, found))
     return failure("its loops mostly gather and scatter, which is faster one work-item at a time");
   extend_indices_early(scalar, found);
 

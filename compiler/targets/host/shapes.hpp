@@ -74,7 +74,7 @@ bool lanes_may_deadlock(llvm::Function &function, llvm::ArrayRef<llvm::Instructi
 /// Takes the extensions of indices to their sources, so that fewer can wrap.
 void extend_indices_early(llvm::Function &function, const shapes &shapes);
 
-/// False for a kernel whose loops do little but gather.
-bool gains_from_packs(llvm::Function &function, const shapes &shapes, unsigned lanes);
+/// The widest pack that is faster than none: 0 for a kernel whose loops do little but gather.
+unsigned most_useful_lanes(llvm::Function &function, const shapes &shapes);
 
 } // namespace spoke::compiler::host

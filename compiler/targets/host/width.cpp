@@ -55,8 +55,8 @@ void choose_for(Function &form, const image::kernel_facts &facts) {
   Function *trial = copy_of(form);
   if (const std::optional<structure> flow = make_structured(*trial)) {
     const shapes found(*flow, lanes);
-    if (!gains_from_packs(*trial, found, lanes) && gains_from_packs(*trial, found, narrow)) {
-      form.addFnAttr(lanes_attribute, std::to_string(narrow));
+    if (const unsigned useful = most_useful_lanes(*trial, found); useful && useful < lanes) {
+      form.addFnAttr(lanes_attribute, std::to_string(useful));
     } else if (most_live_bits(*trial, *flow, found) * lanes / register_bits > most_registers) {
       if (weight_of(form) <= heaviest_for_each_width) copy_of(form)->addFnAttr(for_wide_registers);
       form.addFnAttr(lanes_attribute, std::to_string(narrow));

@@ -32,7 +32,8 @@ define void @scatter_bytes(<8 x ptr> %places, <8 x i1> %mask, <8 x i8> %bytes) #
 ; A partial pack touches only the elements of its own lanes, and none if all are off.
 ; CHECK-LABEL: @load_shorts(
 ; AVX2-NEXT: [[SPARE:%.*]] = alloca <8 x i16>
-; AVX2-NEXT: [[BITS:%.*]] = bitcast <8 x i1> %mask to i8
+; AVX2-NEXT: [[FROZEN:%.*]] = freeze <8 x i1> %mask
+; AVX2-NEXT: [[BITS:%.*]] = bitcast <8 x i1> [[FROZEN]] to i8
 ; AVX2-NEXT: [[FULL:%.*]] = icmp eq i8 [[BITS]], -1
 ; AVX2-NEXT: br i1 [[FULL]], label %[[WHOLE:[0-9]+]],
 ; AVX2: {{^}}[[WHOLE]]:
