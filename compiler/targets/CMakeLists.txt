@@ -1,5 +1,5 @@
 spoke_add_passes(targets targets.cpp)
-foreach(target IN ITEMS cuda opencl host)
+foreach(target IN ITEMS gpu cuda opencl host)
   add_subdirectory(${target})
   target_link_libraries(spoke_compiler_targets PUBLIC spoke_compiler_${target})
 endforeach()

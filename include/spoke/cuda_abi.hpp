@@ -5,24 +5,19 @@
 // `most_direct_bytes` is in device memory, and the first parameter is its address. Local memory is
 // the launch's dynamic shared memory.
 //
-// image::entry::variants lists words, separated by spaces. N is an offset in the arguments. These
-// say what every function but SYMBOL itself needs of a launch:
-//   "narrow"     no offset, and at most `most_narrow_items` on each axis
-//   "narrow@N"   the 64-bit value there is under 2^31
-//   "aligned@N"  the address there is a multiple of `alignment`
-//   "rows@N"     so is the 32-bit stride there; SYMBOL_distinct does without this
+// image::entry::variants lists words, separated by spaces. N is an offset in the arguments. Every
+// function but SYMBOL itself needs the "narrow", "aligned" and "rows" words of spoke/gpu_abi.hpp to
+// hold, except that SYMBOL_distinct does without the last.
 //
 // These say which other functions there are:
 //   "usual"      SYMBOL_usual, which needs nothing more.
 //   "read@N", "written@N"  SYMBOL_distinct. Each written pointer must be of an allocation that no
 //                other listed pointer is of.
 //   "deep"       SYMBOL_deep, which needs nothing more either. It is for launches with few threads.
-//   "square@N=V" SYMBOL_square. The 32-bit value at each such offset must be V.
+//   "square@N=V" SYMBOL_square, which needs those words to hold too.
 //   "x4"         SYMBOL_x4. Each thread runs four items, a block's width apart; in an nd_range
 //                kernel, they are of four work-groups.
-//   "folded@A"   SYMBOL_folded, which needs what SYMBOL_square does. Each thread runs four items, a
-//                block's length apart on axis A. In an nd_range kernel the block is a quarter of
-//                the work-group, and must hold whole sub-groups.
+//   "folded@A"   SYMBOL_folded, which needs what SYMBOL_square does.
 //
 // Each word such as "over=s8" names a divisor of spoke/divisor.hpp. Their reciprocals follow the
 // geometry, in the order of the words.
@@ -56,10 +51,6 @@ struct launch_facts {
 
 inline constexpr std::uint32_t most_direct_bytes = 4096 - sizeof(launch_facts);
 static_assert(most_direct_bytes == 3968);
-inline constexpr std::uint32_t coarse_items = 4;
-inline constexpr std::uint32_t alignment = 16;
-/// The last block's ids then fit 31 bits too.
-inline constexpr std::uint64_t most_narrow_items = (1U << 31) - 1024 * coarse_items;
 
 /// In a file's PTX, a line of this and a kernel's symbol begins all that the kernel needs.
 inline constexpr char kernel_heading[] = "// Kernel ";

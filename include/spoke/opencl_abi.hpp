@@ -24,10 +24,16 @@
 //   "sub-groups"         it has the driver's sub-groups; otherwise each is one work-item
 //   "short-ids"          no size or offset may pass `most_short_ids`; the source has no such limit
 //
+// The source may hold more kernels, which give the same results. Each adds a "|", its name, the
+// words of spoke/gpu_abi.hpp for what it needs of a launch, and its own parameters. Its symbol is
+// SYMBOL_NAME, and the last that suits a launch is likely to be the fastest on a GPU.
+//
 // The source asks for these macros:
+//   SPOKE_VARIANTS       those kernels are wanted
 //   SPOKE_DEVICE_SCOPE   it is built as OpenCL C 2.0 or 3.0, with atomics of device scope
 //   SPOKE_SEQ_CST        fences may also be sequentially consistent
 //   SPOKE_IN_ORDER       the device never reorders accesses
+//   SPOKE_GPU            it is a GPU, whose driver needs nothing hidden by `hiding_factor`
 //   SPOKE_NVIDIA         the driver takes inline PTX
 //   SPOKE_INTEL_CPU      it is Intel's runtime for CPUs
 //   SPOKE_GROUP_FUNCTIONS, SPOKE_DOUBLE_ADDS   the driver has those, as the words below say
@@ -48,6 +54,11 @@ inline constexpr std::uint32_t most_words = 112, most_divisors = 5;
 inline constexpr std::uint32_t word_bytes = 8;
 inline constexpr std::uint32_t rounds_bytes = 8;
 inline constexpr std::uint64_t most_short_ids = 1 << 29;
+
+/// Of the work-groups of a range kernel that is folded on axis 0.
+constexpr std::uint32_t folded_width(std::uint32_t dimensions) {
+  return dimensions == 1 ? 256 : 64;
+}
 
 /// Sub-groups of up to 64 with shuffles, by Intel's or Khronos' extensions or as NVIDIA's warps.
 inline constexpr char own_sub_groups[] = "sub-groups";

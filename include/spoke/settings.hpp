@@ -34,6 +34,7 @@ inline constexpr variable
     cuda_coarsen      {"SPOKE_CUDA_COARSEN",      "1 or 0"},
     cuda_warps_only   {"SPOKE_CUDA_WARPS_ONLY",   "1 or 0"},
     opencl_image      {"SPOKE_OPENCL_IMAGE",      "spirv or source"},
+    opencl_coarsen    {"SPOKE_OPENCL_COARSEN",    "1 or 0"},
     opencl_claim_usm  {"SPOKE_OPENCL_CLAIM_USM",  "1 or 0"},
     host_threads      {"SPOKE_HOST_THREADS",      "a number"},
     host_cache        {"SPOKE_HOST_CACHE_MB",     "a number"},

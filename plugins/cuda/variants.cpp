@@ -2,35 +2,21 @@
 
 #include "cuda/objects.hpp"
 
-#include <spoke/cuda_abi.hpp>
 #include <spoke/divide_up.hpp>
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <sstream>
 
 namespace spoke::cuda {
 namespace {
 
-constexpr unsigned items = cuda_abi::coarse_items;
+constexpr unsigned items = gpu_abi::coarse_items;
 
 unsigned attribute_of(CUfunction function, CUfunction_attribute attribute) {
   int value = 0;
   driver::get_function_attribute(&value, attribute, function);
   return value;
-}
-
-template <typename Number> Number argument_at(const pi_launch &launch, std::uint32_t offset) {
-  Number number = 0;
-  std::memcpy(&number, static_cast<const std::byte *>(launch.arguments) + offset, sizeof number);
-  return number;
-}
-
-bool are_aligned(const pi_launch &launch, const std::vector<std::uint32_t> &offsets) {
-  return std::ranges::all_of(offsets, [&](std::uint32_t at) {
-    return argument_at<std::uint32_t>(launch, at) % cuda_abi::alignment == 0;
-  });
 }
 
 /// Neighbouring rows in one block share what a stencil reads.
@@ -79,42 +65,25 @@ kernel_variants::kernel_variants(CUmodule module, const std::string &symbol,
 
   std::istringstream list(words);
   for (std::string word; list >> word;) {
-    const auto after = [&](char sign) -> std::uint32_t {
-      return std::stoul(word.substr(word.find(sign) + 1));
-    };
+    if (needs_.add(word)) continue;
     if (word == "waits") waits_for_predecessor = true;
-    if (word == "narrow") needs_narrow_launch_ = true;
     if (word == "ungrouped") ignores_groups_ = true;
     if (word.starts_with(divisor::prefix)) divisors.push_back(divisor::from_word(word));
     if (word == "deep") deep_.emplace(module, symbol, "deep");
     if (word == "usual") usual_.emplace(module, symbol, "usual");
     if (word == "x4") coarse_.emplace(module, symbol, "x4");
-    if (word.starts_with("folded@")) folded_axis_ = after('@');
-    if (word.starts_with("narrow@")) narrow_numbers_.push_back(after('@'));
-    if (word.starts_with("aligned@")) aligned_pointers_.push_back(after('@'));
-    if (word.starts_with("rows@")) aligned_rows_.push_back(after('@'));
-    if (word.starts_with("square@")) square_strides_[after('@')] = after('=');
-    if (word.starts_with("read@")) distinct_pointers_.push_back({after('@'), false});
-    if (word.starts_with("written@")) distinct_pointers_.push_back({after('@'), true});
+    if (word.starts_with("read@") || word.starts_with("written@"))
+      distinct_pointers_.push_back(
+          {static_cast<std::uint32_t>(std::stoul(word.substr(word.find('@') + 1))),
+           word.starts_with("written@")});
   }
   // Past this, under half of the GPU's threads fit, and four items that share nothing gain little.
   constexpr unsigned most_coarse_registers = 64;
   is_coarse_heavy_ =
       coarse_ && attribute_of(coarse_->handle, CU_FUNC_ATTRIBUTE_NUM_REGS) > most_coarse_registers;
-  if (folded_axis_) coarse_.emplace(module, symbol, "folded");
+  if (needs_.folded_axis()) coarse_.emplace(module, symbol, "folded");
   if (!distinct_pointers_.empty()) distinct_.emplace(module, symbol, "distinct");
-  if (!square_strides_.empty()) square_.emplace(module, symbol, "square");
-}
-
-bool kernel_variants::suits_any(const pi_launch &launch) const {
-  const pi_geometry &shape = launch.geometry;
-  if (needs_narrow_launch_ && (std::ranges::max(shape.offset) != 0 ||
-                               std::ranges::max(shape.global) > cuda_abi::most_narrow_items))
-    return false;
-  const auto is_narrow = [&](std::uint32_t at) {
-    return argument_at<std::uint64_t>(launch, at) <= INT32_MAX;
-  };
-  return std::ranges::all_of(narrow_numbers_, is_narrow) && are_aligned(launch, aligned_pointers_);
+  if (needs_.guesses_tiles()) square_.emplace(module, symbol, "square");
 }
 
 mapping kernel_variants::regroup(mapping map, const pi_geometry &geometry,
@@ -147,12 +116,9 @@ mapping kernel_variants::regroup(mapping map, const pi_geometry &geometry,
 }
 
 std::optional<mapping> kernel_variants::coarsen(mapping map, pi_kernel_kind kind) {
-  const unsigned axis = folded_axis_.value_or(0);
-  if (folded_axis_ && kind == PI_KERNEL_ND_RANGE) {
-    // Each warp then has the same items together as it would have had.
-    if (map.block[axis] % items != 0 || map.threads() % (items * warp_size) != 0 ||
-        std::any_of(map.block + axis + 1, map.block + 3, [](unsigned size) { return size > 1; }))
-      return std::nullopt;
+  const unsigned axis = needs_.folded_axis().value_or(0);
+  if (needs_.folded_axis() && kind == PI_KERNEL_ND_RANGE) {
+    if (!needs_.can_fold(map.block)) return std::nullopt;
     map.block[axis] /= items;
   } else {
     map.blocks[axis] = divide_up(map.blocks[axis], items);
@@ -165,19 +131,17 @@ mappings kernel_variants::list_legal(mapping single, const pi_launch &launch, pi
                                      device_context &home) {
   const auto &size = launch.geometry.global;
   mappings found;
-  const auto is_as_guessed = [&](const auto &guess) {
-    return argument_at<std::uint32_t>(launch, guess.first) == guess.second;
-  };
-  const bool is_usual = are_aligned(launch, aligned_rows_);
-  const bool is_square = is_usual && std::ranges::all_of(square_strides_, is_as_guessed);
+  const bool is_usual = needs_.has_aligned_rows(launch);
+  const bool is_square = is_usual && needs_.has_square_tiles(launch);
   if (usual_ && is_usual) single.function = &*usual_;
   if (square_ && is_square) single.function = &*square_;
   const pi_device_t &device = *home.device;
-  auto add_single =
-      [&, each = regroup(single, launch.geometry, device)](kernel_function &function) mutable {
-        each.function = &function;
-        found.add(each);
-      };
+  const mapping grouped = regroup(single, launch.geometry, device);
+  const auto add_single = [&](kernel_function &function) {
+    mapping each = grouped;
+    each.function = &function;
+    found.add(each);
+  };
   if (distinct_ && home.memory.are_distinct(launch.arguments, distinct_pointers_))
     add_single(*distinct_);
   // With a quarter of the threads, each has four times the registers.
@@ -191,12 +155,11 @@ mappings kernel_variants::list_legal(mapping single, const pi_launch &launch, pi
   if (!coarse) return found;
   found.add(*coarse);
 
-  // Several items for each thread pay only when the GPU stays full, and rows end in few idle
-  // threads.
-  const std::uint64_t blocks = single.blocks[folded_axis_.value_or(0)];
-  const bool pays =
-      !is_coarse_heavy_ && size[0] * size[1] * size[2] >= items * device.resident_threads &&
-      (coarse->threads() < single.threads() || blocks % items == 0 || blocks >= 8 * items);
+  // Several items for each thread pay only when the GPU stays full.
+  const bool pays = !is_coarse_heavy_ &&
+                    size[0] * size[1] * size[2] >= items * device.resident_threads &&
+                    (coarse->threads() < single.threads() ||
+                     plugin::folds_evenly(single.blocks[needs_.folded_axis().value_or(0)]));
   if (device.forced_coarsening.value_or(pays)) std::swap(found.all[0], found.all[found.count - 1]);
   if (device.forced_coarsening) found.count = 1;
 
@@ -216,7 +179,7 @@ mappings kernel_variants::map(const pi_launch &launch, pi_kernel_kind kind, devi
   mappings usable;
   // Work-groups that are to run at the same time were counted for the plain function.
   if (launch.flags & PI_LAUNCH_CONCURRENT) return usable.add(plain), usable;
-  if (suits_any(launch)) {
+  if (needs_.is_usual(launch)) {
     const mappings legal = list_legal(plain, launch, kind, home);
     for (const mapping &each : std::span(legal.all).first(legal.count))
       if (each.threads() <= each.function->most_threads) usable.add(each);

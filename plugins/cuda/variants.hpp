@@ -2,6 +2,7 @@
 // spoke/cuda_abi.hpp lays down.
 #pragma once
 
+#include "common/launch_needs.hpp"
 #include "cuda/allocator.hpp"
 
 #include <spoke/divisor.hpp>
@@ -58,7 +59,6 @@ public:
   unsigned most_threads = 0, static_shared_bytes = 0, private_bytes = 0;
 
 private:
-  bool suits_any(const pi_launch &launch) const;
   mapping regroup(mapping map, const pi_geometry &geometry, const pi_device_t &device) const;
   std::optional<mapping> coarsen(mapping map, pi_kernel_kind kind);
   mappings list_legal(mapping single, const pi_launch &launch, pi_kernel_kind kind,
@@ -66,12 +66,9 @@ private:
 
   kernel_function plain_;
   std::optional<kernel_function> usual_, deep_, distinct_, square_, coarse_;
-  std::optional<unsigned> folded_axis_; ///< without one, `coarse_` is SYMBOL_x4
-  bool needs_narrow_launch_ = false, ignores_groups_ = false, is_coarse_heavy_ = false;
-  // By their offsets in the arguments.
-  std::vector<std::uint32_t> narrow_numbers_, aligned_pointers_, aligned_rows_;
+  plugin::launch_needs needs_; ///< without a folded axis, `coarse_` is SYMBOL_x4
+  bool ignores_groups_ = false, is_coarse_heavy_ = false;
   std::vector<pointer_argument> distinct_pointers_;
-  std::map<std::uint32_t, std::uint32_t> square_strides_;
 };
 
 } // namespace spoke::cuda

@@ -88,7 +88,7 @@ void copy_between_buffers(pi_queue_t &queue, void *to, const void *from, std::si
 std::string with_buffer_parameters(std::string_view source, pi_kernel_t &kernel) {
   using parameter = pi_kernel_t::parameter;
   std::string text(source), parameters, statements;
-  const std::size_t start = text.find('(', text.rfind("kernel void ")) + 1,
+  const std::size_t start = text.find('(', text.find("kernel void ")) + 1,
                     end = text.find(')', start);
   const std::vector<std::string> names = parameter_names(text, start);
   for (const std::uint32_t offset : kernel.pointer_offsets) {

@@ -32,27 +32,39 @@ owned<cl_mem> make_tables(pi_context_t &context, std::string_view digits) {
                        bytes.size(), bytes.data());
 }
 
-void add_divisor(pi_kernel_t &kernel, const std::string &word) {
-  kernel.parameters.push_back(
-      {pi_kernel_t::parameter::reciprocal, static_cast<std::uint32_t>(kernel.divisors.size())});
-  kernel.divisors.push_back(divisor::from_word(word));
+/// False if the word is a fact, and no parameter.
+bool add_parameter(entry_point &entry, const std::string &word) {
+  if (word.starts_with(divisor::prefix)) {
+    entry.parameters.push_back(
+        {entry_point::parameter::reciprocal, static_cast<std::uint32_t>(entry.divisors.size())});
+    entry.divisors.push_back(divisor::from_word(word));
+    return true;
+  }
+  if (word.find('=') != std::string::npos || word == "short-ids" || word == "sub-groups")
+    return false;
+  entry.parameters.push_back(parse_parameter(word));
+  return true;
 }
 
-void read_variants(const char *variants, const pi_module_t &module, pi_kernel_t &kernel) {
-  std::istringstream words(variants);
-  for (std::string word; words >> word;) {
-    const std::string value = word.substr(word.find('=') + 1);
-    if (word.starts_with("table-bytes="))
-      kernel.tables = make_tables(*module.context, value);
-    else if (word.starts_with("private-bytes="))
-      kernel.private_bytes = std::stoull(value);
-    else if (word == "short-ids")
-      kernel.needs_short_ids = true;
-    else if (word.starts_with(divisor::prefix))
-      add_divisor(kernel, word);
-    else if (word != "sub-groups")
-      kernel.parameters.push_back(parse_parameter(word));
+void read_variants(std::istream &words, pi_kernel_t &kernel) {
+  for (std::string name; words >> name;) {
+    variant &added = kernel.variants.emplace_back();
+    added.name = name;
+    for (std::string word; words >> word && word != "|";)
+      if (!added.needs.add(word)) add_parameter(added, word);
   }
+}
+
+void read_words(const char *text, const pi_module_t &module, pi_kernel_t &kernel) {
+  std::istringstream words(text);
+  for (std::string word; words >> word && word != "|";) {
+    if (add_parameter(kernel, word)) continue;
+    const std::string value = word.substr(word.find('=') + 1);
+    if (word.starts_with("table-bytes=")) kernel.tables = make_tables(*module.context, value);
+    if (word.starts_with("private-bytes=")) kernel.private_bytes = std::stoull(value);
+    kernel.needs_short_ids |= word == "short-ids";
+  }
+  if (takes_variants(*module.device)) read_variants(words, kernel);
   // The driver also keeps there each work-item's values that outlive a barrier.
   constexpr std::size_t scalar_bytes = 256;
   if (const std::size_t room = module.device->group_stack_bytes)
@@ -66,9 +78,7 @@ void check_forced_format(const pi_image &image) {
                 "SPOKE_OPENCL_IMAGE rules out its " + std::string(image.format) + " form");
 }
 
-/// A kernel that gets a size which it cannot have falls back on its other forms.
-std::uint32_t sub_group_size_of(const pi_kernel_t &kernel, const pi_device_t &device,
-                                std::uint32_t required) {
+std::size_t sub_group_size_of(const entry_point &kernel, const pi_device_t &device) {
   std::size_t size = 32;
   if (const std::size_t group[3] = {std::min<std::size_t>(kernel.most_items,
                                                           device.info.max_work_item_sizes[0]),
@@ -77,10 +87,19 @@ std::uint32_t sub_group_size_of(const pi_kernel_t &kernel, const pi_device_t &de
     SPOKE_CL(clGetKernelSubGroupInfo, kernel.handle.get(), device.handle,
              CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, sizeof group, group, sizeof size, &size,
              nullptr);
+  return size;
+}
+
+/// A kernel that gets a size which it cannot have falls back on its other forms.
+void settle_sub_groups(pi_kernel_t &kernel, const pi_device_t &device, std::uint32_t required) {
+  const std::size_t size = sub_group_size_of(kernel, device);
   if (required ? size != required
                : size == 0 || std::ranges::count(device.info.sub_group_sizes, size) == 0)
     throw error(PI_ERROR_BUILD, "the driver gave it sub-groups of " + std::to_string(size));
-  return size;
+  kernel.sub_group_size = size;
+  // A driver may choose another size for each function, and the kernel reports one.
+  std::erase_if(kernel.variants,
+                [&](const variant &each) { return sub_group_size_of(each, device) != size; });
 }
 
 } // namespace
@@ -140,21 +159,24 @@ void kernel_create(pi_module module, const pi_kernel_desc *desc, pi_kernel *kern
   made->scratch_slot_bytes = desc->scratch_slot_bytes;
   made->pointer_offsets.assign(desc->pointer_offsets, desc->pointer_offsets + desc->pointer_count);
   made->reaches_other_memory = desc->reaches_other_memory;
-  read_variants(desc->variants, *module, *made);
+  read_words(desc->variants, *module, *made);
   const bool has_sub_groups = lists(desc->variants, "sub-groups");
   const std::string rewritten =
       device.lacks_addresses() ? with_buffer_parameters(module->code, *made) : "";
   if (!module->program)
-    module->program = build_program(
-        *module->context, device,
-        {rewritten.empty() ? module->code : rewritten, module->is_source, has_sub_groups});
-  made->handle = create_kernel(module->program.get(), device, desc->symbol);
-  made->most_items =
-      std::clamp<std::size_t>(made->most_items_on_stack, 1,
-                              value_of<std::size_t>(clGetKernelWorkGroupInfo, made->handle.get(),
-                                                    device.handle, CL_KERNEL_WORK_GROUP_SIZE));
-  if (has_sub_groups)
-    made->sub_group_size = sub_group_size_of(*made, device, desc->required_sub_group_size);
+    module->program = build_program(*module->context, device,
+                                    {rewritten.empty() ? module->code : rewritten,
+                                     module->is_source, has_sub_groups, !made->variants.empty()});
+  const auto load = [&](entry_point &entry, const std::string &symbol) {
+    entry.handle = create_kernel(module->program.get(), device, symbol.c_str());
+    entry.most_items =
+        std::clamp<std::size_t>(made->most_items_on_stack, 1,
+                                value_of<std::size_t>(clGetKernelWorkGroupInfo, entry.handle.get(),
+                                                      device.handle, CL_KERNEL_WORK_GROUP_SIZE));
+  };
+  load(*made, desc->symbol);
+  for (variant &each : made->variants) load(each, desc->symbol + ("_" + each.name));
+  if (has_sub_groups) settle_sub_groups(*made, device, desc->required_sub_group_size);
   prepare_for_odd_launches(*made, *module, *desc);
   *kernel = made.release();
 }

@@ -12,23 +12,6 @@
 namespace spoke::opencl {
 namespace {
 
-/// Left to itself, a driver needs a divisor of each size, and for a prime that is 1.
-grid cover_range(const pi_kernel_t &kernel, const pi_device_t &device,
-                 const pi_geometry &geometry) {
-  grid covered{};
-  std::size_t items = std::bit_floor(
-      std::min<std::size_t>(kernel.most_items, device.info.type == PI_DEVICE_CPU ? 1024 : 256));
-  for (const int axis : {0, 1, 2}) {
-    const std::size_t size = geometry.global[axis];
-    const std::size_t local = std::min(std::bit_ceil(std::min(size, items)),
-                                       std::bit_floor(device.info.max_work_item_sizes[axis]));
-    items /= local;
-    covered.local[axis] = local;
-    covered.global[axis] = (size + local - 1) / local * local;
-  }
-  return covered;
-}
-
 /// A driver may count work-groups in 32 bits, and one on a CPU all of a launch's together.
 void check_groups(const grid &shape, const pi_device_t &device) {
   const auto groups = [&](int axis) { return shape.global[axis] / shape.local[axis]; };
@@ -115,10 +98,33 @@ void start(pi_queue_t &queue, cl_kernel kernel, cl_uint dimensions, const std::s
 
 } // namespace
 
+/// Left to itself, a driver needs a divisor of each size, and for a prime that is 1.
+grid cover_range(const entry_point &kernel, const pi_device_t &device, const pi_geometry &geometry,
+                 std::size_t width) {
+  const bool is_cpu = device.info.type == PI_DEVICE_CPU;
+  std::size_t items = std::bit_floor(std::min<std::size_t>(kernel.most_items, is_cpu ? 1024 : 256));
+  // On a GPU, neighbouring rows in one group share what a stencil reads.
+  const std::size_t longest_row =
+      !is_cpu && geometry.global[1] * geometry.global[2] >= 4 ? 64 : items;
+  grid covered{};
+  for (const int axis : {0, 1, 2}) {
+    const std::size_t size = geometry.global[axis];
+    const std::size_t local =
+        axis == 0 && width
+            ? width
+            : std::min(std::bit_ceil(std::min({size, items, axis ? items : longest_row})),
+                       std::bit_floor(device.info.max_work_item_sizes[axis]));
+    items = std::max<std::size_t>(items / local, 1);
+    covered.local[axis] = local;
+    covered.global[axis] = (size + local - 1) / local * local;
+  }
+  return covered;
+}
+
 void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch) {
   plugin::check_sizes(*launch);
   const pi_geometry &geometry = launch->geometry;
-  grid shape = cover_range(*kernel, *queue->device, geometry);
+  grid shape = cover_range(*kernel, *queue->device, geometry, 0);
   if (geometry.local[0] != 0) {
     std::ranges::copy(geometry.global, shape.global);
     std::ranges::copy(geometry.local, shape.local);
@@ -147,13 +153,18 @@ void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch) {
   owned<cl_mem> block;
 
   const std::lock_guard lock(kernel->mutex);
-  const cl_kernel handle = handle_for_launch(*kernel, geometry, shape);
+  cl_kernel handle = handle_for_launch(*kernel, geometry, shape);
+  const bool is_odd = handle != kernel->handle.get();
+  const variant *chosen = is_odd ? nullptr : variant_for_launch(*kernel, *launch, shape);
+  if (chosen) handle = chosen->handle.get();
   if (launch->variant)
-    plugin::name_variant(*launch, handle != kernel->handle.get() ? "second build"
-                                  : kernel->is_from_source       ? "source"
-                                                                 : "spirv");
-  for (cl_uint index = 0; index < kernel->parameters.size(); ++index) {
-    const parameter &each = kernel->parameters[index];
+    plugin::name_variant(*launch, chosen                   ? std::string_view(chosen->name)
+                                  : is_odd                 ? "second build"
+                                  : kernel->is_from_source ? "source"
+                                                           : "spirv");
+  const entry_point &entry = chosen ? static_cast<const entry_point &>(*chosen) : *kernel;
+  for (cl_uint index = 0; index < entry.parameters.size(); ++index) {
+    const parameter &each = entry.parameters[index];
     std::uint64_t word = 0;
     std::size_t local_bytes = 0;
     switch (each.kind) {
@@ -171,7 +182,7 @@ void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch) {
       break;
     case parameter::size: word = geometry.global[each.index]; break;
     case parameter::offset: word = geometry.offset[each.index]; break;
-    case parameter::reciprocal: word = kernel->divisors[each.index].reciprocal_in(arguments); break;
+    case parameter::reciprocal: word = entry.divisors[each.index].reciprocal_in(arguments); break;
     case parameter::local: local_bytes = std::max<std::size_t>(launch->local_bytes, 1); break;
     case parameter::scratch: local_bytes = scratch_bytes; break;
     case parameter::rounds: local_bytes = opencl_abi::rounds_bytes; break;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/block_registry.hpp"
+#include "common/launch_needs.hpp"
 #include "opencl/api.hpp"
 
 #include <spoke/divisor.hpp>
@@ -50,6 +51,9 @@ struct pi_device_t {
   std::string abilities;                          ///< as the targets of images name them
   /// The room for the private memory of a whole work-group, or 0 where the driver checks that.
   std::size_t group_stack_bytes = 0;
+  /// SPOKE_OPENCL_COARSEN, which lets tests reach each variant on any device and at any size.
+  const std::optional<bool> forced_coarsening =
+      spoke::settings::is_on(spoke::settings::opencl_coarsen);
   std::string name, vendor, version, driver_version, extensions;
   std::string platform_name, platform_vendor, platform_version, platform_extensions;
   pi_device_info info{};
@@ -101,10 +105,11 @@ struct pi_module_t {
 };
 
 namespace spoke::opencl {
-inline constexpr std::uint32_t nvidia = 0x10de; ///< a vendor id
-} // namespace spoke::opencl
 
-struct pi_kernel_t {
+inline constexpr std::uint32_t nvidia = 0x10de; ///< a vendor id
+
+/// One function of a program, and what a launch passes to it.
+struct entry_point {
   struct parameter {
     enum {
       word,
@@ -125,19 +130,31 @@ struct pi_kernel_t {
     std::uint32_t index; ///< an offset, an axis, or a place in `divisors`
   };
 
-  spoke::opencl::owned<cl_kernel> handle;
+  owned<cl_kernel> handle;
+  std::vector<parameter> parameters;
+  std::vector<divisor> divisors;
+  std::size_t most_items = 1;
+};
+
+struct variant : entry_point {
+  std::string name;
+  plugin::launch_needs needs;
+};
+
+} // namespace spoke::opencl
+
+struct pi_kernel_t : spoke::opencl::entry_point {
   pi_device built_for = nullptr; ///< unless it is the user's
   std::mutex mutex;              ///< from the first argument to the enqueue
   std::string name;
   bool is_from_source = false; ///< and not from SPIR-V
   pi_kernel_kind kind = PI_KERNEL_ND_RANGE;
   std::uint32_t dimensions = 1, argument_bytes = 0, scratch_slot_bytes = 0, sub_group_size = 1;
-  std::size_t most_items = 1, private_bytes = 0;
+  std::size_t private_bytes = 0;
   std::size_t most_items_on_stack = SIZE_MAX; ///< may be 0
   spoke::opencl::owned<cl_mem> tables;
   bool has_declared_allocations = false;
-  std::vector<parameter> parameters;
-  std::vector<spoke::divisor> divisors;
+  std::vector<spoke::opencl::variant> variants;
   std::vector<std::uint32_t> pointer_offsets;
   /// The pointers that come as a cl_mem and an offset, after the other parameters.
   std::vector<std::uint32_t> buffer_offsets;
@@ -237,6 +254,7 @@ struct kernel_code {
   std::string_view text;
   bool is_source; ///< and not SPIR-V
   bool has_sub_groups;
+  bool has_variants = false; ///< which are to be built too
 };
 owned<cl_program> build_program(pi_context_t &context, const pi_device_t &device,
                                 const kernel_code &code);
@@ -253,7 +271,15 @@ void prepare_for_odd_launches(pi_kernel_t &kernel, const pi_module_t &module,
 /// It may change the shape to suit. The caller holds the kernel's lock.
 cl_kernel handle_for_launch(pi_kernel_t &kernel, const pi_geometry &geometry, grid &shape);
 
+// variants.cpp
+bool takes_variants(const pi_device_t &device);
+/// Null for the plain kernel. It may change the shape to suit.
+const variant *variant_for_launch(const pi_kernel_t &kernel, const pi_launch &launch, grid &shape);
+
 // launch.cpp
+/// Work-groups for a range kernel, which are `width` wide unless that is 0.
+grid cover_range(const entry_point &kernel, const pi_device_t &device, const pi_geometry &geometry,
+                 std::size_t width);
 void queue_launch(pi_queue queue, pi_kernel kernel, const pi_launch *launch);
 void queue_launch_native(pi_queue queue, pi_kernel kernel, uint32_t dimensions,
                          const pi_geometry *geometry, const pi_argument *arguments, uint32_t count);

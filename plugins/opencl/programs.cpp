@@ -12,6 +12,7 @@ namespace {
 std::string options_for(const pi_device_t &device, bool is_source) {
   return (is_source ? "-w" + device.atomics_options : "") +
          (device.divides_exactly ? " -cl-fp32-correctly-rounded-divide-sqrt" : "") +
+         (is_source && device.info.type == PI_DEVICE_GPU ? " -DSPOKE_GPU" : "") +
          (device.info.vendor_id == nvidia ? " -DSPOKE_NVIDIA" : "") +
          (is_source && device.is_intel_cpu ? " -DSPOKE_INTEL_CPU" : "") +
          (is_source && lists(device.abilities, opencl_abi::group_functions)
@@ -82,7 +83,8 @@ owned<cl_program> build_program(pi_context_t &context, const pi_device_t &device
   // own, whatever size the driver reports. Only the log tells. It emulates them for source that it
   // does not optimise.
   const bool may_lose_sub_groups = device.is_intel_cpu && code.has_sub_groups;
-  const std::string options = options_for(device, code.is_source);
+  const std::string options =
+      options_for(device, code.is_source) + (code.has_variants ? " -DSPOKE_VARIANTS" : "");
   const cache_entry entry({code.text, device.name, device.driver_version, device.platform_version,
                            options + (may_lose_sub_groups ? " (whole sub-groups)" : "")});
   owned<cl_program> program;

@@ -29,6 +29,16 @@ foreach(isa IN ITEMS avx2 baseline)
   endforeach()
 endforeach()
 
+# The variants that OpenCL has for GPUs, on whichever device there is.
+if(opencl IN_LIST SPOKE_BACKENDS)
+  foreach(coarsen IN ITEMS 0 1)
+    add_test(NAME opencl-coarsen-${coarsen}/variants COMMAND ./variants_test)
+    set_tests_properties(opencl-coarsen-${coarsen}/variants PROPERTIES LABELS opencl
+                         SKIP_RETURN_CODE 77 ENVIRONMENT
+                         "SYCL_BE=PI_OPENCL;SPOKE_OPENCL_IMAGE=source;SPOKE_OPENCL_COARSEN=${coarsen}")
+  endforeach()
+endif()
+
 # More threads than most machines have cores, so that helpers come late or not at all.
 add_test(NAME host-crowded/work_order COMMAND ./work_order_test)
 set_tests_properties(host-crowded/work_order PROPERTIES LABELS host

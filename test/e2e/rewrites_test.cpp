@@ -308,6 +308,32 @@ TEST(a_private_array, of_fixed_numbers_has_those_of_its_latest_stores) {
   });
 }
 
+template <typename Signed> void expect_sign_of_negation() {
+  using bits = std::make_unsigned_t<Signed>;
+  constexpr int width = 8 * sizeof(Signed);
+  expect_as_plain(squares, squares.size(), [](const unsigned *in, std::size_t i) {
+    const bits high = bits(in[i] + i) << (width - 2);
+    return std::int64_t{Signed(bits(0 - high)) >> (width - 1)};
+  });
+}
+
+TEST(the_lowest_integer, keeps_its_sign_when_it_is_negated_as_bits) {
+  expect_sign_of_negation<std::int8_t>();
+  expect_sign_of_negation<std::int16_t>();
+  expect_sign_of_negation<std::int32_t>();
+  expect_sign_of_negation<std::int64_t>();
+}
+
+TEST(a_private_table_of_pointers, is_left_alone_by_items_that_skip_it) {
+  for (const unsigned first : {0U, 200U, 1000U})
+    expect_as_plain(squares, 256, [=](const unsigned *, std::size_t i) {
+      if (i < first) return 0U;
+      unsigned a = 2, b = 9, c = first, *const all[] = {&a, &b, &c};
+      *all[first % 3] = 1;
+      return a + 3 * b + 5 * c;
+    });
+}
+
 TEST(an_id, is_rounded_and_wraps_in_each_item_by_itself) {
   const std::vector<std::size_t> starts{(1UL << 28) + 3, (1UL << 32) - 7, (1UL << 31) - 9};
   for (const std::size_t start : starts) {

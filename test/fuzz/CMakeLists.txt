@@ -50,6 +50,8 @@ foreach(isa IN ITEMS avx512 avx2 baseline)
   spoke_run_fuzz_slice(slice host host-${isa} SPOKE_HOST_ISA=${isa} SPOKE_HOST_CACHE_MB=0)
 endforeach()
 spoke_run_fuzz_slice(slice opencl opencl POCL_WORK_GROUP_SPECIALIZATION=0)
+spoke_run_fuzz_slice(slice opencl opencl-x4 POCL_WORK_GROUP_SPECIALIZATION=0
+                     SPOKE_OPENCL_IMAGE=source SPOKE_OPENCL_COARSEN=1)
 spoke_run_fuzz_slice(slice cuda cuda SPOKE_CUDA_COARSEN=0)
 spoke_run_fuzz_slice(slice cuda cuda-x4 SPOKE_CUDA_COARSEN=1)
 

@@ -27,6 +27,9 @@ ALL = {each.name: each for each in (
     Configuration("host-sanitized", "host", "-fsanitize=spoke"),
     *(Configuration(f"opencl-{form}", "opencl", settings={"SPOKE_OPENCL_IMAGE": form})
       for form in ("spirv", "source")),
+    *(Configuration(f"opencl-{name}", "opencl",
+                    settings={"SPOKE_OPENCL_IMAGE": "source", "SPOKE_OPENCL_COARSEN": coarsen})
+      for name, coarsen in (("usual", "0"), ("x4", "1"))),
     Configuration("cuda", "cuda"),
     Configuration("cuda-x4", "cuda", settings={"SPOKE_CUDA_COARSEN": "1"}))}
 

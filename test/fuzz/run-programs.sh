@@ -12,14 +12,15 @@ results=$(mktemp -d)
 trap 'rm -rf "$results"' EXIT
 
 status=0
-for coarsen in 0 $([ "$SYCL_BE" != cuda ] || echo 1); do
+for coarsen in 0 1; do
+  export SPOKE_CUDA_COARSEN=$coarsen SPOKE_OPENCL_COARSEN=$coarsen
   # shellcheck disable=SC2016 # the inner shell expands those
-  printf '%s\n' from_seed_* | SPOKE_CUDA_COARSEN=$coarsen xargs -P "${1:-8}" -n 1 sh -c '
+  printf '%s\n' from_seed_* | xargs -P "${1:-8}" -n 1 sh -c '
     timeout "$1" "./$3" > "$2/$3" 2>&1
     code=$?
     [ $code -le 1 ] || echo "$3 unfinished exit status $code" >> "$2/$3"
   ' sh "${2:-300}" "$results"
-  [ "$SYCL_BE" != cuda ] || echo "With SPOKE_CUDA_COARSEN=$coarsen:"
+  echo "With coarsening set to $coarsen:"
   awk '
     $1 ~ /seed_[0-9]+$/ { ++count[$2] }
     $2 != "ok" && $2 != "skipped" { print; failed = 1 }

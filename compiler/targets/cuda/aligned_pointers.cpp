@@ -6,7 +6,7 @@
 #include "targets/cuda/passes.hpp"
 
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
-#include <spoke/cuda_abi.hpp>
+#include <spoke/gpu_abi.hpp>
 
 #include <set>
 
@@ -46,7 +46,7 @@ std::vector<gain> find_gains(Function &entry) {
       const SCEV *next =
           evolution.getAddExpr(address, evolution.getConstant(offset->getType(), bytes));
       const Align alignment(
-          1U << std::min(evolution.getMinTrailingZeros(offset), Log2_32(cuda_abi::alignment)));
+          1U << std::min(evolution.getMinTrailingZeros(offset), Log2_32(gpu_abi::alignment)));
       if (alignment <= getLoadStoreAlignment(access) || alignment <= bytes ||
           !touched.contains({access->getOpcode(), next}))
         continue;

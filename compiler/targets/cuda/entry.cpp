@@ -11,6 +11,7 @@
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <spoke/cuda_abi.hpp>
+#include <spoke/gpu_abi.hpp>
 
 using namespace llvm;
 
@@ -119,11 +120,11 @@ public:
                        std::to_string(std::min(1024U, size[0] * size[1] * size[2])));
     // ptxas would keep to 32 registers, and so have few of the loads in flight. These allow it 128
     // or 64.
-    if (item.hasFnAttribute(runs_deep)) {
-      entry->addFnAttr(runs_deep);
+    if (item.hasFnAttribute(gpu::runs_deep)) {
+      entry->addFnAttr(gpu::runs_deep);
       entry->addFnAttr("nvvm.maxntid", "512");
       entry->addFnAttr("nvvm.minctasm", "1");
-    } else if (is_range() && only_gathers_in_loops(item)) {
+    } else if (is_range() && gpu::only_gathers_in_loops(item)) {
       entry->addFnAttr("nvvm.maxntid", "256");
       entry->addFnAttr("nvvm.minctasm", "4");
     }
@@ -152,7 +153,7 @@ public:
     const std::vector<AssumeInst *> guards = all<AssumeInst>(straight);
     for (AssumeInst *guard : guards)
       for (Value *passes :
-           copy_in_step(steps_towards(*cast<Instruction>(guard->getArgOperand(0))), ids))
+           copy_in_step(gpu::steps_towards(*cast<Instruction>(guard->getArgOperand(0))), ids))
         all_work = builder_.CreateLogicalAnd(all_work, passes);
     Instruction *whole = nullptr, *partial = nullptr;
     SplitBlockAndInsertIfThenElse(all_work, builder_.GetInsertPoint(), &whole, &partial);
@@ -179,7 +180,7 @@ private:
 
   void enter_rows(std::optional<unsigned> coarse_axis) {
     for (unsigned axis = 0; axis < facts_.dimensions; ++axis) {
-      Value *items = builder_.getInt32(axis == coarse_axis ? cuda_abi::coarse_items : 1);
+      Value *items = builder_.getInt32(axis == coarse_axis ? gpu_abi::coarse_items : 1);
       arguments_[2 + axis] = form_ == form::plain
                                  ? ask("range_id", {builder_.getInt32(axis)})
                                  : ask("narrow_range_id", {builder_.getInt32(axis), items});
@@ -191,7 +192,7 @@ private:
 
   SmallVector<Value *> count_from(Value *first, Value *step) {
     SmallVector<Value *> ids{first};
-    while (ids.size() < cuda_abi::coarse_items)
+    while (ids.size() < gpu_abi::coarse_items)
       ids.push_back(builder_.CreateNUWAdd(ids.back(), step));
     return ids;
   }
@@ -202,7 +203,7 @@ private:
   }
 
   SmallVector<Value *> list_groups() {
-    return count_from(ask("first_group", {builder_.getInt32(cuda_abi::coarse_items)}),
+    return count_from(ask("first_group", {builder_.getInt32(gpu_abi::coarse_items)}),
                       builder_.getInt64(1));
   }
 
@@ -252,12 +253,6 @@ private:
   SmallVector<Value *> arguments_;
 };
 
-/// A range kernel that asks about its groups gets the blocks, and so needs an item for each thread.
-bool may_share_threads(Function &item, const image::kernel_facts &facts) {
-  if (facts.kind != image::kernel_kind::range) return facts.kind == image::kernel_kind::nd_range;
-  return none_of(instructions(item), asks_about_groups);
-}
-
 void add_variant(Function &item, const image::kernel_facts &facts, StringRef suffix,
                  std::optional<unsigned> coarse_axis = std::nullopt) {
   entry_writer(*bind_intrinsics(item, facts, form::variant), facts, suffix).write_call(coarse_axis);
@@ -265,14 +260,14 @@ void add_variant(Function &item, const image::kernel_facts &facts, StringRef suf
 
 /// Returns its word, if it has such a variant.
 std::string add_coarse_variant(Function &item, const image::kernel_facts &facts) {
-  if (!may_share_threads(item, facts)) return "";
-  if (Function *straight = straighten(item)) {
+  if (!gpu::may_share_threads(item, facts)) return "";
+  if (Function *straight = gpu::straighten(item)) {
     const form used = facts.kind == image::kernel_kind::range ? form::variant : form::shared_block;
     entry_writer(*bind_intrinsics(*copy_of(item), facts, used), facts, "_x4")
         .write_coarse(*bind_intrinsics(*straight, facts, used));
     return " x4";
   }
-  const auto [folded, axis] = fold(item, facts);
+  const auto [folded, axis] = gpu::fold(item, facts);
   if (!folded) return "";
   add_variant(*folded, facts, "_folded", axis);
   return " folded@" + std::to_string(axis);
@@ -280,19 +275,19 @@ std::string add_coarse_variant(Function &item, const image::kernel_facts &facts)
 
 /// Each variant assumes all that those before it do. It uses up the item.
 std::string add_variants(Function *item, const image::kernel_facts &facts) {
-  const std::string narrow = " narrow" + assume_narrow_arguments(*item);
-  std::string words = assume_aligned_rows(*item, facts);
-  if (!words.empty() || divides_ids(*item)) {
+  const std::string narrow = " narrow" + gpu::assume_narrow_arguments(*item);
+  std::string words = gpu::assume_aligned_rows(*item, facts);
+  if (!words.empty() || gpu::divides_ids(*item)) {
     add_variant(*copy_of(*item), facts, "_usual");
     words += " usual";
   }
-  if (gains_from_depth(*item)) {
+  if (gpu::gains_from_depth(*item)) {
     Function &deep = *copy_of(*item);
-    deep.addFnAttr(runs_deep);
+    deep.addFnAttr(gpu::runs_deep);
     add_variant(deep, facts, "_deep");
     words += " deep";
   }
-  if (const std::string square = assume_square_tiles(*item, facts); !square.empty()) {
+  if (const std::string square = gpu::assume_square_tiles(*item, facts); !square.empty()) {
     add_variant(*copy_of(*item), facts, "_square");
     words += square;
   }
@@ -305,7 +300,7 @@ std::string write_entry_points(Function &neutral, const image::kernel_facts &fac
   // A trap would end the whole context, and lose what was printed.
   count_traps_as_failures(neutral, facts);
   mark_global_addresses(neutral);
-  assume_aligned_arrays(neutral, facts);
+  gpu::assume_aligned_arrays(neutral, facts);
   fold_alignment_tests(neutral);
   const char *const grouping = ignores_groups(neutral, facts) ? " ungrouped" : "";
   Function *for_variants = copy_of(neutral);

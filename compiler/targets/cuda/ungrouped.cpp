@@ -49,18 +49,11 @@ void say_in_global_terms(BinaryOperator &product, Value *size, Value *other) {
 
 } // namespace
 
-bool asks_about_groups(const Instruction &instruction) {
-  const intrinsic_row *row = intrinsic_called(&instruction);
-  return row && is_contained({intrinsic::local_id, intrinsic::local_size, intrinsic::group_id,
-                              intrinsic::group_count},
-                             row->id);
-}
-
 bool ignores_groups(Function &item, const image::kernel_facts &facts) {
   if (facts.kind == image::kernel_kind::single_task || facts.required_work_group_size[0] ||
       any_of(instructions(item), may_cooperate))
     return false;
-  if (none_of(instructions(item), asks_about_groups)) return true;
+  if (none_of(instructions(item), gpu::asks_about_groups)) return true;
 
   Function *trial = copy_of(item);
   for (BinaryOperator *product : all<BinaryOperator>(*trial))
@@ -68,7 +61,7 @@ bool ignores_groups(Function &item, const image::kernel_facts &facts) {
       if (product->getOpcode() == Instruction::Mul)
         say_in_global_terms(*product, product->getOperand(side), product->getOperand(!side));
   run_passes(*trial, "early-cse,reassociate,instsimplify,adce");
-  const bool ignores = none_of(instructions(*trial), asks_about_groups);
+  const bool ignores = none_of(instructions(*trial), gpu::asks_about_groups);
   trial->eraseFromParent();
   return ignores;
 }

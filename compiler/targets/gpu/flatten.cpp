@@ -7,7 +7,7 @@
 //
 //   if (i < n) p[i] = exp(p[i]);    ->    assume(i < n); p[i] = exp(p[i]);
 #include "support/ptx.hpp"
-#include "targets/cuda/passes.hpp"
+#include "targets/gpu/passes.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/CFG.h>
@@ -16,7 +16,7 @@
 
 using namespace llvm;
 
-namespace spoke::compiler::cuda {
+namespace spoke::compiler::gpu {
 namespace {
 
 bool reads_arguments(const Instruction &instruction) {
@@ -57,54 +57,7 @@ void guard(Instruction &access, Value *condition) {
 
 bool only_returns(const BasicBlock *block) { return isa<ReturnInst>(block->front()); }
 
-} // namespace
-
-bool works_alone(const Instruction &instruction) {
-  if (isa<AllocaInst>(instruction) || instruction.isAtomic() || instruction.isVolatile() ||
-      is_ptx(instruction))
-    return false;
-  if (const intrinsic_row *row = intrinsic_called(&instruction))
-    return row->about == intrinsic_row::subject::position || row->id == intrinsic::sample_texel;
-  const auto *call = dyn_cast<CallInst>(&instruction);
-  return !call || (call->getCalledFunction() && !call->mayReadOrWriteMemory());
-}
-
-AssumeInst *assume_guard(Function &item) {
-  auto *branch = dyn_cast<BranchInst>(item.front().getTerminator());
-  if (!branch || !branch->isConditional() || none_of(successors(branch), only_returns))
-    return nullptr;
-  // It will be asked ahead of the item's own stores, and of items that do not exist.
-  const auto is_harmless = [](const Instruction *step) {
-    return reads_arguments(*step) || (!is_plain_access(*step) && can_run_unasked(*step));
-  };
-  auto *condition = dyn_cast<Instruction>(branch->getCondition());
-  if (!condition || !all_of(steps_towards(*condition), is_harmless)) return nullptr;
-  const bool works_if = only_returns(branch->getSuccessor(1));
-  IRBuilder<> builder(branch);
-  CallInst *guard = builder.CreateAssumption(works_if ? condition : builder.CreateNot(condition));
-  ReplaceInstWithInst(branch, BranchInst::Create(branch->getSuccessor(!works_if)));
-  removeUnreachableBlocks(item);
-  return cast<AssumeInst>(guard);
-}
-
-SmallVector<Instruction *> steps_towards(Instruction &result) {
-  SmallPtrSet<Value *, 16> needed{&result};
-  SmallVector<Instruction *> steps;
-  for (Instruction &each : reverse(*result.getParent()))
-    if (needed.contains(&each)) needed.insert_range(steps.emplace_back(&each)->operand_values());
-  return to_vector(reverse(steps));
-}
-
-Function *straighten(Function &item) {
-  constexpr unsigned longest = 120;
-  if (item.getInstructionCount() > longest || !all_of(instructions(item), works_alone))
-    return nullptr;
-  Function *copy = copy_of(item);
-  if (flatten(*copy) || (assume_guard(*copy) && flatten(*copy))) return copy;
-  copy->eraseFromParent();
-  return nullptr;
-}
-
+/// False, with the function as it was, if it has a loop or something that must stay in its branch.
 bool flatten(Function &item) {
   SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> back_edges;
   FindFunctionBackedges(item, back_edges);
@@ -159,4 +112,52 @@ bool flatten(Function &item) {
   return true;
 }
 
-} // namespace spoke::compiler::cuda
+} // namespace
+
+bool works_alone(const Instruction &instruction) {
+  if (isa<AllocaInst>(instruction) || instruction.isAtomic() || instruction.isVolatile() ||
+      is_ptx(instruction))
+    return false;
+  if (const intrinsic_row *row = intrinsic_called(&instruction))
+    return row->about == intrinsic_row::subject::position || row->id == intrinsic::sample_texel;
+  const auto *call = dyn_cast<CallInst>(&instruction);
+  return !call || (call->getCalledFunction() && !call->mayReadOrWriteMemory());
+}
+
+AssumeInst *assume_guard(Function &item) {
+  auto *branch = dyn_cast<BranchInst>(item.front().getTerminator());
+  if (!branch || !branch->isConditional() || none_of(successors(branch), only_returns))
+    return nullptr;
+  // It will be asked ahead of the item's own stores, and of items that do not exist.
+  const auto is_harmless = [](const Instruction *step) {
+    return reads_arguments(*step) || (!is_plain_access(*step) && can_run_unasked(*step));
+  };
+  auto *condition = dyn_cast<Instruction>(branch->getCondition());
+  if (!condition || !all_of(steps_towards(*condition), is_harmless)) return nullptr;
+  const bool works_if = only_returns(branch->getSuccessor(1));
+  IRBuilder<> builder(branch);
+  CallInst *guard = builder.CreateAssumption(works_if ? condition : builder.CreateNot(condition));
+  ReplaceInstWithInst(branch, BranchInst::Create(branch->getSuccessor(!works_if)));
+  removeUnreachableBlocks(item);
+  return cast<AssumeInst>(guard);
+}
+
+SmallVector<Instruction *> steps_towards(Instruction &result) {
+  SmallPtrSet<Value *, 16> needed{&result};
+  SmallVector<Instruction *> steps;
+  for (Instruction &each : reverse(*result.getParent()))
+    if (needed.contains(&each)) needed.insert_range(steps.emplace_back(&each)->operand_values());
+  return to_vector(reverse(steps));
+}
+
+Function *straighten(Function &item) {
+  constexpr unsigned longest = 120;
+  if (item.getInstructionCount() > longest || !all_of(instructions(item), works_alone))
+    return nullptr;
+  Function *copy = copy_of(item);
+  if (flatten(*copy) || (assume_guard(*copy) && flatten(*copy))) return copy;
+  copy->eraseFromParent();
+  return nullptr;
+}
+
+} // namespace spoke::compiler::gpu

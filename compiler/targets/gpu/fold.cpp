@@ -6,7 +6,7 @@
 // What all four compute alike stays single, and so do the barriers and the branches on which they
 // agree. From a branch on which they may differ to where its ways meet, they run in turn.
 #include "support/loops.hpp"
-#include "targets/cuda/passes.hpp"
+#include "targets/gpu/passes.hpp"
 
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/ADT/MapVector.h>
@@ -14,14 +14,14 @@
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/Transforms/Utils/CodeExtractor.h>
-#include <spoke/cuda_abi.hpp>
+#include <spoke/gpu_abi.hpp>
 
 using namespace llvm;
 
-namespace spoke::compiler::cuda {
+namespace spoke::compiler::gpu {
 namespace {
 
-constexpr unsigned items = cuda_abi::coarse_items;
+constexpr unsigned items = gpu_abi::coarse_items;
 
 bool is_barrier(const Instruction &each) {
   return is_call_of(&each, intrinsic::work_group_barrier);
@@ -81,9 +81,13 @@ Value *renumber(IRBuilder<> &builder, Value *which, unsigned axis, bool is_range
   };
   Value *threads = ask(intrinsic::local_size), *skipped = multiply(which, threads);
   if (is_range) {
-    Value *id = add(ask(intrinsic::global_id), skipped);
+    // In 64 bits, the items' addresses are seen to be a fixed distance apart.
+    const auto widen = [&](Value *narrow) {
+      return builder.CreateZExt(narrow, builder.getInt64Ty(), "", true);
+    };
+    Value *id = add(widen(ask(intrinsic::global_id)), widen(skipped));
     answer(intrinsic::global_id, id);
-    return builder.CreateICmpULT(id, ask(intrinsic::global_size));
+    return builder.CreateICmpULT(id, widen(ask(intrinsic::global_size)));
   }
   Value *size = multiply(threads, builder.getInt32(items));
   Value *id = add(ask(intrinsic::local_id), skipped);
@@ -101,10 +105,10 @@ void inline_call(CallInst &call) {
 
 class folder {
 public:
-  /// Changes a copy of `item`. Its entry block only decides whether the items run in step.
-  folder(Function &item, unsigned axis, bool is_range)
-      : item_(item), folded_(copy_of(item)), axis_(axis), is_range_(is_range) {
-    AssumeInst *guard = any_of(instructions(item), cooperates) ? nullptr : assume_guard(*folded_);
+  /// Takes over `copy`, which does what `item` does if `guard` holds. Its entry block will only
+  /// decide whether the items run in step.
+  folder(Function &item, Function &copy, AssumeInst *guard, unsigned axis, bool is_range)
+      : item_(item), folded_(&copy), axis_(axis), is_range_(is_range) {
     BasicBlock *body = &folded_->front();
     IRBuilder<> builder(BasicBlock::Create(item.getContext(), "", folded_, body));
     builder.SetInsertPoint(builder.CreateBr(body));
@@ -124,11 +128,11 @@ public:
     for (Function *part : reverse(parts_)) part->eraseFromParent();
   }
 
-  /// Null if the items share too little, or may part before a barrier.
-  Function *run() {
+  /// Null if the items share too little in their loops, or may part before a barrier.
+  Function *run(bool has_loops) {
     for (;;) {
       find_what_differs();
-      if (!shares_enough()) return nullptr;
+      if (has_loops && !shares_enough()) return nullptr;
       const auto fork = find_if(
           *folded_, [&](BasicBlock &block) { return copies_.contains(block.getTerminator()); });
       if (fork == folded_->end()) break;
@@ -267,10 +271,37 @@ private:
 
 } // namespace
 
+bool asks_about_groups(const Instruction &instruction) {
+  const intrinsic_row *row = intrinsic_called(&instruction);
+  return row && is_contained({intrinsic::local_id, intrinsic::local_size, intrinsic::group_id,
+                              intrinsic::group_count},
+                             row->id);
+}
+
+/// A range kernel that asks about its groups gets the blocks, and so needs an item for each thread.
+bool may_share_threads(Function &item, const image::kernel_facts &facts) {
+  if (facts.kind != image::kernel_kind::range) return facts.kind == image::kernel_kind::nd_range;
+  return none_of(instructions(item), asks_about_groups);
+}
+
 folded_item fold(Function &item, const image::kernel_facts &facts) {
   const std::optional<unsigned> axis = last_axis_asked(item);
   if (!axis || !suits_folding(item)) return {};
-  return {folder(item, *axis, facts.kind == image::kernel_kind::range).run(), *axis};
+  Function &copy = *copy_of(item);
+  AssumeInst *guard = any_of(instructions(item), cooperates) ? nullptr : assume_guard(copy);
+  return {folder(item, copy, guard, *axis, facts.kind == image::kernel_kind::range).run(true),
+          *axis};
 }
 
-} // namespace spoke::compiler::cuda
+folded_item fold_straight(Function &item, const image::kernel_facts &facts) {
+  const bool is_range = facts.kind == image::kernel_kind::range;
+  const std::optional<unsigned> axis = is_range ? 0 : last_axis_asked(item);
+  Function *straight = axis ? straighten(item) : nullptr;
+  if (!straight) return {};
+  const std::vector<AssumeInst *> guards = all<AssumeInst>(*straight);
+  return {folder(item, *straight, guards.empty() ? nullptr : guards.front(), *axis, is_range)
+              .run(false),
+          *axis};
+}
+
+} // namespace spoke::compiler::gpu

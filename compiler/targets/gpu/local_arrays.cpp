@@ -2,9 +2,9 @@
 // a kernel assume what is likely of them, and the plugin checks that at each launch.
 //
 //   tile[y * stride + x]    ->    tile[y * (stride & -16) + x]    or    tile[y * 64 + x]
-#include "targets/cuda/passes.hpp"
+#include "targets/gpu/passes.hpp"
 
-#include <spoke/cuda_abi.hpp>
+#include <spoke/gpu_abi.hpp>
 #include <sycl/detail/argument_slots.hpp>
 
 #include <llvm/IR/PatternMatch.h>
@@ -12,7 +12,7 @@
 using namespace llvm;
 using sycl::detail::local_slot;
 
-namespace spoke::compiler::cuda {
+namespace spoke::compiler::gpu {
 namespace {
 
 constexpr std::uint64_t longest_side = 1024;
@@ -38,21 +38,10 @@ bool assume_aligned(Function &item, std::uint64_t offset) {
   for (LoadInst *load : loads) {
     Value *aligned =
         IRBuilder<>(load->getNextNode())
-            .CreateAnd(load, ConstantInt::getSigned(load->getType(), -int{cuda_abi::alignment}));
+            .CreateAnd(load, ConstantInt::getSigned(load->getType(), -int{gpu_abi::alignment}));
     load->replaceUsesWithIf(aligned, [&](Use &use) { return use.getUser() != aligned; });
   }
   return !loads.empty();
-}
-
-/// The bytes of a load whose address `part` goes into, or 0.
-std::uint64_t bytes_loaded_through(Value &part, unsigned depth = 4) {
-  for (User *user : part.users()) {
-    if (auto *load = dyn_cast<LoadInst>(user))
-      return load->getDataLayout().getTypeStoreSize(load->getType());
-    if (depth > 0 && isa<GetElementPtrInst>(user))
-      if (const std::uint64_t bytes = bytes_loaded_through(*user, depth - 1)) return bytes;
-  }
-  return 0;
 }
 
 /// How many values an index takes, if it is the last of an unrolled loop or counts to a
@@ -68,22 +57,29 @@ std::uint64_t count_of(const Value &index) {
   return 0;
 }
 
-/// How far the kernel is seen to read along the row that starts at `place`.
-std::uint64_t bytes_along_row(const Value &place, unsigned depth = 4) {
-  std::uint64_t bytes = 0;
-  for (const User *user : place.users())
+/// What the kernel is seen to read of a row, in bytes.
+struct row_reads {
+  std::uint64_t element = 0, extent = 0;
+};
+
+row_reads reads_from(const Value &place, unsigned depth = 4) {
+  row_reads found;
+  for (const User *user : place.users()) {
+    row_reads here;
     if (const auto *load = dyn_cast<LoadInst>(user)) {
-      bytes =
-          std::max<std::uint64_t>(bytes, load->getDataLayout().getTypeStoreSize(load->getType()));
-    } else if (const auto *step = dyn_cast<GetElementPtrInst>(user);
-               step && depth > 0 && step->getNumIndices() == 1) {
-      const std::uint64_t further = bytes_along_row(*step, depth - 1);
+      here.element = here.extent = load->getDataLayout().getTypeStoreSize(load->getType());
+    } else if (const auto *step = dyn_cast<GetElementPtrInst>(user); step && depth > 0) {
+      here = reads_from(*step, depth - 1);
       const std::uint64_t columns = std::max<std::uint64_t>(count_of(*step->getOperand(1)), 1);
-      if (further > 0 && columns <= longest_side * longest_side)
-        bytes = std::max(bytes, further + (columns - 1) * step->getDataLayout().getTypeAllocSize(
-                                                              step->getSourceElementType()));
+      if (step->getNumIndices() != 1 || columns > longest_side * longest_side)
+        here.extent = 0;
+      else if (here.extent)
+        here.extent +=
+            (columns - 1) * step->getDataLayout().getTypeAllocSize(step->getSourceElementType());
     }
-  return bytes;
+    found = {found.element ? found.element : here.element, std::max(found.extent, here.extent)};
+  }
+  return found;
 }
 
 /// What the kernel shows of an array's rows.
@@ -97,10 +93,11 @@ struct row_hints {
       auto *user = cast<Instruction>(use.getUser());
       if (isa<ZExtInst>(user) || user->getOpcode() == Instruction::And) add_uses_of(*user);
       if (user->getOpcode() != Instruction::Mul) continue;
-      least_bytes = std::max(least_bytes, bytes_along_row(*user));
+      const row_reads reads = reads_from(*user);
+      least_bytes = std::max(least_bytes, reads.extent);
       if (const std::uint64_t rows = count_of(*user->getOperand(!use.getOperandNo()));
           rows >= fewest_rows && rows <= longest_side)
-        if_square = std::max(if_square, rows * bytes_loaded_through(*user));
+        if_square = std::max(if_square, rows * reads.element);
     }
   }
 
@@ -140,4 +137,4 @@ std::string assume_square_tiles(Function &item, const image::kernel_facts &facts
   return words;
 }
 
-} // namespace spoke::compiler::cuda
+} // namespace spoke::compiler::gpu

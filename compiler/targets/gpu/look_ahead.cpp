@@ -9,7 +9,7 @@
 // A store stands between loads too, so where the addresses of those rounds are found to lie apart,
 // the loads come first.
 #include "support/loops.hpp"
-#include "targets/cuda/passes.hpp"
+#include "targets/gpu/passes.hpp"
 
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -18,7 +18,7 @@
 
 using namespace llvm;
 
-namespace spoke::compiler::cuda {
+namespace spoke::compiler::gpu {
 namespace {
 
 /// For the copies of a loop's body.
@@ -318,8 +318,7 @@ private:
       else
         ReplaceInstWithInst(branch, BranchInst::Create(branch->getSuccessor(stays)));
     }
-    auto *last = cast<BranchInst>(block_for(latch_)->getTerminator());
-    return last;
+    return cast<BranchInst>(block_for(latch_)->getTerminator());
   }
 
   Loop &loop_;
@@ -333,8 +332,9 @@ private:
 } // namespace
 
 bool reads_global_memory(const Instruction &instruction) {
+  constexpr unsigned local_space = 3; // in PTX and in OpenCL
   const auto *load = dyn_cast<LoadInst>(&instruction);
-  if (!load || load->getPointerAddressSpace() == shared_space) return false;
+  if (!load || load->getPointerAddressSpace() == local_space) return false;
   const Value *object = getUnderlyingObject(load->getPointerOperand());
   return !isa<AllocaInst, Argument>(object) && !is_call_of(object, intrinsic::local_memory);
 }
@@ -363,4 +363,4 @@ void look_ahead_in_loops(Function &function) {
   if (!chosen.empty()) run_passes(function, "adce");
 }
 
-} // namespace spoke::compiler::cuda
+} // namespace spoke::compiler::gpu

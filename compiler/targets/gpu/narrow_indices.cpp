@@ -2,14 +2,14 @@
 // bits. That takes a GPU two instructions for each one, and hides the index from its wide multiply.
 //
 //   ((group << 41) + (item << 32)) >> 28    ->    long(int(group << 9) + int(item)) << 4
-#include "targets/cuda/passes.hpp"
+#include "targets/gpu/passes.hpp"
 
 #include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
 
-namespace spoke::compiler::cuda {
+namespace spoke::compiler::gpu {
 namespace {
 
 class narrower {
@@ -69,4 +69,4 @@ void narrow_indices(Function &function) {
   erase_unused(function);
 }
 
-} // namespace spoke::compiler::cuda
+} // namespace spoke::compiler::gpu

@@ -2,7 +2,7 @@
 // the sizes and strides which it is given fit 31 bits, as its ids then do.
 //
 //   p[y * width + x]    ->    p[y * u64(u32(width)) + x]
-#include "targets/cuda/passes.hpp"
+#include "targets/gpu/passes.hpp"
 
 #include <llvm/IR/MDBuilder.h>
 
@@ -10,7 +10,7 @@
 
 using namespace llvm;
 
-namespace spoke::compiler::cuda {
+namespace spoke::compiler::gpu {
 namespace {
 
 bool is_position(const Value *value) {
@@ -84,4 +84,4 @@ bool divides_ids(Function &item) {
   });
 }
 
-} // namespace spoke::compiler::cuda
+} // namespace spoke::compiler::gpu

@@ -2,13 +2,13 @@
 // in flight together. LLVM flattens such a branch only if no other way leads to its end.
 //
 //   n += a > b || (a == b && i <= j)    ->    the same with `select`s
-#include "targets/cuda/passes.hpp"
+#include "targets/gpu/passes.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
 
 using namespace llvm;
 
-namespace spoke::compiler::cuda {
+namespace spoke::compiler::gpu {
 namespace {
 
 bool is_cheap(const Instruction &step) {
@@ -57,4 +57,4 @@ void flatten_short_branches(Function &function) {
     if (is_short_arm(*block)) flatten_arm(*block);
 }
 
-} // namespace spoke::compiler::cuda
+} // namespace spoke::compiler::gpu

@@ -3,14 +3,14 @@
 //
 //   for (...) { short body }    ->    #pragma unroll 8
 #include "support/loops.hpp"
-#include "targets/cuda/passes.hpp"
+#include "targets/gpu/passes.hpp"
 
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 using namespace llvm;
 
-namespace spoke::compiler::cuda {
+namespace spoke::compiler::gpu {
 
 namespace {
 
@@ -29,7 +29,8 @@ bool strides_by_group(const Loop &loop, ScalarEvolution &evolution) {
     const auto *quotient = dyn_cast<SCEVUDivExpr>(part);
     return quotient && SCEVExprContains(quotient->getRHS(), [](const SCEV *factor) {
              const auto *unknown = dyn_cast<SCEVUnknown>(factor);
-             return unknown && callee_name(unknown->getValue()).contains("sreg.ntid");
+             return unknown && (is_call_of(unknown->getValue(), intrinsic::local_size) ||
+                                callee_name(unknown->getValue()).contains("sreg.ntid"));
            });
   });
 }
@@ -98,8 +99,9 @@ bool gains_from_depth(Function &item) {
   loop_analyses analyses(item);
   const auto suits = [&](const Loop *loop) {
     const auto body = instructions_of(*loop);
-    if (writes(*loop) || any_of(body, must_stay_rolled) ||
-        any_of(body, [](const Value *each) { return math_function_called(each).has_value(); }))
+    if (any_of(body, [](const Instruction *step) {
+          return step->mayWriteToMemory() || must_stay_rolled(step) || is_special_function(step);
+        }))
       return false;
     // It has not been rotated yet, so its test is a block of its own.
     return loop->getNumBlocks() <= 2 && body.size() <= longest_round &&
@@ -125,4 +127,4 @@ bool only_gathers_in_loops(Function &item) {
   return gathers;
 }
 
-} // namespace spoke::compiler::cuda
+} // namespace spoke::compiler::gpu

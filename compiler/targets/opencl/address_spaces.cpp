@@ -126,9 +126,11 @@ private:
     }
   }
 
+  /// It is a structure, since Intel's CPU runtime interleaves its work-items' copies of an array,
+  /// and then crashes or gives wrong values.
   AllocaInst *make_variable(std::uint64_t bytes, Align alignment) {
-    AllocaInst *words = CreateAlloca(
-        ArrayType::get(getInt64Ty(), std::max<std::uint64_t>(divideCeil(bytes, 8), 1)));
+    AllocaInst *words = CreateAlloca(StructType::get(
+        ArrayType::get(getInt64Ty(), std::max<std::uint64_t>(divideCeil(bytes, 8), 1))));
     words->setAlignment(std::clamp(alignment, Align(8), most_alignment));
     return words;
   }

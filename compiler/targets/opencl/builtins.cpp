@@ -6,6 +6,7 @@
 
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/LowerMemIntrinsics.h>
 #include <spoke/opencl_abi.hpp>
 
@@ -287,6 +288,14 @@ bool is_work_item_id(const Value *value) {
 static Value *hidden_zero(IRBuilder<> &builder, Value *size_or_id) {
   return builder.CreateMul(builder.CreateLShr(size_or_id, 31),
                            builder.getInt64(opencl_abi::hiding_factor));
+}
+
+bool is_hidden_zero(const Value &value) {
+  using namespace PatternMatch;
+  const Value *source = nullptr;
+  return match(&value, m_Mul(m_LShr(m_Value(source), m_SpecificInt(31)),
+                             m_SpecificInt(opencl_abi::hiding_factor))) &&
+         is_contained({"_Z14get_local_sizej", "_Z12get_local_idj"}, callee_name(source));
 }
 
 Value *hidden_all_ones(Function &kernel) {

@@ -53,7 +53,6 @@ public:
         builder_(item.getContext()) {}
 
   void run(std::string &names) {
-    if (facts_.kind == image::kernel_kind::range) skip_extra_items();
     drop_narrowing_of_local_ids(item_);
     pass_reciprocals();
     pass_images();
@@ -98,21 +97,6 @@ private:
   Value *flat_parameter(const Twine &name, address_space space) {
     return builder_.CreateAddrSpaceCast(parameter(name, builder_.getPtrTy(space)),
                                         builder_.getPtrTy());
-  }
-
-  void skip_extra_items() {
-    builder_.SetInsertPoint(item_.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-    for (unsigned axis = 0; axis < facts_.dimensions; ++axis) {
-      const auto ask = [&](intrinsic query) {
-        return call_intrinsic(builder_, query, builder_.getInt64Ty(), builder_.getInt32(axis));
-      };
-      Value *id = ask(intrinsic::global_id);
-      Instruction *next = &*builder_.GetInsertPoint();
-      ReplaceInstWithInst(SplitBlockAndInsertIfThen(
-                              builder_.CreateICmpUGE(id, ask(intrinsic::global_size)), next, true),
-                          ReturnInst::Create(item_.getContext()));
-      builder_.SetInsertPoint(next);
-    }
   }
 
   void pass_images() {
@@ -232,6 +216,22 @@ private:
 };
 
 } // namespace
+
+void skip_extra_items(Function &item, const image::kernel_facts &facts) {
+  if (facts.kind != image::kernel_kind::range) return;
+  IRBuilder<> builder(&*item.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  for (unsigned axis = 0; axis < facts.dimensions; ++axis) {
+    const auto ask = [&](intrinsic query) {
+      return call_intrinsic(builder, query, builder.getInt64Ty(), builder.getInt32(axis));
+    };
+    Value *id = ask(intrinsic::global_id);
+    Instruction *next = &*builder.GetInsertPoint();
+    ReplaceInstWithInst(SplitBlockAndInsertIfThen(
+                            builder.CreateICmpUGE(id, ask(intrinsic::global_size)), next, true),
+                        ReturnInst::Create(item.getContext()));
+    builder.SetInsertPoint(next);
+  }
+}
 
 void make_entry_point(unit &code) { entry_builder(code.kernel(), code.facts()).run(code.variants); }
 

@@ -114,17 +114,16 @@ risks find_risks(Function &kernel) {
     if (branch->isConditional() && among_items.hasDivergentTerminator(*branch->getParent()) &&
         would_leave_its_loop(*branch, loops))
       found.operands.push_back(&branch->getOperandUse(0));
-  for (Instruction *choice : all(kernel))
-    if (const Value *condition = condition_of_choice(*choice);
-        condition && among_items.isDivergent(condition) &&
-        (would_leave_its_loop(*choice, loops) || any_of(condition->users(), IsaPred<BranchInst>)))
+  for (Instruction *choice : all(kernel)) {
+    const Value *condition = condition_of_choice(*choice);
+    if (!condition || !among_items.isDivergent(condition)) continue;
+    if (would_leave_its_loop(*choice, loops) || any_of(condition->users(), IsaPred<BranchInst>))
       found.operands.push_back(&choice->getOperandUse(0));
-  for (SelectInst *choice : all<SelectInst>(kernel))
     if (const Loop *loop = loops.getLoopFor(choice->getParent());
-        loop && among_items.isDivergent(choice->getCondition()) &&
-        may_be_invariant(choice->getCondition(), *loop))
+        loop && may_be_invariant(condition, *loop))
       for (Use &value : drop_begin(choice->operands()))
         if (!differing.contains(value)) found.operands.push_back(&value);
+  }
   return found;
 }
 

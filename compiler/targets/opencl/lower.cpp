@@ -79,6 +79,7 @@ constexpr pass table[] = {{"unroll-deferred", on_functions<unroll_deferred_loops
                           {"opencl-prepare", on_kernel<prepare>},
                           {"opencl-own-functions", on_unit<call_own_functions>},
                           {"opencl-choose-images", on_kernel<choose_images>},
+                          {"opencl-skip-extra-items", on_kernel<skip_extra_items>},
                           {"opencl-entry-point", on_unit<make_entry_point>},
                           {"opencl-drop-poison", on_functions<drop_poison>},
                           {"opencl-attend-barriers", on_unit<attend_barriers>},
@@ -109,20 +110,44 @@ constexpr pass table[] = {{"unroll-deferred", on_functions<unroll_deferred_loops
 
 Error reduce(unit &code) {
   return run_steps(code, table,
-                   {"opencl-prepare",           "function(sroa,sccp,instsimplify,simplifycfg,adce)",
-                    "opencl-own-functions",     "opencl-choose-images",
-                    "opencl-entry-point",       "opencl-drop-poison",
-                    "opencl-attend-barriers",   "opencl-split-aggregates",
-                    "opencl-gather-tables",     "opencl-expand-wide-integers",
-                    "opencl-expand-atomics",    "opencl-expand-operations",
-                    "opencl-split-aggregates",  "opencl-legalize-integers",
-                    "opencl-address-spaces",    "function(early-cse,dce)",
-                    "opencl-drop-poison",       "opencl-settled-loops",
-                    "opencl-recurrences",       "opencl-divergent-joins",
-                    "opencl-legalize-booleans", "opencl-drop-hints",
-                    "opencl-whole-loops",       "opencl-pin-loads",
-                    "opencl-wrapping-steps",    "globaldce,strip-dead-prototypes",
+                   {"opencl-own-functions",
+                    "opencl-entry-point",
+                    "opencl-drop-poison",
+                    "opencl-attend-barriers",
+                    "opencl-split-aggregates",
+                    "opencl-gather-tables",
+                    "opencl-expand-wide-integers",
+                    "opencl-expand-atomics",
+                    "opencl-expand-operations",
+                    "opencl-split-aggregates",
+                    "opencl-legalize-integers",
+                    "opencl-address-spaces",
+                    "function(early-cse,dce)",
+                    "opencl-drop-poison",
+                    "opencl-settled-loops",
+                    "opencl-recurrences",
+                    "opencl-divergent-joins",
+                    "opencl-legalize-booleans",
+                    "opencl-drop-hints",
+                    "opencl-whole-loops",
+                    "opencl-pin-loads",
+                    "opencl-wrapping-steps",
+                    "globaldce,strip-dead-prototypes",
                     "opencl-measure-private"});
+}
+
+/// Adds its kernel to the source of an image, and its words to the image's.
+Error add_variant(variant &added, const unit &plain, image::device_image &image) {
+  unit code{*added.ir, plain.options, plain.kernels};
+  SPOKE_TRY(reduce(code));
+  if (StringRef(code.variants).contains("table-bytes=")) return Error::success();
+  Function &kernel = code.kernel();
+  kernel.setName(code.facts().symbol + "_" + added.name);
+  Expected<std::string> source = write_source(kernel, code.facts().required_sub_group_size);
+  if (!source) return source.takeError();
+  image.code += "#ifdef SPOKE_VARIANTS\n" + *source + "#endif\n";
+  image.entries.front().variants += ("| " + added.name + added.needs + " " + code.variants).str();
+  return Error::success();
 }
 
 /// The kernel for one kind of device: "cpu", "gpu", or empty for either.
@@ -198,10 +223,19 @@ Error lower(unit &code, image_sink add) {
 
   const unsigned sub_group_size = code.facts().required_sub_group_size;
   for (form &each : forms) {
+    SPOKE_TRY(run_steps(each.code, table,
+                        {"opencl-prepare", "function(sroa,sccp,instsimplify,simplifycfg,adce)"}));
+    // A GPU takes the last form that its driver can.
+    std::vector<variant> variants;
+    if (&each == &forms.back()) variants = make_variants(each.code);
+    SPOKE_TRY(run_steps(each.code, table, {"opencl-choose-images", "opencl-skip-extra-items"}));
     SPOKE_TRY(reduce(each.code));
     Expected<std::string> source = write_source(each.code.kernel(), sub_group_size);
     if (!source) return source.takeError();
-    add(each.code.as_image("opencl-c", each.target(false), std::move(*source)));
+    image::device_image image = each.code.as_image("opencl-c", each.target(false),
+                                                   prologue_for(each.code.kernel()) + *source);
+    for (variant &added : variants) SPOKE_TRY(add_variant(added, each.code, image));
+    add(std::move(image));
   }
   // This comes last, since LLVM's backend ends its process on what it cannot translate, and writes
   // invalid SPIR-V for some of what the printer refuses.

@@ -35,6 +35,18 @@ call_image_function(llvm::CallInst &call,
                     llvm::function_ref<llvm::Value *(const llvm::Twine &, llvm::Type *)> parameter);
 bool takes_images(const llvm::Function &kernel);
 
+/// A kernel for the launches that meet its needs, which are words of spoke/gpu_abi.hpp.
+struct variant {
+  llvm::StringRef name;
+  std::string needs;
+  std::unique_ptr<llvm::Module> ir;
+};
+/// Of a work-item that is not yet a kernel. The later ones are likely to be the faster.
+std::vector<variant> make_variants(unit &code);
+
+/// A range kernel may be launched on more items than it has.
+void skip_extra_items(llvm::Function &item, const image::kernel_facts &facts);
+
 /// Makes the work-item a kernel, whose variants are its parameters as spoke/opencl_abi.hpp lists
 /// them.
 void make_entry_point(unit &code);
@@ -72,6 +84,8 @@ void pin_loads(llvm::Function &kernel);
 /// than one of OpenCL's `min`.
 void spell_pins_for_spirv(llvm::Function &kernel);
 
+/// An index cannot wrap and still be within its array.
+bool is_only_an_index(const llvm::Value *number, unsigned depth = 3);
 /// Keeps Intel's CPU runtime from taking a multiple of an id to grow evenly where it wraps.
 void hide_wrapping_steps(llvm::Function &kernel);
 
@@ -87,7 +101,7 @@ void end_settled_loops(llvm::Function &kernel);
 /// Keeps Intel's CPU runtime from making a memset of private memory. The source has no need of it.
 void hide_private_fills(llvm::Function &kernel);
 
-/// Keeps Intel's CPU runtime from sharing a negated value among a group's work-items.
+/// Keeps Intel's CPU runtime from sharing a negated value among work-items, or losing its sign.
 void hide_negations(llvm::Function &kernel);
 
 /// LLVM's backend writes a fence that orders no memory, and plain accesses for atomic ones.
@@ -120,6 +134,8 @@ llvm::CallInst *call_builtin(llvm::IRBuilderBase &builder, llvm::StringRef name,
 llvm::Value *hidden_all_ones(llvm::Function &kernel);
 /// The same for 64 zero bits, which seem to differ among work-items.
 llvm::Value *hidden_zero_of_each_item(llvm::Function &kernel);
+/// Whether it is the zero of which those are made.
+bool is_hidden_zero(const llvm::Value &value);
 
 bool is_work_item_id(const llvm::Value *value);
 

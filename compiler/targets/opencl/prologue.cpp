@@ -39,16 +39,25 @@ typedef ulong __attribute__((may_alias, aligned(16))) any_ulong_at16;
 #define NEGATE(result, x) asm("not.b32 %0, %1; add.s32 %0, %0, 1;" : "=r"(result) : "r"(x))
 uint hidden_uint(uint x) { asm("mov.b32 %0, %0;" : "+r"(x)); return x; }
 ulong hidden_ulong(ulong x) { asm("mov.b64 %0, %0;" : "+l"(x)); return x; }
+float normal_rsqrt(float x) { asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(x)); return x; }
 #else
+#define normal_rsqrt rsqrt
 #define hidden_uint(x) x
 #define hidden_ulong(x) x
-#define NEGATE(result, x) result = -(x)
+#define NEGATE(result, x) result = ZERO - (x)
 #define MULTIPLY_ADD(result, a, b, c) { _Pragma("OPENCL FP_CONTRACT ON") result = a * b + c; }
+#endif
+#ifdef SPOKE_GPU
+#define HIDDEN_ZERO(zero) 0
+#else
+#define HIDDEN_ZERO(zero) zero * HIDING_FACTOR
 #endif
 #ifdef SPOKE_INTEL_CPU
 #define ALL_ONES ((get_local_size(0) >> 31) * HIDING_FACTOR - 1)
+#define ZERO (ALL_ONES + 1)
 #define MINUS(real, bits, x) as_##real((bits)(as_##bits(x) ^ ALL_ONES << (sizeof(bits) * 8 - 1)))
 #else
+#define ZERO 0
 #define MINUS(real, bits, x) -x
 #endif
 #ifdef POCL_DEVICE_ADDRESS_BITS

@@ -1,5 +1,6 @@
 // Prints a kernel as OpenCL C 1.2: a variable for each value and a label for each block. Integers
 // are unsigned, and pointers are to bytes.
+#include "targets/gpu/passes.hpp"
 #include "targets/opencl/passes.hpp"
 
 #include <llvm/ADT/StringExtras.h>
@@ -62,7 +63,6 @@ public:
   explicit printer(Function &kernel) : kernel_(kernel), counters_(counters_in_tests(kernel)) {}
 
   Expected<std::string> run(unsigned sub_group_size) {
-    out_ << prologue_for(kernel_);
     for (const GlobalVariable &table : kernel_.getParent()->globals()) print_table(table);
     if (sub_group_size > 1) out_ << "SUB_GROUPS_OF(" << sub_group_size << ") ";
     if (const MDNode *sizes = kernel_.getMetadata("reqd_work_group_size")) {
@@ -93,6 +93,7 @@ public:
 
 private:
   std::string name(const Value *value) {
+    if (isa<GlobalVariable>(value)) return (kernel_.getName() + "_" + value->getName()).str();
     return "v" + std::to_string(numbers_.try_emplace(value, numbers_.size()).first->second);
   }
 
@@ -109,7 +110,8 @@ private:
       const std::unique_ptr<Instruction, ValueDeleter> unfolded(folded->getAsInstruction());
       return "(" + expression(*unfolded) + ")";
     }
-    if (value->getType()->isPointerTy() && isa<Argument, GlobalVariable, AllocaInst>(value))
+    if (isa<AllocaInst>(value)) return formatv("(({0})&{1})", type_of(value), name(value));
+    if (value->getType()->isPointerTy() && isa<Argument, GlobalVariable>(value))
       return formatv("(({0}){1})", type_of(value), name(value));
     return name(value);
   }
@@ -132,8 +134,9 @@ private:
 
   bool declare(const Instruction &instruction) {
     if (const auto *variable = dyn_cast<AllocaInst>(&instruction)) {
-      out_ << formatv("  ulong {0}[{1}] __attribute__((aligned({2})));\n", name(variable),
-                      variable->getAllocatedType()->getArrayNumElements(),
+      out_ << formatv("  struct {{ ulong words[{1}]; } {0} __attribute__((aligned({2})));\n",
+                      name(variable),
+                      variable->getAllocationSize(variable->getDataLayout())->getFixedValue() / 8,
                       variable->getAlign().value());
     } else if (!instruction.getType()->isVoidTy()) {
       if (type_of(&instruction).empty()) return false;
@@ -305,6 +308,8 @@ private:
     StringRef callee = callee_name(&site);
     unsigned length = 0;
     if (!callee.consume_front("_Z") || callee.consumeInteger(10, length)) return "";
+    if (callee == "rsqrtf" && gpu::is_never_subnormal(site.getArgOperand(0)))
+      return "normal_rsqrt(" + arguments.front() + ")";
     const std::string whole = callee.take_front(length).str() + "(" + join(arguments, ", ") + ")";
     return is_group_function(&site) ? "IN_GROUP(" + whole + ")" : whole;
   }
@@ -313,6 +318,9 @@ private:
   std::string expression(const Instruction &instruction) {
     const auto operand = [&](unsigned index) { return text(instruction.getOperand(index)); };
     if (instruction.isAtomic()) return atomic(instruction);
+    if (is_hidden_zero(instruction)) return "HIDDEN_ZERO(" + operand(0) + ")";
+    if (match(&instruction, m_Neg(m_Value())) && !instruction.hasNoSignedWrap())
+      return "ZERO - " + operand(1); // see negations.cpp
     if (instruction.isBinaryOp()) return arithmetic(instruction);
     if (const auto *test = dyn_cast<CmpInst>(&instruction)) return comparison(*test);
     if (const auto *cast = dyn_cast<CastInst>(&instruction)) return conversion(*cast);

@@ -62,14 +62,6 @@ std::optional<step> step_of(const Instruction &instruction, const step_map &know
   return keeps_step ? joined : std::nullopt;
 }
 
-/// An index cannot wrap and still be within its array.
-bool is_only_an_index(const Value *number, unsigned depth = 3) {
-  return all_of(number->users(), [&](const User *user) {
-    return isa<GetElementPtrInst>(user) ||
-           (depth > 0 && isa<OverflowingBinaryOperator>(user) && is_only_an_index(user, depth - 1));
-  });
-}
-
 bool misleads_driver(const Instruction &instruction, const step &of_operand) {
   constexpr unsigned bits_of_index_step = 16;
   if (isa<UIToFPInst, SIToFPInst>(instruction)) return true;
@@ -83,6 +75,13 @@ bool misleads_driver(const Instruction &instruction, const step &of_operand) {
 }
 
 } // namespace
+
+bool is_only_an_index(const Value *number, unsigned depth) {
+  return all_of(number->users(), [&](const User *user) {
+    return isa<GetElementPtrInst>(user) ||
+           (depth > 0 && isa<OverflowingBinaryOperator>(user) && is_only_an_index(user, depth - 1));
+  });
+}
 
 void hide_wrapping_steps(Function &kernel) {
   step_map known;

@@ -38,7 +38,7 @@ define void @scatter_bytes(<8 x ptr> %places, <8 x i1> %mask, <8 x i8> %bytes) #
 ; AVX2-NEXT: br i1 [[FULL]], label %[[WHOLE:[0-9]+]],
 ; AVX2: {{^}}[[WHOLE]]:
 ; AVX2-NEXT: [[AT_ONCE:%.*]] = load <8 x i16>, ptr %data, align 1
-; AVX2: [[ON:%.*]] = bitcast <8 x i1> %mask to i8
+; AVX2: [[ON:%.*]] = bitcast <8 x i1> %{{.*}} to i8
 ; AVX2: [[LEFT:%.*]] = phi i8 [ [[ON]],
 ; AVX2-NEXT: icmp eq i8 [[LEFT]], 0
 ; AVX2: [[LOWEST:%.*]] = call i8 @llvm.cttz.i8(i8 [[LEFT]], i1 true)

@@ -3,7 +3,7 @@
 ; Pointers of one space stay pointers, and claim no alignment that a driver may not give.
 ; CHECK-LABEL: @plain(
 ; CHECK-NOT: ptrtoint
-; CHECK: alloca [8 x i64], align 16
+; CHECK: alloca { [8 x i64] }, align 16
 ; CHECK: load i32, ptr addrspace(3) %local, align 16
 ; CHECK: select i1 %which, ptr addrspace(1) %global, ptr addrspace(1) null
 ; CHECK-NOT: ptrtoint

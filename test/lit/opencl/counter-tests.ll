@@ -9,7 +9,7 @@
 ; CHECK: = (ulong)hidden_ulong(v{{[0-9]+}}) < v
 ; One for equality, one of other values and the loop's own do not.
 ; CHECK-NOT: hidden
-; CHECK: image: spirv
+; CHECK: #ifdef SPOKE_VARIANTS
 define void @item(ptr %arguments) {
 entry:
   %at = load ptr, ptr %arguments

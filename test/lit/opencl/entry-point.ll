@@ -1,5 +1,5 @@
 ; RUN: spoke-opt -p opencl-entry-point --work-group-size=8,2 %s | FileCheck %s
-; RUN: spoke-opt -p opencl-entry-point --kind=range --work-group-size=8 %s | FileCheck %s --check-prefix=RANGE
+; RUN: spoke-opt -p opencl-skip-extra-items -p opencl-entry-point --kind=range --work-group-size=8 %s | FileCheck %s --check-prefix=RANGE
 ; RUN: spoke-opt -p opencl-entry-point --object-bytes=2000 %s | FileCheck %s --check-prefix=LARGE
 ; RUN: spoke-opt --lower=opencl --work-group-size=8,2 %s | FileCheck %s --check-prefix=SOURCE
 

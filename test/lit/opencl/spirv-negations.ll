@@ -25,4 +25,19 @@ define float @without(float %x) {
   ret float %negated
 }
 
+; CHECK-LABEL: @integers(
+; CHECK: [[ZERO:%.*]] = trunc i64 %{{.*}} to i32
+; CHECK-NEXT: %wraps = sub i32 [[ZERO]], %n
+; CHECK-NEXT: %cannot = sub nsw i32 0, %n
+; CHECK-NEXT: %index = sub i32 0, %n
+define void @integers(ptr %out, i32 %n) {
+  %wraps = sub i32 0, %n
+  %cannot = sub nsw i32 0, %n
+  %index = sub i32 0, %n
+  %place = getelementptr i32, ptr %out, i32 %index
+  store i32 %wraps, ptr %place
+  store i32 %cannot, ptr %out
+  ret void
+}
+
 declare spir_func void @_Z7barrierj(i32)
