@@ -6,6 +6,7 @@
 #include <runtime/execute/work_queue.hpp>
 
 #include <cassert>
+#include <chrono>
 
 namespace sycl::detail {
 namespace {
@@ -197,6 +198,7 @@ stream::attempt stream::issue(command &next, std::span<const pi_event> awaited,
     refusal = std::current_exception(); // and part of it may be in the queue
   }
   result.position = place_next();
+  if (next.runs_as == command::manner::blocking) last_blocking_copy_ = result.position;
   if (refusal) {
     reports_.add_refused(result.position);
   } else {
@@ -340,6 +342,18 @@ bool stream::glance() noexcept {
   const pi_result outcome = plugin_.try_call<&pi_plugin::queue_query>(handle(), &is_idle);
   if (outcome ? outcome->status != PI_ERROR_KERNEL_FAULT : !is_idle) return false;
   settle(position, outcome);
+  return true;
+}
+
+bool stream::glance_past_copy() noexcept {
+  // A driver returns once it has staged the last bytes. They arrive sooner than a worker would
+  // wake.
+  constexpr std::chrono::microseconds longest(100);
+  const auto start = std::chrono::steady_clock::now();
+  while (!glance())
+    if (!is_open_to_all() || progress_.issued() != last_blocking_copy_ ||
+        std::chrono::steady_clock::now() - start > longest)
+      return false;
   return true;
 }
 

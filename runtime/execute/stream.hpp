@@ -50,6 +50,8 @@ public:
   bool poll_idle() noexcept;
   /// Like poll_idle, but it reads no reports, so it may be false although all has ended.
   bool glance() noexcept;
+  /// The same, but it waits a moment for the tail of a copy that has already blocked its issuer.
+  bool glance_past_copy() noexcept;
 
   // These ask no driver.
 
@@ -112,6 +114,7 @@ private:
   std::atomic<unsigned> whole_waiters_ = 0;
   std::atomic<bool> is_occupied_ = false, is_shared_ = false;
   std::atomic<std::uint64_t> faults_reported_through_ = 0;
+  std::atomic<std::uint64_t> last_blocking_copy_ = 0; ///< its position
 };
 
 } // namespace sycl::detail

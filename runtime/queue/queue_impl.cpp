@@ -127,7 +127,10 @@ void queue_impl::enter(const command_ref &next, barrier_kind barrier,
   // What orders later commands is entered under the lock, so that its buffers agree on the order.
   std::unique_lock lock(order_mutex_, std::defer_lock);
   if (is_in_order()) {
-    if (!next->work_traits().follows_natively) work_->first_stream().glance();
+    if (next->runs_as == command::manner::blocking)
+      work_->first_stream().glance_past_copy();
+    else if (!next->work_traits().follows_natively)
+      work_->first_stream().glance();
     lock.lock();
     follow_in_order(*next);
   } else if (barrier != barrier_kind::none || has_barrier_) {
