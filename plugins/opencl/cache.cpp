@@ -6,6 +6,7 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdio>
 #include <fcntl.h>
 #include <memory>
@@ -76,6 +77,14 @@ void trim(const fs::path &folder) {
     fs::remove(oldest->path, failed);
 }
 
+/// Trimming looks at every entry, so a process does it at its first write and then seldom.
+bool is_time_to_trim(std::uintmax_t added_bytes) {
+  constexpr std::uintmax_t interval = most_bytes / 32;
+  static std::atomic<std::uintmax_t> written = 0;
+  const std::uintmax_t before = written.fetch_add(added_bytes);
+  return before == 0 || before / interval != (before + added_bytes) / interval;
+}
+
 } // namespace
 
 cache_entry::cache_entry(std::initializer_list<std::string_view> key)
@@ -111,7 +120,7 @@ void cache_entry::write(std::string_view binary) const {
       std::fclose(file.release()) == 0)
     fs::rename(temporary, path_, failed);
   fs::remove(temporary, failed);
-  trim(path_.parent_path());
+  if (is_time_to_trim(whole.size())) trim(path_.parent_path());
 }
 
 } // namespace spoke::opencl
