@@ -79,9 +79,12 @@ std::string assume_narrow_arguments(Function &item) {
 }
 
 bool divides_ids(Function &item) {
-  return any_of(instructions(item), [](const Instruction &each) {
-    return each.isIntDivRem() && is_id(each.getOperand(0));
-  });
+  // In a longer one the division is lost, and a variant would double the time to compile it.
+  constexpr unsigned longest = 2000;
+  return item.getInstructionCount() <= longest &&
+         any_of(instructions(item), [](const Instruction &each) {
+           return each.isIntDivRem() && is_id(each.getOperand(0));
+         });
 }
 
 } // namespace spoke::compiler::gpu

@@ -36,7 +36,7 @@ folded_item fold_straight(llvm::Function &item, const image::kernel_facts &facts
 
 /// Returns the words of spoke/gpu_abi.hpp that say of which.
 std::string assume_narrow_arguments(llvm::Function &item);
-/// Whether it divides an id, which takes several times as long in 64 bits.
+/// Whether it is short and divides an id, which takes several times as long in 64 bits.
 bool divides_ids(llvm::Function &item);
 
 // What a kernel may take for granted of its local accessors. The first holds for every launch; the

@@ -1,6 +1,8 @@
 ; RUN: spoke-opt -p cuda-entry-points %s | FileCheck %s
-; Without the division, nothing pays for a variant.
+; Without the division, or in a long kernel, nothing pays for a variant.
 ; RUN: sed 's/udiv i64/add i64/' %s | spoke-opt -p cuda-entry-points | not grep narrow
+; RUN: awk '/^  .row = / { while (n++ < 2000) print "add i32 1, 1" } 1' %s \
+; RUN:   | spoke-opt -p cuda-entry-points | not grep narrow
 
 ; CHECK: %width = load i64
 ; CHECK: call i64 @__spoke_cuda_global_id(
