@@ -187,6 +187,19 @@ void queue_fill(pi_queue queue, void *to, pi_memory_kind kind, const void *patte
                 size_t pattern_bytes, size_t bytes) {
   plugin::check_sizes(pi_fill{to, kind, pattern, pattern_bytes, bytes});
   if (bytes == 0) return;
+  // A GPU's driver stores one pattern in each thread, so NVIDIA's sets bytes at a seventh of the
+  // speed of these.
+  constexpr std::size_t wide_bytes = 16, least_bytes = 1 << 20;
+  if (queue->device->info.type == PI_DEVICE_GPU && bytes >= least_bytes &&
+      pattern_bytes < wide_bytes && wide_bytes % pattern_bytes == 0 &&
+      reinterpret_cast<std::uintptr_t>(to) % wide_bytes == 0) {
+    std::string wide;
+    while (wide.size() < wide_bytes) wide.append(static_cast<const char *>(pattern), pattern_bytes);
+    const std::size_t rest = bytes % wide_bytes;
+    queue_fill(queue, to, kind, wide.data(), wide_bytes, bytes - rest);
+    return queue_fill(queue, static_cast<char *>(to) + bytes - rest, kind, pattern, pattern_bytes,
+                      rest);
+  }
   if (kind != PI_MEMORY_PAGEABLE && std::has_single_bit(pattern_bytes) &&
       pattern_bytes <= natural_alignment &&
       reinterpret_cast<std::uintptr_t>(to) % pattern_bytes == 0) {

@@ -204,6 +204,16 @@ TEST(a_large_copy, of_pageable_memory_follows_the_kernel_before_it_and_moves_eve
   EXPECT_TRUE(values == tabulate(values.size(), [](unsigned i) { return ~i; }));
 }
 
+TEST(a_large_fill, of_a_short_pattern_ends_at_its_last_element) {
+  sycl::queue queue;
+  constexpr std::size_t count = (1 << 20) + 3;
+  std::vector<unsigned short> expected(count + 5, 7);
+  device_array<unsigned short> device(queue, expected);
+  queue.fill<unsigned short>(device.data, 0x1234, count).wait_and_throw();
+  std::fill_n(expected.begin(), count, 0x1234);
+  EXPECT_TRUE(device.read() == expected);
+}
+
 TEST(a_pointer, is_of_no_kind_unless_it_is_into_a_live_allocation_of_the_context) {
   sycl::queue queue;
   const sycl::context own = queue.get_context(), other(queue.get_device());
