@@ -235,7 +235,7 @@ Error lower(unit &code, image_sink add) {
     image::device_image image = each.code.as_image("opencl-c", each.target(false),
                                                    prologue_for(each.code.kernel()) + *source);
     for (variant &added : variants) SPOKE_TRY(add_variant(added, each.code, image));
-    add(std::move(image));
+    add(image);
   }
   // This comes last, since LLVM's backend ends its process on what it cannot translate, and writes
   // invalid SPIR-V for some of what the printer refuses.
