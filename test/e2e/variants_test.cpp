@@ -258,6 +258,25 @@ void add_into(int *__restrict sum, const int *__restrict terms, int count) {
   for (int k = 0; k < count; ++k) *sum += terms[k];
 }
 
+TEST(a_signed_byte, wraps_as_an_index_between_the_items_of_a_thread) {
+  sycl::queue queue;
+  constexpr std::size_t rows = 4, columns = 254;
+  const unsigned start = 7;
+  device_array<unsigned> table(queue, tabulate(256, [](unsigned i) { return i * i; }));
+  device_array<unsigned> out(queue, std::vector<unsigned>(rows * columns));
+  queue
+      .parallel_for(sycl::range(rows, columns),
+                    [start = start, in = table.data, to = out.data](sycl::item<2> item) {
+                      const int i = item[0] * item.get_range(1) + item[1];
+                      to[i] = in[128 + static_cast<std::int8_t>(i + start)];
+                    })
+      .wait_and_throw();
+  EXPECT_EQ(out.read(), tabulate(rows * columns, [](unsigned i) {
+              const unsigned place = (i + start + 128) % 256;
+              return place * place;
+            }));
+}
+
 TEST(a_restricted_pointer, promises_nothing_about_other_calls) {
   sycl::queue queue;
   const auto twice = [](int *own, int count) {

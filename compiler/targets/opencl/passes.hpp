@@ -120,6 +120,8 @@ void put_ids_last(llvm::Function &kernel);
 
 /// The loop counters that are compared for order, other than to end their loops.
 llvm::DenseSet<const llvm::Use *> counters_in_tests(llvm::Function &kernel);
+/// The sign extensions of fewer than 32 bits that go into an address.
+llvm::DenseSet<const llvm::Instruction *> short_signed_indices(llvm::Function &kernel);
 
 std::string prologue_for(const llvm::Function &kernel);
 llvm::Expected<std::string> write_source(llvm::Function &kernel, unsigned sub_group_size);

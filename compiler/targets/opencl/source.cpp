@@ -60,7 +60,9 @@ const char *operator_of(unsigned opcode) {
 
 class printer {
 public:
-  explicit printer(Function &kernel) : kernel_(kernel), counters_(counters_in_tests(kernel)) {}
+  explicit printer(Function &kernel)
+      : kernel_(kernel), counters_(counters_in_tests(kernel)),
+        short_indices_(short_signed_indices(kernel)) {}
 
   Expected<std::string> run(unsigned sub_group_size) {
     for (const GlobalVariable &table : kernel_.getParent()->globals()) print_table(table);
@@ -119,6 +121,12 @@ private:
   std::string signed_text(const Value *value) {
     assert(!value->getType()->isIntegerTy(1) && "legalize_booleans has run");
     return "(" + type_of(value).substr(1) + ")" + text(value);
+  }
+
+  /// From the optimiser of NVIDIA's driver.
+  std::string hidden(const Value *value) {
+    return (value->getType()->isIntegerTy(64) ? "hidden_ulong(" : "hidden_uint(") + text(value) +
+           ")";
   }
 
   void print_table(const GlobalVariable &table) {
@@ -190,6 +198,8 @@ private:
     const std::string computed = expression(instruction);
     out_ << "  " << (instruction.getType()->isVoidTy() ? "" : name(&instruction) + " = ")
          << computed << ";\n";
+    if (short_indices_.contains(&instruction))
+      out_ << "  " << name(&instruction) << " = " << hidden(&instruction) << ";\n";
     if (isa<AtomicCmpXchgInst>(instruction))
       out_ << formatv("  {0}_swapped = {0} == {1};\n", name(&instruction),
                       text(instruction.getOperand(1)));
@@ -231,8 +241,7 @@ private:
     const auto side = [&](unsigned index) -> std::string {
       const Use &value = test.getOperandUse(index);
       if (!counters_.contains(&value)) return test.isSigned() ? signed_text(value) : text(value);
-      return formatv("({0})hidden_{1}({2})", type_of(value).substr(test.isSigned()),
-                     value->getType()->isIntegerTy(64) ? "ulong" : "uint", text(value));
+      return "(" + type_of(value).substr(test.isSigned()) + ")" + hidden(value);
     };
     // A floating-point predicate has a bit for each outcome; an unordered one is another's
     // negation.
@@ -349,6 +358,7 @@ private:
 
   Function &kernel_;
   DenseSet<const Use *> counters_;
+  DenseSet<const Instruction *> short_indices_;
   std::string text_;
   raw_string_ostream out_{text_};
   DenseMap<const Value *, std::size_t> numbers_;
