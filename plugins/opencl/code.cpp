@@ -40,7 +40,8 @@ bool add_parameter(entry_point &entry, const std::string &word) {
     entry.divisors.push_back(divisor::from_word(word));
     return true;
   }
-  if (word.find('=') != std::string::npos || word == "short-ids" || word == "sub-groups")
+  if (word.starts_with("table-bytes=") || word.starts_with("private-bytes=") ||
+      word == "short-ids" || word == "sub-groups")
     return false;
   entry.parameters.push_back(parse_parameter(word));
   return true;

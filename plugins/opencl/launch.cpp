@@ -2,6 +2,7 @@
 #include "common/sizes.hpp"
 #include "opencl/objects.hpp"
 
+#include <spoke/divide_up.hpp>
 #include <spoke/opencl_abi.hpp>
 
 #include <algorithm>
@@ -116,7 +117,7 @@ grid cover_range(const entry_point &kernel, const pi_device_t &device, const pi_
                        std::bit_floor(device.info.max_work_item_sizes[axis]));
     items = std::max<std::size_t>(items / local, 1);
     covered.local[axis] = local;
-    covered.global[axis] = (size + local - 1) / local * local;
+    covered.global[axis] = divide_up(size, local) * local;
   }
   return covered;
 }
