@@ -55,16 +55,26 @@ void image_rank(pi_device device, const pi_image *image, uint32_t *rank) {
 
 bool has_lines(const char *ptx) { return std::strstr(ptx, "\t.loc\t") != nullptr; }
 
-CUmodule load_module(const void *image, bool has_lines, std::uint64_t most_registers) {
+CUmodule load_module(const pi_device_t &device, const void *image, bool has_lines,
+                     std::uint64_t most_registers) {
+  std::vector<CUjit_option> options;
+  std::vector<void *> values;
+  const auto set = [&](CUjit_option option, std::uintptr_t value) {
+    options.push_back(option);
+    values.push_back(reinterpret_cast<void *>(value));
+  };
   char log[4096] = {};
-  CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
-                            CU_JIT_GENERATE_LINE_INFO, CU_JIT_MAX_REGISTERS};
-  void *values[] = {log, reinterpret_cast<void *>(sizeof log - 1),
-                    reinterpret_cast<void *>(std::uintptr_t{has_lines}),
-                    reinterpret_cast<void *>(most_registers)};
-  const unsigned count = std::size(options) - (most_registers == 0);
+  set(CU_JIT_ERROR_LOG_BUFFER, reinterpret_cast<std::uintptr_t>(log));
+  set(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, sizeof log - 1);
+  set(CU_JIT_GENERATE_LINE_INFO, has_lines);
+  if (most_registers != 0) set(CU_JIT_MAX_REGISTERS, most_registers);
+  // The driver compiles all functions of PTX at once. Side by side, those that go unused add little
+  // to the wait. The ranks of a job do so together, so none takes every core.
+  constexpr int first_driver_with_threads = 13000, most_threads = 8;
+  if (device.driver_version >= first_driver_with_threads) set(jit_threads, most_threads);
   CUmodule module = nullptr;
-  if (const CUresult result = driver::load_module.unchecked(&module, image, count, options, values))
+  if (const CUresult result = driver::load_module.unchecked(&module, image, options.size(),
+                                                            options.data(), values.data()))
     fail(result, std::string(log) + (*log ? "\n" : "") + driver::load_module.symbol);
   return module;
 }
@@ -76,7 +86,7 @@ void module_create(pi_context context, pi_device device, const pi_image *image, 
   const char *ptx = format == "ptx" ? static_cast<const char *>(image->data) : nullptr;
   device_context &home = context->on(device);
   const context_guard current(home.handle());
-  *module = new pi_module_t{home, load_module(image->data, ptx && has_lines(ptx)), ptx};
+  *module = new pi_module_t{home, load_module(*device, image->data, ptx && has_lines(ptx)), ptx};
 }
 
 void module_release(pi_module module) {

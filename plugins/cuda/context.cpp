@@ -101,7 +101,7 @@ std::shared_ptr<const clock_reading> device_context::recent_clock_reading() {
 
 CUfunction device_context::own_kernel(const char *name) {
   const std::lock_guard lock(own_kernels_mutex_);
-  if (!own_module_) own_module_ = load_module(own_kernels::source);
+  if (!own_module_) own_module_ = load_module(*device, own_kernels::source);
   CUfunction &function = own_kernels_[name];
   if (!function) driver::get_function(&function, own_module_, name);
   return function;

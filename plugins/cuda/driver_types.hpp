@@ -128,6 +128,8 @@ struct CUgraphEdgeData {
 /// cuda.h has these as macros, so they cannot stand in driver.def.
 inline constexpr unsigned char programmatic_port = 1;
 inline constexpr unsigned array_for_surfaces = 2, read_as_integers = 1, normalized_coordinates = 2;
+/// Nor can this, which it has only since 13.0.
+inline constexpr CUjit_option jit_threads = 34;
 
 struct CUgraphExecUpdateResultInfo {
   int result;

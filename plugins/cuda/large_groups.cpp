@@ -28,7 +28,7 @@ std::unique_ptr<pi_kernel_t> compile_for(const pi_kernel_t &kernel, std::uint64_
       kernel.home->device->info.hardware.work_group_registers / std::bit_ceil(threads);
   const context_guard current(kernel.home->handle());
   std::unique_ptr<CUmod_st, void (*)(CUmodule)> module(
-      load_module(ptx.c_str(), has_lines(ptx.c_str()), registers),
+      load_module(*kernel.home->device, ptx.c_str(), has_lines(ptx.c_str()), registers),
       [](CUmodule unused) { driver::unload_module.unchecked(unused); });
   auto made =
       std::make_unique<pi_kernel_t>(static_cast<const kernel_source &>(kernel), module.get());

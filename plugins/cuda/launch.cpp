@@ -49,8 +49,8 @@ void allow_shared_memory(kernel_function &function, const pi_kernel_t &kernel,
                                             " bytes of local memory, and can have " +
                                             std::to_string(most));
   if (function.has_large_shared_memory) return;
-  driver::set_function_attribute(function.handle, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                                 most);
+  driver::set_function_attribute(function.code().handle,
+                                 CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, most);
   function.has_large_shared_memory = true;
 }
 
@@ -93,12 +93,9 @@ void add_grids(step_sink &steps, pi_kernel_t &kernel, const pi_launch &launch, c
     parameters[0] = &stored_arguments;
   }
 
-  grid_step step{map.function->handle,
-                 {},
-                 {map.block[0], map.block[1], map.block[2]},
-                 static_cast<unsigned>(shared_bytes),
-                 parameters,
-                 manner_of(kernel, device, launch)};
+  grid_step step{
+      map.function->code().handle,         {},         {map.block[0], map.block[1], map.block[2]},
+      static_cast<unsigned>(shared_bytes), parameters, manner_of(kernel, device, launch)};
   std::uint64_t (&first)[3] = shape.first_block;
   for (first[2] = 0; first[2] < map.blocks[2]; first[2] += largest_grid[2])
     for (first[1] = 0; first[1] < map.blocks[1]; first[1] += largest_grid[1])
@@ -123,7 +120,7 @@ void kernel_get_concurrent_groups(pi_kernel kernel, uint64_t group_size, uint64_
   kernel_function &plain = kernel->functions.plain();
   allow_shared_memory(plain, *kernel, local_bytes);
   int blocks = 0;
-  driver::get_occupancy(&blocks, plain.handle, static_cast<int>(group_size), local_bytes);
+  driver::get_occupancy(&blocks, plain.code().handle, static_cast<int>(group_size), local_bytes);
   *count = device.has_cooperative_launch ? std::uint64_t{device.info.compute_units} * blocks
                                          : std::min(blocks, 1);
 }

@@ -118,7 +118,9 @@ private:
 
 bool has_lines(const char *ptx);
 /// `most_registers` limits those of each thread, unless it is 0.
-CUmodule load_module(const void *image, bool has_lines = false, std::uint64_t most_registers = 0);
+/// It waits for all kernels that are running in the context.
+CUmodule load_module(const pi_device_t &device, const void *image, bool has_lines = false,
+                     std::uint64_t most_registers = 0);
 
 /// The kernel, or a form of it that has room for a block of that many threads.
 pi_kernel_t &form_for_group(pi_kernel_t &kernel, std::uint64_t threads);

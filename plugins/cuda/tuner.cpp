@@ -65,8 +65,10 @@ std::optional<std::size_t> tuner::contest::next_trial() {
   if (trials.size() == rivals.size() + 2) {
     if (!judge_round()) return std::nullopt;
     trials.clear();
-    if (rivals.empty()) return std::nullopt;
   }
+  // This loads the rivals, so that no trial times a load.
+  std::erase_if(rivals, [&](std::size_t rival) { return !choices.all[rival].fits(); });
+  if (rivals.empty()) return std::nullopt;
   return trials.empty() || trials.size() > rivals.size() ? 0 : rivals[trials.size() - 1];
 }
 

@@ -48,20 +48,24 @@ mapping map_groups(const pi_geometry &geometry) {
 
 } // namespace
 
-kernel_function::kernel_function(CUmodule module, const std::string &symbol,
-                                 std::string_view variant)
-    : variant(variant) {
-  const std::string name = variant.empty() ? symbol : symbol + '_' + std::string(variant);
-  driver::get_function(&handle, module, name.c_str());
-  most_threads = attribute_of(handle, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+const kernel_function::loaded &kernel_function::load() {
+  const std::lock_guard lock(mutex_);
+  if (is_loaded_) return code_;
+  const std::string name = variant.empty() ? symbol_ : symbol_ + '_' + std::string(variant);
+  driver::get_function(&code_.handle, module_, name.c_str());
+  code_.most_threads = attribute_of(code_.handle, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+  code_.registers = attribute_of(code_.handle, CU_FUNC_ATTRIBUTE_NUM_REGS);
+  is_loaded_ = true;
+  return code_;
 }
 
 kernel_variants::kernel_variants(CUmodule module, const std::string &symbol,
                                  const std::string &words)
     : plain_(module, symbol, "") {
-  most_threads = plain_.most_threads;
-  static_shared_bytes = attribute_of(plain_.handle, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
-  private_bytes = attribute_of(plain_.handle, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
+  const kernel_function::loaded &plain = plain_.code();
+  most_threads = plain.most_threads;
+  static_shared_bytes = attribute_of(plain.handle, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+  private_bytes = attribute_of(plain.handle, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
 
   std::istringstream list(words);
   for (std::string word; list >> word;) {
@@ -77,10 +81,6 @@ kernel_variants::kernel_variants(CUmodule module, const std::string &symbol,
           {static_cast<std::uint32_t>(std::stoul(word.substr(word.find('@') + 1))),
            word.starts_with("written@")});
   }
-  // Past this, under half of the GPU's threads fit, and four items that share nothing gain little.
-  constexpr unsigned most_coarse_registers = 64;
-  is_coarse_heavy_ =
-      coarse_ && attribute_of(coarse_->handle, CU_FUNC_ATTRIBUTE_NUM_REGS) > most_coarse_registers;
   if (needs_.folded_axis()) coarse_.emplace(module, symbol, "folded");
   if (!distinct_pointers_.empty()) distinct_.emplace(module, symbol, "distinct");
   if (needs_.guesses_tiles()) square_.emplace(module, symbol, "square");
@@ -155,11 +155,13 @@ mappings kernel_variants::list_legal(mapping single, const pi_launch &launch, pi
   if (!coarse) return found;
   found.add(*coarse);
 
+  // Past this, under half of the GPU's threads fit, and four items that share nothing gain little.
+  constexpr unsigned most_x4_registers = 64;
   // Several items for each thread pay only when the GPU stays full.
-  const bool pays = !is_coarse_heavy_ &&
-                    size[0] * size[1] * size[2] >= items * device.resident_threads &&
+  const bool pays = size[0] * size[1] * size[2] >= items * device.resident_threads &&
                     (coarse->threads() < single.threads() ||
-                     plugin::folds_evenly(single.blocks[needs_.folded_axis().value_or(0)]));
+                     plugin::folds_evenly(single.blocks[needs_.folded_axis().value_or(0)])) &&
+                    (needs_.folded_axis() || coarse_->code().registers <= most_x4_registers);
   if (device.forced_coarsening.value_or(pays)) std::swap(found.all[0], found.all[found.count - 1]);
   if (device.forced_coarsening) found.count = 1;
 
@@ -182,7 +184,7 @@ mappings kernel_variants::map(const pi_launch &launch, pi_kernel_kind kind, devi
   if (needs_.is_usual(launch)) {
     const mappings legal = list_legal(plain, launch, kind, home);
     for (const mapping &each : std::span(legal.all).first(legal.count))
-      if (each.threads() <= each.function->most_threads) usable.add(each);
+      if (usable.count != 0 || each.fits()) usable.add(each);
   }
   if (usable.count == 0) usable.add(regroup(plain, launch.geometry, *home.device));
   return usable;

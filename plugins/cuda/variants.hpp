@@ -9,18 +9,36 @@
 
 #include <array>
 #include <atomic>
+#include <mutex>
 #include <optional>
 
 namespace spoke::cuda {
 
-struct kernel_function {
-  /// The module's context is current.
-  kernel_function(CUmodule module, const std::string &symbol, std::string_view variant);
+class kernel_function {
+public:
+  struct loaded {
+    CUfunction handle;
+    unsigned most_threads, registers;
+  };
+
+  /// `symbol` is the kernel's, and outlives this.
+  kernel_function(CUmodule module, const std::string &symbol, std::string_view variant)
+      : variant(variant), module_(module), symbol_(symbol) {}
+
+  /// The first call loads it, which takes 10 to 20 µs. The module's context is current.
+  const loaded &code() { return is_loaded_.load(std::memory_order_acquire) ? code_ : load(); }
 
   const std::string_view variant; ///< a literal; empty for the plain function
-  CUfunction handle = nullptr;
-  unsigned most_threads = 0;
   std::atomic<bool> has_large_shared_memory = false;
+
+private:
+  const loaded &load();
+
+  const CUmodule module_;
+  const std::string &symbol_;
+  std::mutex mutex_;
+  std::atomic<bool> is_loaded_ = false;
+  loaded code_{};
 };
 
 struct mapping {
@@ -30,10 +48,12 @@ struct mapping {
   bool is_regrouped; ///< its blocks are not the work-groups that were asked for
 
   std::uint64_t threads() const { return std::uint64_t{block[0]} * block[1] * block[2]; }
+  /// Whether its function's registers leave room for such a block. Asking loads the function.
+  bool fits() const { return threads() <= function->code().most_threads; }
   bool operator==(const mapping &) const = default;
 };
 
-/// All give the same results. The first is likely to be the fastest.
+/// All give the same results. The first is likely to be the fastest, and alone is known to fit.
 struct mappings {
   static constexpr std::size_t most = 5;
 
@@ -46,8 +66,7 @@ struct mappings {
 
 class kernel_variants {
 public:
-  /// Loads them all. A load may wait for every running kernel, which a program expects only of a
-  /// kernel's first launch.
+  /// Loads only the plain function, which answers for the kernel.
   kernel_variants(CUmodule module, const std::string &symbol, const std::string &words);
 
   mappings map(const pi_launch &launch, pi_kernel_kind kind, device_context &home);
@@ -67,7 +86,7 @@ private:
   kernel_function plain_;
   std::optional<kernel_function> usual_, deep_, distinct_, square_, coarse_;
   plugin::launch_needs needs_; ///< without a folded axis, `coarse_` is SYMBOL_x4
-  bool ignores_groups_ = false, is_coarse_heavy_ = false;
+  bool ignores_groups_ = false;
   std::vector<pointer_argument> distinct_pointers_;
 };
 

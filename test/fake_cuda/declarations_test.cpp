@@ -32,6 +32,9 @@ TEST(cuda_declarations, have_the_toolkits_signatures_and_values) {
   EXPECT_EQ(ours::array_for_surfaces, CUDA_ARRAY3D_SURFACE_LDST);
   EXPECT_EQ(ours::read_as_integers, CU_TRSF_READ_AS_INTEGER);
   EXPECT_EQ(ours::normalized_coordinates, CU_TRSF_NORMALIZED_COORDINATES);
+#if CUDA_VERSION >= 13000
+  EXPECT_EQ(ours::jit_threads, CU_JIT_SPLIT_COMPILE);
+#endif
 }
 
 #define EXPECT_SAME_PLACE(type, own, theirs)                                                       \

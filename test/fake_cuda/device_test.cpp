@@ -30,6 +30,25 @@ TEST(a_driver, is_offered_the_ptx_that_it_loads_and_no_later) {
     EXPECT_EXIT(exit_with_latest_ptx(version), testing::ExitedWithCode(ptx), "") << version;
 }
 
+TEST(a_driver, compiles_on_several_threads_if_it_knows_that_option) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto exit_with_threads = [](const char *version) {
+    setenv("FAKE_CUDA_VERSION", version, 1);
+    const pi_plugin &pi = test::plugin_under_test();
+    const pi_device *devices = nullptr;
+    std::uint32_t count = 0;
+    pi_context context = nullptr;
+    pi_module module = nullptr;
+    const pi_image image{"ptx", "sm_50", "", 0, nullptr};
+    OK(pi.devices_get(&devices, &count));
+    OK(pi.context_create(devices, 1, 0, &context));
+    OK(pi.module_create(context, devices[0], &image, &module));
+    std::_Exit(static_cast<int>(seen().compiler_threads));
+  };
+  EXPECT_EXIT(exit_with_threads("12080"), testing::ExitedWithCode(1), "");
+  EXPECT_EXIT(exit_with_threads("13000"), testing::ExitedWithCode(8), "");
+}
+
 using a_refused_cubin = fake_cuda::fixture;
 
 TEST_F(a_refused_cubin, is_an_error_after_which_the_runtime_tries_the_ptx) {

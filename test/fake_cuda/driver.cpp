@@ -244,9 +244,12 @@ CUresult cuMemAdvise(CUdeviceptr, size_t, CUmem_advise advice, CUdevice) {
 CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned count,
                             CUjit_option *options, void **values) {
   seen().most_registers = 0;
-  for (unsigned i = 0; i < count; ++i)
-    if (options[i] == CU_JIT_MAX_REGISTERS)
-      seen().most_registers = reinterpret_cast<size_t>(values[i]);
+  seen().compiler_threads = 1;
+  for (unsigned i = 0; i < count; ++i) {
+    const auto value = reinterpret_cast<size_t>(values[i]);
+    if (options[i] == CU_JIT_MAX_REGISTERS) seen().most_registers = value;
+    if (options[i] == jit_threads) seen().compiler_threads = value;
+  }
   if (seen().next_load_result) {
     std::strncpy(static_cast<char *>(values[0]), "the assembler's log",
                  reinterpret_cast<size_t>(values[1]));
@@ -267,9 +270,13 @@ CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *
   if (module->text != "cubin" &&
       module->text.find(std::string(".entry ") + name + "(") == std::string::npos)
     return CUDA_ERROR_NOT_FOUND;
+  seen().loaded_functions.emplace_back(name);
   IN_CONTEXT(*function = reinterpret_cast<CUfunction>(&module->functions.emplace_back(name)));
 }
-CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction) {
+CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction function) {
+  if (attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK &&
+      name_of(function) == seen().one_warp_function)
+    IN_CONTEXT(*value = 32);
   // Each kernel takes 128 registers, unless the module that was loaded last allows fewer.
   const int threads = seen().most_registers ? int(65536 / seen().most_registers) : 512;
   IN_CONTEXT(*value = attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? threads : 0);

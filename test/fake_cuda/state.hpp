@@ -77,7 +77,9 @@ struct state {
   std::set<std::pair<int, int>> peers;
   int next_load_result = 0, next_launch_result = 0;
   std::string last_module;
-  std::size_t most_registers = 0; ///< for that module
+  std::size_t most_registers = 0, compiler_threads = 0; ///< for that module
+  std::vector<std::string> loaded_functions;
+  std::string one_warp_function; ///< whose blocks can be no larger
   std::vector<int> advice;
   std::vector<launch> launches;
   bool keeps_launches = true, is_capturing = false;

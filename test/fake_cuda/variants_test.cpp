@@ -51,6 +51,7 @@ struct variants : fixture {
     seen().duration_of = nullptr;
     seen().is_capturing = false;
     seen().next_address = 0;
+    seen().one_warp_function.clear();
   }
 
   pi_geometry geometry{{1 << 20, 1, 1}, {256, 1, 1}, {}};
@@ -130,6 +131,26 @@ TEST_F(variants, that_ignore_their_groups_get_blocks_that_fill_the_gpu) {
   EXPECT_EQ(shape_for("ungrouped", {{8192, 1, 1}, {256, 1, 1}, {}}), (shape{256, 1, 32, 1}));
   EXPECT_EQ(shape_for("ungrouped", {{1 << 16, 1, 1}, {1, 1, 1}, {}}), (shape{64, 1, 1024, 1}));
   EXPECT_EQ(shape_for("ungrouped", {{4098, 1, 1}, {1, 1, 1}, {}}), (shape{2, 1, 2049, 1}));
+}
+
+TEST_F(variants, are_loaded_when_a_launch_first_takes_them) {
+  using names = std::vector<std::string>;
+  seen().loaded_functions.clear();
+  const pi_kernel many = with("narrow usual deep x4");
+  EXPECT_EQ(seen().loaded_functions, names{"k"});
+  EXPECT_EQ(launch(many), "k_x4");
+  EXPECT_EQ(launch(many), "k_x4");
+  EXPECT_EQ(seen().loaded_functions, (names{"k", "k_x4"}));
+  geometry.global[0] = 256;
+  EXPECT_EQ(launch(many), "k_deep");
+  EXPECT_EQ(seen().loaded_functions, (names{"k", "k_x4", "k_deep"}));
+}
+
+TEST_F(variants, that_have_no_room_for_the_block_are_neither_taken_nor_tried) {
+  seen().one_warp_function = "k_x4";
+  EXPECT_EQ(count_among(100, old_one_with("x4"), "k"), 100U);
+  seen().one_warp_function = "k_usual";
+  EXPECT_EQ(count_among(100, old_one_with("usual x4"), "k_x4"), 100U);
 }
 
 TEST_F(variants, are_not_tried_in_a_short_program_and_a_slow_one_only_once) {
