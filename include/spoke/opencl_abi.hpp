@@ -49,6 +49,10 @@ namespace spoke::opencl_abi {
 /// a driver's optimiser knows no bit.
 inline constexpr std::uint64_t hiding_factor = 0x7f4a'7c15'9e37'79b9;
 
+/// SPIR-V may have this specialization constant of 64 bits, which are all ones. A driver that would
+/// repeat loads beyond a barrier must be given 0.
+inline constexpr std::uint32_t known_ones_id = 0;
+
 /// Every device takes 1024 bytes of parameters.
 inline constexpr std::uint32_t most_words = 112, most_divisors = 5;
 inline constexpr std::uint32_t word_bytes = 8;

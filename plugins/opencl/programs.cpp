@@ -59,6 +59,12 @@ owned<cl_program> compile(cl_context context, const pi_device_t &device, const k
   owned<cl_program> program =
       code.is_source ? SPOKE_CL_MAKE(clCreateProgramWithSource, context, 1, &text, &bytes)
                      : SPOKE_CL_MAKE(clCreateProgramWithIL, context, text, bytes);
+  if (!code.is_source && device.is_pocl_cpu) {
+    const cl_ulong none = 0;
+    const cl_int result = clSetProgramSpecializationConstant(
+        program.get(), opencl_abi::known_ones_id, sizeof none, &none);
+    if (result != CL_INVALID_SPEC_ID) check_build(result, program.get(), {&device.handle, 1});
+  }
   check_build(clBuildProgram(program.get(), 1, &device.handle, options.c_str(), nullptr, nullptr),
               program.get(), {&device.handle, 1});
   return program;

@@ -254,10 +254,6 @@ TEST(items_that_share_their_loads, each_get_their_own_results_between_barriers) 
   });
 }
 
-void add_into(int *__restrict sum, const int *__restrict terms, int count) {
-  for (int k = 0; k < count; ++k) *sum += terms[k];
-}
-
 TEST(a_signed_byte, wraps_as_an_index_between_the_items_of_a_thread) {
   sycl::queue queue;
   constexpr std::size_t rows = 4, columns = 254;
@@ -275,6 +271,37 @@ TEST(a_signed_byte, wraps_as_an_index_between_the_items_of_a_thread) {
               const unsigned place = (i + start + 128) % 256;
               return place * place;
             }));
+}
+
+void add_into(int *__restrict sum, const int *__restrict terms, int count) {
+  for (int k = 0; k < count; ++k) *sum += terms[k];
+}
+
+TEST(a_restricted_pointer, is_not_followed_by_a_loop_of_no_rounds) {
+  sycl::queue queue;
+  device_array<int> terms(queue, tabulate(8, [](int k) { return 1 << k; }));
+  device_array<int> sums(queue, std::vector<int>(70, 1));
+  queue.parallel_for(70, [in = terms.data, out = sums.data](std::size_t i) {
+    const int count = i % 9;
+    add_into(count ? out + i : nullptr, in, count);
+  });
+  expect_same(sums.read(), tabulate(70, [](int i) { return 1 << i % 9; }));
+}
+
+TEST(a_walking_pointer, goes_on_from_where_each_items_loop_has_left_it) {
+  sycl::queue queue;
+  const auto walk = [](unsigned *image, std::size_t column, int pitch) {
+    unsigned *at = image + column, carried = 0;
+    for (std::size_t row = 0; row < 2 + column % 7; ++row, at += pitch) *at = carried += *at;
+    while (at != image + column) at -= pitch, *at ^= carried++;
+  };
+  std::vector<unsigned> expected = tabulate(9 * 70, scrambled);
+  device_array<unsigned> image(queue, expected);
+  queue.parallel_for(70, [=, data = image.data, pitch = int(image.size / 9)](std::size_t i) {
+    walk(data, i, pitch);
+  });
+  for (std::size_t i = 0; i < 70; ++i) walk(expected.data(), i, 70);
+  expect_same(image.read(), expected);
 }
 
 TEST(a_restricted_pointer, promises_nothing_about_other_calls) {

@@ -62,24 +62,6 @@ void restore_global_ids(Function &kernel) {
     }
 }
 
-/// The sums of multiples of ids: of all, or of those on axis 0, along which drivers vectorise.
-SmallPtrSet<const Value *, 32> find_stepping(Function &kernel, bool on_any_axis) {
-  SmallVector<const Value *> open;
-  for (const CallInst *call : all<CallInst>(kernel))
-    if (is_work_item_id(call) && (on_any_axis || match(call->getArgOperand(0), m_Zero())))
-      open.push_back(call);
-  SmallPtrSet<const Value *, 32> found;
-  while (!open.empty())
-    if (const Value *next = open.pop_back_val(); found.insert(next).second)
-      for (const User *user : next->users())
-        if (is_sum_or_product(user) ||
-            isa<TruncInst, SExtInst, ZExtInst, PHINode, GetElementPtrInst>(user) ||
-            match(user, m_AShr(m_Value(), m_ConstantInt())) ||
-            match(user, m_And(m_Value(), m_SpecificInt(UINT32_MAX))))
-          open.push_back(user);
-  return found;
-}
-
 class index_widener {
 public:
   explicit index_widener(unit &code)
@@ -290,6 +272,23 @@ private:
 };
 
 } // namespace
+
+SmallPtrSet<const Value *, 32> find_stepping(Function &kernel, bool on_any_axis) {
+  SmallVector<const Value *> open;
+  for (const CallInst *call : all<CallInst>(kernel))
+    if (is_work_item_id(call) && (on_any_axis || match(call->getArgOperand(0), m_Zero())))
+      open.push_back(call);
+  SmallPtrSet<const Value *, 32> found;
+  while (!open.empty())
+    if (const Value *next = open.pop_back_val(); found.insert(next).second)
+      for (const User *user : next->users())
+        if (is_sum_or_product(user) ||
+            isa<TruncInst, SExtInst, ZExtInst, PHINode, GetElementPtrInst>(user) ||
+            match(user, m_AShr(m_Value(), m_ConstantInt())) ||
+            match(user, m_And(m_Value(), m_SpecificInt(UINT32_MAX))))
+          open.push_back(user);
+  return found;
+}
 
 void widen_indices(unit &code) {
   restore_global_ids(code.kernel());

@@ -77,6 +77,7 @@ void measure_private_memory(unit &code) {
 constexpr pass table[] = {{"unroll-deferred", on_functions<unroll_deferred_loops>},
                           {"opencl-inline", on_module<inline_all_calls>},
                           {"opencl-prepare", on_kernel<prepare>},
+                          {"opencl-restricted", on_functions<use_restricted_pointers>},
                           {"opencl-own-functions", on_unit<call_own_functions>},
                           {"opencl-choose-images", on_kernel<choose_images>},
                           {"opencl-skip-extra-items", on_kernel<skip_extra_items>},
@@ -100,6 +101,7 @@ constexpr pass table[] = {{"unroll-deferred", on_functions<unroll_deferred_loops
                           {"opencl-wrapping-steps", on_functions<hide_wrapping_steps>},
                           {"opencl-measure-private", on_unit<measure_private_memory>},
                           {"opencl-spirv-indices", on_unit<widen_indices>},
+                          {"opencl-spirv-walks", on_functions<count_walking_pointers>},
                           {"opencl-spirv-offsets", on_functions<put_ids_last>},
                           {"opencl-spirv-own-functions", on_kernel<spell_own_functions_for_spirv>},
                           {"opencl-spirv-atomics", on_functions<spell_atomics_for_spirv>},
@@ -224,7 +226,8 @@ Error lower(unit &code, image_sink add) {
   const unsigned sub_group_size = code.facts().required_sub_group_size;
   for (form &each : forms) {
     SPOKE_TRY(run_steps(each.code, table,
-                        {"opencl-prepare", "function(sroa,sccp,instsimplify,simplifycfg,adce)"}));
+                        {"opencl-prepare", "function(sroa,sccp,instsimplify,simplifycfg,adce)",
+                         "opencl-restricted"}));
     // A GPU takes the last form that its driver can.
     std::vector<variant> variants;
     if (&each == &forms.back()) variants = make_variants(each.code);
@@ -234,7 +237,8 @@ Error lower(unit &code, image_sink add) {
     if (!source) return source.takeError();
     image::device_image image = each.code.as_image("opencl-c", each.target(false),
                                                    prologue_for(each.code.kernel()) + *source);
-    for (variant &added : variants) SPOKE_TRY(add_variant(added, each.code, image));
+    // The plain kernel gives the results of one that cannot be written.
+    for (variant &added : variants) consumeError(add_variant(added, each.code, image));
     add(image);
   }
   // This comes last, since LLVM's backend ends its process on what it cannot translate, and writes
@@ -244,9 +248,10 @@ Error lower(unit &code, image_sink add) {
     if (takes_images(each.code.kernel())) continue;
     SPOKE_TRY(
         run_steps(each.code, table,
-                  {"opencl-spirv-indices", "opencl-spirv-fills", "function(load-store-vectorizer)",
-                   "opencl-spirv-offsets", "opencl-spirv-own-functions", "opencl-spirv-atomics",
-                   "opencl-spirv-negations", "opencl-spirv-pins", "opencl-spirv-extensions"}));
+                  {"opencl-spirv-indices", "opencl-spirv-walks", "opencl-spirv-fills",
+                   "function(load-store-vectorizer)", "opencl-spirv-offsets",
+                   "opencl-spirv-own-functions", "opencl-spirv-atomics", "opencl-spirv-negations",
+                   "opencl-spirv-pins", "opencl-spirv-extensions"}));
     Expected<std::string> spirv = write_spirv(each.code.kernel());
     if (!spirv) return spirv.takeError();
     add(each.code.as_image("spirv", each.target(true), std::move(*spirv)));

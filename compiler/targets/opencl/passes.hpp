@@ -44,6 +44,8 @@ struct variant {
 /// Of a work-item that is not yet a kernel. The later ones are likely to be the faster.
 std::vector<variant> make_variants(unit &code);
 
+void use_restricted_pointers(llvm::Function &item);
+
 /// A range kernel may be launched on more items than it has.
 void skip_extra_items(llvm::Function &item, const image::kernel_facts &facts);
 
@@ -113,8 +115,12 @@ void spell_own_functions_for_spirv(llvm::Function &kernel, const image::kernel_f
 /// shifts.
 void fold_extensions_for_spirv(llvm::Function &kernel);
 
+/// The sums of multiples of ids: of all, or of those on axis 0, along which drivers vectorise.
+llvm::SmallPtrSet<const llvm::Value *, 32> find_stepping(llvm::Function &kernel, bool on_any_axis);
 /// For SPIR-V, which CPU drivers take: computes `int` indices in 64 bits, where that is the same.
 void widen_indices(unit &code);
+/// And has a loop move an offset in place of a pointer that follows the id.
+void count_walking_pointers(llvm::Function &kernel);
 /// And adds to an address last what follows the id.
 void put_ids_last(llvm::Function &kernel);
 

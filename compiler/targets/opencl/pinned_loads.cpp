@@ -8,10 +8,14 @@
 // changes nothing, which PoCL finds out when it knows the work-group's size, and has made its cuts.
 //
 //   x = tile[i]    ->    x = min(tile[i], all_ones)
+//
+// Other drivers are told that they are all ones, and drop the call: in the source by a macro, and
+// in SPIR-V by a specialization constant.
 #include "targets/opencl/passes.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <spoke/opencl_abi.hpp>
 
 using namespace llvm;
 
@@ -106,9 +110,17 @@ void pin_loads(Function &kernel) {
 }
 
 void spell_pins_for_spirv(Function &kernel) {
-  for (MinMaxIntrinsic *call : all<MinMaxIntrinsic>(kernel)) {
-    IRBuilder<> builder(call);
-    Value *loaded = call->getLHS(), *all_ones = call->getRHS();
+  const std::vector<MinMaxIntrinsic *> pins = all<MinMaxIntrinsic>(kernel);
+  if (pins.empty()) return;
+  IRBuilder<> builder(&*kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  Value *known_ones =
+      call_builtin(builder, "__spirv_SpecConstant", builder.getInt64Ty(),
+                   {builder.getInt32(opencl_abi::known_ones_id), builder.getInt64(-1)});
+  for (MinMaxIntrinsic *call : pins) {
+    builder.SetInsertPoint(call);
+    Value *loaded = call->getLHS();
+    Value *all_ones =
+        builder.CreateOr(call->getRHS(), builder.CreateTrunc(known_ones, call->getType()));
     replace(call, builder.CreateSelect(builder.CreateICmpULT(loaded, all_ones), loaded, all_ones));
   }
 }

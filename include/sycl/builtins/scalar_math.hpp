@@ -104,11 +104,11 @@ template <typename T> SPOKE_INLINE T pown(T x, int n) {
     return std::pow(x, static_cast<T>(n));
   } else {
     // A float holds 24 bits of n. With more, only an x next to 1 has a finite power other than 0,
-    // and for such an x the power of n's last bits is linear.
+    // and for such an x the power of n's last bits is linear. The bounds leave other powers alone.
     const int rest = n > (1 << 24) || n < -(1 << 24) ? n % 128 : 0;
-    T power = std::pow(std::fabs(x), static_cast<T>(n - rest));
-    if (rest != 0 && power != 0 && std::isfinite(power))
-      power *= 1 + static_cast<T>(rest) * (std::fabs(x) - 1);
+    const T beyond_one = std::fmax(std::fmin(std::fabs(x) - 1, T{0x1p-8}), T{-0x1p-8});
+    const T power =
+        std::pow(std::fabs(x), static_cast<T>(n - rest)) * (1 + static_cast<T>(rest) * beyond_one);
     return n & 1 ? std::copysign(power, x) : power;
   }
 }

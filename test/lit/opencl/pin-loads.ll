@@ -135,8 +135,10 @@ ends:
 ; LOOP: [[LOADED:%.*]] = load i64, ptr addrspace(1) %data
 ; LOOP-NEXT: [[SAME:%.*]] = call i64 @llvm.umin.i64(i64 [[LOADED]],
 ; LOOP: store i64 [[SAME]]
+; SPIRV: [[KNOWN:%.*]] = call {{.*}}__spirv_SpecConstant{{.*}}(i32 0, i64 -1)
 ; SPIRV: [[LOADED:%.*]] = load i64, ptr addrspace(1) %data
-; SPIRV-NEXT: [[LESS:%.*]] = icmp ult i64 [[LOADED]], [[ONES:%.*]]
+; SPIRV-NEXT: [[ONES:%.*]] = or i64 {{.*}}, [[KNOWN]]
+; SPIRV-NEXT: [[LESS:%.*]] = icmp ult i64 [[LOADED]], [[ONES]]
 ; SPIRV-NEXT: [[SAME:%.*]] = select i1 [[LESS]], i64 [[LOADED]], i64 [[ONES]]
 ; SPIRV: store i64 [[SAME]]
 define void @has_no_barrier(i64 %word, i64 %rounds) {
