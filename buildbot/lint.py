@@ -16,6 +16,9 @@ from configure import configure, make_parser
 from steps import JOBS, SOURCE, run, say
 
 PRECOMPILED = re.compile(r" -Winvalid-pch .*")
+PRECOMPILED_SOURCE = "cmake_pch.hxx.cxx"
+# For files in the build folder, which may lie anywhere.
+CONFIG = f"--config-file={SOURCE}/.clang-tidy"
 
 
 def sources(*patterns: str) -> list[Path]:
@@ -24,12 +27,38 @@ def sources(*patterns: str) -> list[Path]:
     return [SOURCE / name for name in listing.split("\0") if name]
 
 
+def compile_commands(folder: Path) -> dict[Path, str]:
+    database = json.loads((folder / "compile_commands.json").read_text())
+    return {Path(entry["file"]): entry["command"] for entry in database}
+
+
+def parse_arguments(command: str) -> list[str]:
+    # Precompiled headers halve the time, but clang-tidy reads only those of its own version.
+    if not shlex.split(command)[0].endswith("clang++-22"):
+        command = PRECOMPILED.sub("", command)
+    return ["--", *shlex.split(command)[1:]]
+
+
+def precompile(folder: Path) -> dict[Path, list[str]]:
+    """Builds the precompiled headers. Ours count as the system's there, and so get no checks.
+    This returns commands that check them alone."""
+    commands = {}
+    for source, command in compile_commands(folder).items():
+        if source.name != PRECOMPILED_SOURCE:
+            continue
+        words = shlex.split(command)
+        run("cmake", "--build", folder, "--target", words[words.index("-o") + 1])
+        lines = source.with_suffix("").read_text().splitlines(keepends=True)
+        alone = source.with_name("our_headers.cpp")
+        alone.write_text("".join(line for line in lines if line.startswith('#include "')))
+        commands[alone] = [CONFIG, *parse_arguments(PRECOMPILED.sub("", command))]
+    return commands
+
+
 def tidy_commands(folder: Path) -> dict[Path, list[str]]:
     """How clang-tidy is to parse each source file that this build compiles."""
-    database = json.loads((folder / "compile_commands.json").read_text())
-    # A precompiled header exists only after a build, so the commands go without.
-    commands = {Path(entry["file"]): ["--", *shlex.split(PRECOMPILED.sub("", entry["command"]))[1:]]
-                for entry in database}
+    commands = {source: parse_arguments(command)
+                for source, command in compile_commands(folder).items()}
     # What spoke++ or a bare clang compiles is not in CMake's database; see spoke_lint_with.
     for line in (folder / "lint_commands.txt").read_text().splitlines():
         source, *flags = line.split(";")
@@ -46,8 +75,7 @@ def headers_command(folder: Path) -> dict[Path, list[str]]:
     source = folder / "all_headers.cpp"
     source.write_text("".join(f'#include "{header}"\n' for header in
                               sources("include/sycl/*.hpp", "include/CL/*.hpp")))
-    return {source: [f"--config-file={SOURCE}/.clang-tidy", "--", "-std=c++20",
-                     f"-I{SOURCE}/include"]}
+    return {source: [CONFIG, "--", "-std=c++20", f"-I{SOURCE}/include"]}
 
 
 def tidy(source: Path, arguments: list[str]) -> bool:
@@ -76,7 +104,7 @@ def main() -> None:
         *sources("*.cpp", "*.hpp", "*.h", "*.cu", "*.cuh"))
 
     run("cmake", "--build", folder, "--target", "spoke_option_table")
-    commands = tidy_commands(folder) | headers_command(folder)
+    commands = precompile(folder) | tidy_commands(folder) | headers_command(folder)
     say(f"clang-tidy, on {len(commands)} files")
     with ThreadPoolExecutor(JOBS) as pool:
         failures = list(pool.map(tidy, commands, commands.values())).count(False)

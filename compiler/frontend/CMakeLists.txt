@@ -6,6 +6,8 @@ add_library(spoke_frontend MODULE attribute_tokens.cpp attributes.cpp captures.c
             native_addresses.cpp parse_plan.cpp plugin.cpp preprocess.cpp ptx_syntax.cpp
             token_rewriting.cpp)
 target_link_libraries(spoke_frontend PRIVATE spoke_compiler_embedding "${SPOKE_CLANG_LIBRARY}")
+target_precompile_headers(spoke_frontend PRIVATE
+  <clang/Frontend/CompilerInstance.h> <clang/Lex/Preprocessor.h> <clang/Sema/Sema.h> <llvm/IR/Module.h>)
 set_target_properties(spoke_frontend PROPERTIES PREFIX "" OUTPUT_NAME frontend
                       LIBRARY_OUTPUT_DIRECTORY "${SPOKE_RESOURCE_DIR}")
 add_dependencies(sycl-toolchain spoke_frontend)
