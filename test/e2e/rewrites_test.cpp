@@ -324,6 +324,23 @@ TEST(the_lowest_integer, keeps_its_sign_when_it_is_negated_as_bits) {
   expect_sign_of_negation<std::int64_t>();
 }
 
+TEST(a_loop, keeps_the_items_apart_that_take_one_way_in_all_of_its_rounds) {
+  const auto total_of = [](const unsigned *in, unsigned item, unsigned rounds) {
+    std::uint64_t total = 1;
+    for (unsigned k = 0; k < rounds % 5; ++k) total = total * 31 + (item & 2 ? in[k] : 1);
+    return total;
+  };
+  sycl::queue queue;
+  device_array<unsigned> table(queue, squares);
+  device_array<std::uint64_t> totals(queue, std::vector<std::uint64_t>(80));
+  queue.parallel_for(sycl::nd_range<1>(80, 16), [=, in = table.data, out = totals.data](auto item) {
+    const unsigned i = item.get_global_id(0);
+    out[i] = total_of(in, i, item.get_group(0));
+  });
+  expect_same(totals.read(),
+              tabulate(80, [&](unsigned i) { return total_of(squares.data(), i, i / 16); }));
+}
+
 TEST(a_private_table_of_pointers, is_left_alone_by_items_that_skip_it) {
   for (const unsigned first : {0U, 200U, 1000U})
     expect_as_plain(squares, 256, [=](const unsigned *, std::size_t i) {

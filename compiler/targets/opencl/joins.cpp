@@ -7,8 +7,8 @@
 //
 // The driver also makes such choices itself, when it moves a test out of a loop and then uses what
 // it knows of that test further on. So the loop tests a copy that the driver cannot match, and so
-// does a select whose condition is also a branch's. A select that may leave its loop has its values
-// mixed too.
+// does a select whose condition is also a branch's. A choice whose test may leave its loop has its
+// values mixed too, however plain it is.
 #include "support/cost_model.hpp"
 #include "targets/opencl/passes.hpp"
 
@@ -42,11 +42,21 @@ struct work_items final : TargetTransformInfoImplBase {
   }
 };
 
+/// The driver knows that most of what a group is asked has one answer for all of its items.
+bool may_be_one_answer(const Value *value) {
+  const StringRef name = callee_name(value);
+  return (name.contains("sub_group") || name.contains("work_group")) &&
+         !name.contains("local_id") && !name.contains("scan");
+}
+
 /// What differs among work-items whichever way they went, which the driver does not miss.
 SetVector<const Value *> computed_from_ids(Function &kernel) {
-  SetVector<const Value *> found(from_range,
-                                 make_filter_range(all(kernel), is_source_of_differences));
-  for (std::size_t next = 0; next < found.size(); ++next) found.insert_range(found[next]->users());
+  SetVector<const Value *> found;
+  const auto add = [&](const Value *value) {
+    if (!may_be_one_answer(value)) found.insert(value);
+  };
+  for_each(make_filter_range(all(kernel), is_source_of_differences), add);
+  for (std::size_t next = 0; next < found.size(); ++next) for_each(found[next]->users(), add);
   return found;
 }
 
@@ -83,6 +93,19 @@ bool may_be_invariant(const Value *value, const Loop &loop) {
   return true;
 }
 
+/// Whether the driver may make a copy of a loop for each way to it.
+bool may_split_loop(const BasicBlock &join, const DominatorTree &before, const LoopInfo &loops) {
+  const Instruction *test = before.getNode(&join)->getIDom()->getBlock()->getTerminator();
+  const Loop *loop = loops.getLoopFor(test->getParent());
+  return loop && may_be_invariant(test->getOperand(0), *loop);
+}
+
+/// Whether the driver may miss that work-items come to it by different ways.
+bool is_doubtful(const BasicBlock &join, const DominatorTree &before, const LoopInfo &loops) {
+  if (loops.isLoopHeader(&join)) return !loops.getLoopFor(&join)->getLoopLatch();
+  return !is_plain_join(join, before) || may_split_loop(join, before, loops);
+}
+
 /// Of a select, or of a truth value's conversion to a real number, which becomes one. Otherwise
 /// null.
 const Value *condition_of_choice(const Instruction &step) {
@@ -105,9 +128,9 @@ risks find_risks(Function &kernel) {
   const SetVector<const Value *> differing = computed_from_ids(kernel);
   risks found;
   for (PHINode *choice : all<PHINode>(kernel))
-    if (const BasicBlock &join = *choice->getParent();
-        among_items.isDivergent(choice) && before.isReachableFromEntry(&join) &&
-        !loops.isLoopHeader(&join) && !is_plain_join(join, before))
+    if (const BasicBlock &join = *choice->getParent(); among_items.isDivergent(choice) &&
+                                                       before.isReachableFromEntry(&join) &&
+                                                       is_doubtful(join, before, loops))
       if (SetVector<Value *> shared = shared_choices(*choice, differing); shared.size() > 1)
         found.choices.emplace_back(choice, std::move(shared));
   for (BranchInst *branch : all<BranchInst>(kernel))

@@ -118,3 +118,37 @@ loop:
 end:
   ret i32 %new
 }
+
+; The driver copies this loop for each way, and a sub-group's id is no id of an item.
+; CHECK-LABEL: @plain_in_a_loop(
+; CHECK: = xor i32 %group, %
+; CHECK: %moving = phi i32 [ 3, %next ], [ 4, %other ]
+define i32 @plain_in_a_loop(i32 %rounds) {
+start:
+  %id = call spir_func i64 @_Z12get_local_idj(i32 0)
+  %own = trunc i64 %id to i32
+  br label %loop
+loop:
+  %count = phi i32 [ 0, %start ], [ %more, %last ]
+  %parts = icmp eq i32 %own, 0
+  br i1 %parts, label %arm, label %next
+arm:
+  %group = call spir_func i32 @_Z16get_sub_group_idv()
+  br label %next
+next:
+  %fixed = phi i32 [ 1, %loop ], [ %group, %arm ]
+  %is_turn = icmp eq i32 %own, %count
+  br i1 %is_turn, label %other, label %last
+other:
+  br label %last
+last:
+  %moving = phi i32 [ 3, %next ], [ 4, %other ]
+  %more = add i32 %count, 1
+  %again = icmp ult i32 %more, %rounds
+  br i1 %again, label %loop, label %end
+end:
+  %sum = add i32 %fixed, %moving
+  ret i32 %sum
+}
+
+declare spir_func i32 @_Z16get_sub_group_idv()
