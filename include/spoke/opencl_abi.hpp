@@ -45,8 +45,8 @@
 
 namespace spoke::opencl_abi {
 
-/// An id or a size of a work-group, shifted right by 31 and multiplied by this, is a zero of which
-/// a driver's optimiser knows no bit.
+/// A small sum of ids and sizes of a work-group, shifted right by 31 and multiplied by this, is a
+/// zero of which a driver's optimiser knows no bit.
 inline constexpr std::uint64_t hiding_factor = 0x7f4a'7c15'9e37'79b9;
 
 /// SPIR-V may have this specialization constant of 64 bits, which are all ones. A driver that would

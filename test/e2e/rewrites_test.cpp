@@ -324,21 +324,30 @@ TEST(the_lowest_integer, keeps_its_sign_when_it_is_negated_as_bits) {
   expect_sign_of_negation<std::int64_t>();
 }
 
-TEST(a_loop, keeps_the_items_apart_that_take_one_way_in_all_of_its_rounds) {
-  const auto total_of = [](const unsigned *in, unsigned item, unsigned rounds) {
-    std::uint64_t total = 1;
-    for (unsigned k = 0; k < rounds % 5; ++k) total = total * 31 + (item & 2 ? in[k] : 1);
+/// Each of the first `count` items of a group takes one way in all rounds of a loop.
+template <bool has_barrier, unsigned count, typename Way> void expect_own_ways(Way is_loading) {
+  const auto total_of = [=](const unsigned *in, std::size_t item, std::size_t rounds) {
+    unsigned total = 0;
+    for (unsigned k = 0; k < rounds; ++k) total = total * 31 + (is_loading(item) ? in[k] : 1);
     return total;
   };
   sycl::queue queue;
-  device_array<unsigned> table(queue, squares);
-  device_array<std::uint64_t> totals(queue, std::vector<std::uint64_t>(80));
+  device_array<unsigned> table(queue, squares), totals(queue, std::vector<unsigned>(80));
   queue.parallel_for(sycl::nd_range<1>(80, 16), [=, in = table.data, out = totals.data](auto item) {
-    const unsigned i = item.get_global_id(0);
-    out[i] = total_of(in, i, item.get_group(0));
+    if (has_barrier) sycl::group_barrier(item.get_group());
+    if (const std::size_t own = item.get_local_id(0); own < count)
+      out[item.get_global_id(0)] = total_of(in, own, item.get_group(0));
   });
-  expect_same(totals.read(),
-              tabulate(80, [&](unsigned i) { return total_of(squares.data(), i, i / 16); }));
+  expect_same(totals.read(), tabulate(80, [&](unsigned i) {
+                return i % 16 < count ? total_of(squares.data(), i % 16, i / 16) : 0;
+              }));
+}
+
+TEST(a_loop, keeps_the_items_apart_that_take_one_way_in_all_of_its_rounds) {
+  expect_own_ways<false, 16>([](std::size_t item) { return item & 2; });
+  expect_own_ways<false, 16>([](std::size_t item) { return item != 0; });
+  expect_own_ways<true, 6>([](std::size_t item) { return item & 1; });
+  expect_own_ways<true, 2>([](std::size_t item) { return item == 1; });
 }
 
 TEST(a_private_table_of_pointers, is_left_alone_by_items_that_skip_it) {

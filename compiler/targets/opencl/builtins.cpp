@@ -292,10 +292,16 @@ static Value *hidden_zero(IRBuilder<> &builder, Value *size_or_id) {
 
 bool is_hidden_zero(const Value &value) {
   using namespace PatternMatch;
-  const Value *source = nullptr;
-  return match(&value, m_Mul(m_LShr(m_Value(source), m_SpecificInt(31)),
-                             m_SpecificInt(opencl_abi::hiding_factor))) &&
-         is_contained({"_Z14get_local_sizej", "_Z12get_local_idj"}, callee_name(source));
+  const Value *source = nullptr, *id = nullptr, *size = nullptr, *global = nullptr;
+  if (!match(&value, m_Mul(m_LShr(m_Value(source), m_SpecificInt(31)),
+                           m_SpecificInt(opencl_abi::hiding_factor))))
+    return false;
+  const auto few = m_SpecificInt_ICMP(ICmpInst::ICMP_ULE, APInt(64, different_zeros));
+  if (match(source, m_Add(m_Add(m_Value(id), m_Mul(m_Value(size), few)),
+                          m_LShr(m_Value(global), m_SpecificInt(32)))) &&
+      callee_name(id) == "_Z12get_local_idj" && callee_name(global) == "_Z13get_global_idj")
+    source = size;
+  return callee_name(source) == "_Z14get_local_sizej";
 }
 
 Value *hidden_all_ones(Function &kernel) {
@@ -304,10 +310,16 @@ Value *hidden_all_ones(Function &kernel) {
   return builder.CreateSub(hidden_zero(builder, size), builder.getInt64(1));
 }
 
-Value *hidden_zero_of_each_item(Function &kernel) {
+Value *hidden_zero_of_each_item(Function &kernel, unsigned index) {
   IRBuilder<> builder(&*kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-  return hidden_zero(
-      builder, call_builtin(builder, "get_local_id", builder.getInt64Ty(), builder.getInt32(0)));
+  const auto ask = [&](StringRef name) {
+    return call_builtin(builder, name, builder.getInt64Ty(), builder.getInt32(0));
+  };
+  // A guard tells the driver that one of these is small, or even its value, but hardly that of all.
+  Value *id = ask("get_local_id");
+  Value *sum =
+      builder.CreateAdd(id, builder.CreateMul(ask("get_local_size"), builder.getInt64(index + 1)));
+  return hidden_zero(builder, builder.CreateAdd(sum, builder.CreateLShr(ask("get_global_id"), 32)));
 }
 
 Error cannot_express(const Instruction &instruction) {

@@ -1,9 +1,9 @@
 // Where work-items part at a branch and meet again behind further branches or loops, Intel's CPU
 // runtime may miss that they had parted. A choice among values that are each the same for all of
-// them then gives them all the first item's. So all but one of those values gain a zero that seems
-// to differ among work-items.
+// them then gives them all the first item's. So each of those values gains a zero that seems
+// to differ among work-items. The driver would move one that they all share behind the choice.
 //
-//   x = phi(1, 2)    ->    x = phi(1, 2 ^ zero)
+//   x = phi(1, 2)    ->    x = phi(1 ^ zero, 2 ^ other_zero)
 //
 // The driver also makes such choices itself, when it moves a test out of a loop and then uses what
 // it knows of that test further on. So the loop tests a copy that the driver cannot match, and so
@@ -164,17 +164,21 @@ Value *mixed_with(IRBuilder<> &builder, Value *value, Value *zero) {
 void show_divergent_joins(Function &kernel) {
   const risks found = find_risks(kernel);
   if (found.choices.empty() && found.operands.empty()) return;
-  Value *zero = hidden_zero_of_each_item(kernel);
+  Value *zeros[different_zeros] = {};
+  const auto zero = [&](std::size_t index) {
+    Value *&made = zeros[index % different_zeros];
+    return made ? made : made = hidden_zero_of_each_item(kernel, index % different_zeros);
+  };
   for (const auto &[choice, shared] : found.choices)
     for (BasicBlock *arm : SetVector<BasicBlock *>(from_range, choice->blocks()))
-      if (Value *value = choice->getIncomingValueForBlock(arm);
-          value != shared.front() && shared.contains(value)) {
+      if (Value *value = choice->getIncomingValueForBlock(arm); shared.contains(value)) {
         IRBuilder<> builder(arm->getTerminator());
-        choice->setIncomingValueForBlock(arm, mixed_with(builder, value, zero));
+        choice->setIncomingValueForBlock(
+            arm, mixed_with(builder, value, zero(find(shared, value) - shared.begin())));
       }
   for (Use *operand : found.operands) {
     IRBuilder<> builder(cast<Instruction>(operand->getUser()));
-    *operand = mixed_with(builder, *operand, zero);
+    *operand = mixed_with(builder, *operand, zero(0));
   }
 }
 

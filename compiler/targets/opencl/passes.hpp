@@ -140,8 +140,9 @@ llvm::CallInst *call_builtin(llvm::IRBuilderBase &builder, llvm::StringRef name,
 /// Computes 64 bits of ones at the kernel's start, which a driver can fold only once it knows the
 /// work-group's size.
 llvm::Value *hidden_all_ones(llvm::Function &kernel);
-/// The same for 64 zero bits, which seem to differ among work-items.
-llvm::Value *hidden_zero_of_each_item(llvm::Function &kernel);
+/// The same for 64 zero bits, which seem to differ among work-items, and from one index to another.
+llvm::Value *hidden_zero_of_each_item(llvm::Function &kernel, unsigned index = 0);
+inline constexpr unsigned different_zeros = 8;
 /// Whether it is the zero of which those are made.
 bool is_hidden_zero(const llvm::Value &value);
 

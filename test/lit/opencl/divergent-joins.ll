@@ -1,8 +1,13 @@
 ; RUN: spoke-opt -p opencl-divergent-joins %s | FileCheck %s
 
 ; CHECK-LABEL: @parted(
-; CHECK: [[MIXED:%.*]] = xor i32 2, %
-; CHECK: phi i32 [ 1, %start ], [ [[MIXED]], %outer ], [ 1, %inner ]
+; CHECK-DAG: mul i64 %{{.*}}, 1{{$}}
+; CHECK-DAG: mul i64 %{{.*}}, 2{{$}}
+; CHECK-DAG: get_global_id
+; CHECK: [[FIRST:%.*]] = xor i32 1, %
+; CHECK: [[SECOND:%.*]] = xor i32 2, %
+; CHECK: [[THIRD:%.*]] = xor i32 1, %
+; CHECK: phi i32 [ [[FIRST]], %start ], [ [[SECOND]], %outer ], [ [[THIRD]], %inner ]
 define i32 @parted(i64 %size, i1 %shared) {
 start:
   %id = call spir_func i64 @_Z12get_local_idj(i32 0)
