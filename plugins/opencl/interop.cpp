@@ -1,5 +1,6 @@
 // Native handles in both directions.
 #include "opencl/objects.hpp"
+#include "opencl/turns.hpp"
 
 #include <algorithm>
 
@@ -180,22 +181,22 @@ void native_program_create_kernels(pi_native program, pi_native *kernels, uint32
 } // namespace
 
 void add_interop_entries(pi_plugin &table) {
-  SPOKE_SET_ENTRY(native_get)
-  SPOKE_SET_ENTRY(native_retain)
-  SPOKE_SET_ENTRY(native_release)
-  SPOKE_SET_ENTRY(device_from_native)
-  SPOKE_SET_ENTRY(context_from_native)
-  SPOKE_SET_ENTRY(queue_from_native)
-  SPOKE_SET_ENTRY(event_from_native)
-  SPOKE_SET_ENTRY(kernel_from_native)
-  SPOKE_SET_ENTRY(queue_launch_native)
-  SPOKE_SET_ENTRY(memory_get_native)
-  SPOKE_SET_ENTRY(native_memory_get_size)
-  SPOKE_SET_ENTRY(native_memory_read)
-  SPOKE_SET_ENTRY(native_memory_write)
-  SPOKE_SET_ENTRY(native_program_get_state)
-  SPOKE_SET_ENTRY(native_program_build)
-  SPOKE_SET_ENTRY(native_program_create_kernels)
+  SPOKE_SET_OPENCL_ENTRY(native_get)
+  SPOKE_SET_OPENCL_ENTRY(native_retain)
+  SPOKE_SET_OPENCL_ENTRY(native_release)
+  SPOKE_SET_OPENCL_ENTRY(device_from_native)
+  SPOKE_SET_OPENCL_ENTRY(context_from_native)
+  SPOKE_SET_OPENCL_ENTRY(queue_from_native)
+  SPOKE_SET_OPENCL_ENTRY(event_from_native)
+  SPOKE_SET_OPENCL_ENTRY(kernel_from_native)
+  SPOKE_SET_OPENCL_ENTRY(queue_launch_native)
+  SPOKE_SET_OPENCL_ENTRY(memory_get_native)
+  SPOKE_SET_OPENCL_ENTRY(native_memory_get_size)
+  SPOKE_SET_OPENCL_ENTRY(native_memory_read)
+  SPOKE_SET_OPENCL_ENTRY(native_memory_write)
+  SPOKE_SET_OPENCL_ENTRY(native_program_get_state)
+  SPOKE_SET_OPENCL_ENTRY(native_program_build)
+  SPOKE_SET_OPENCL_ENTRY(native_program_create_kernels)
 }
 
 } // namespace spoke::opencl

@@ -46,9 +46,9 @@ struct pi_device_t {
   bool has_svm = false;
   bool needs_svm_declared = false; ///< to each kernel that may reach it
   bool takes_spirv = false, divides_exactly = false;
-  bool is_pocl_cpu = false, is_intel_cpu = false; ///< by the driver, for its faults
-  std::string atomics_options;                    ///< for building the source
-  std::string abilities;                          ///< as the targets of images name them
+  bool is_pocl_cpu = false, is_intel_cpu = false, is_oclgrind = false; ///< for their faults
+  std::string atomics_options;                                         ///< for building the source
+  std::string abilities; ///< as the targets of images name them
   /// The room for the private memory of a whole work-group, or 0 where the driver checks that.
   std::size_t group_stack_bytes = 0;
   /// SPOKE_OPENCL_COARSEN, which lets tests reach each variant on any device and at any size.

@@ -1,5 +1,6 @@
 // The table of entry points, with those that have little to do.
 #include "opencl/objects.hpp"
+#include "opencl/turns.hpp"
 
 cl_context pi_context_t::handle() {
   const std::lock_guard lock(mutex);
@@ -63,6 +64,7 @@ void devices_get(const pi_device **devices, uint32_t *count) {
 void device_get_info(pi_device device, const pi_device_info **info) { *info = &device->info; }
 
 void context_create(const pi_device *devices, uint32_t count, uint32_t, pi_context *context) {
+  if (devices[0]->is_oclgrind) calls_take_turns = true;
   *context = new pi_context_t;
   (*context)->devices.assign(devices, devices + count);
 }
@@ -79,10 +81,11 @@ void event_release(pi_event event) { delete event; }
 
 pi_plugin make_table() {
   pi_plugin table = plugin::empty_table(PI_BACKEND_OPENCL);
-  SPOKE_REQUIRED_ENTRIES(SPOKE_SET_ENTRY)
-  SPOKE_SET_ENTRY(texels_create)
-  SPOKE_SET_ENTRY(texels_release)
-  SPOKE_SET_ENTRY(device_partition)
+  SPOKE_REQUIRED_ENTRIES(SPOKE_SET_OPENCL_ENTRY)
+  SPOKE_SET_ENTRY(context_call) // the user's function keeps its thread and its traps
+  SPOKE_SET_OPENCL_ENTRY(texels_create)
+  SPOKE_SET_OPENCL_ENTRY(texels_release)
+  SPOKE_SET_OPENCL_ENTRY(device_partition)
   add_interop_entries(table);
   return table;
 }

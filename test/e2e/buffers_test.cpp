@@ -2,6 +2,7 @@
 #include "support/checks.hpp"
 
 #include <numeric>
+#include <thread>
 
 namespace {
 
@@ -99,6 +100,39 @@ TEST(copies_and_fills, take_boxes_odd_patterns_and_the_host) {
   });
   queue.copy(staged, copied, 3).wait_and_throw();
   EXPECT_EQ(std::vector(copied, copied + 3), std::vector(3, 9));
+}
+
+void add_one(sycl::queue &queue, sycl::buffer<int> &count) {
+  queue.submit(
+      [&](sycl::handler &h) { h.single_task([total = sycl::accessor(count, h)] { ++total[0]; }); });
+}
+
+TEST(several_threads, submit_to_one_queue_at_once) {
+  sycl::queue queue;
+  std::vector<int> counts(4);
+  std::vector<std::jthread> threads;
+  threads.reserve(counts.size());
+  for (int &count : counts)
+    threads.emplace_back([&] {
+      for (int round = 0; round < 100; ++round) {
+        sycl::buffer total(&count, sycl::range(1));
+        add_one(queue, total);
+      }
+    });
+  threads.clear();
+  EXPECT_EQ(counts, std::vector(4, 100));
+}
+
+TEST(a_static_buffer, is_written_back_after_main_has_returned) {
+  static struct count {
+    int value = 0;
+    ~count() {
+      if (value != 1) std::abort();
+    }
+  } ran;
+  static sycl::queue queue;
+  static sycl::buffer total(&ran.value, sycl::range(1));
+  add_one(queue, total);
 }
 
 sycl::ext::oneapi::experimental::device_global<int> bonus;
