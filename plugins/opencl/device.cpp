@@ -84,7 +84,7 @@ void describe_atomics(pi_device_t &device) {
     device.atomics_options = std::string(" -cl-std=") + language + " -DSPOKE_DEVICE_SCOPE";
     if (memory & fences & CL_DEVICE_ATOMIC_ORDER_SEQ_CST)
       device.atomics_options += " -DSPOKE_SEQ_CST";
-  } else if (device.platform_name == "Oclgrind") {
+  } else if (device.is_oclgrind) {
     // An interpreter makes each access in its turn.
     memory = fences = across_device;
     device.atomics_options = " -DSPOKE_IN_ORDER";
@@ -233,6 +233,9 @@ pi_device_t::pi_device_t(cl_platform_id its_platform, std::uint32_t platform_ind
               : type & CL_DEVICE_TYPE_CPU         ? PI_DEVICE_CPU
               : type & CL_DEVICE_TYPE_ACCELERATOR ? PI_DEVICE_ACCELERATOR
                                                   : PI_DEVICE_CUSTOM;
+  is_pocl_cpu = info.type == PI_DEVICE_CPU && platform_name.starts_with("Portable");
+  is_intel_cpu = info.type == PI_DEVICE_CPU && platform_name.starts_with("Intel");
+  is_oclgrind = platform_name == "Oclgrind";
 
   if (lists(extensions, "cl_intel_unified_shared_memory")) usm = find_usm_functions(platform);
   const cl_device_svm_capabilities svm = size(CL_DEVICE_SVM_CAPABILITIES);
@@ -255,8 +258,8 @@ pi_device_t::pi_device_t(cl_platform_id its_platform, std::uint32_t platform_ind
       {word(CL_DEVICE_COMPILER_AVAILABLE) != 0, PI_FEATURE_ONLINE_COMPILER},
       {word(CL_DEVICE_ERROR_CORRECTION_SUPPORT) != 0, PI_FEATURE_ERROR_CORRECTION},
       {word(CL_DEVICE_LOCAL_MEM_TYPE) == CL_LOCAL, PI_FEATURE_DEDICATED_LOCAL_MEMORY},
-      // NVIDIA's driver says 256 of every kernel.
-      {word(CL_DEVICE_VENDOR_ID) == nvidia, PI_FEATURE_UNDERSTATED_WORK_GROUPS},
+      // NVIDIA's driver says 256 of every kernel, and Intel's 1 of one with large private arrays.
+      {word(CL_DEVICE_VENDOR_ID) == nvidia || is_intel_cpu, PI_FEATURE_UNDERSTATED_WORK_GROUPS},
       {info.type != PI_DEVICE_CPU, PI_FEATURE_BLOCKING_PAGEABLE_COPY}};
   for (const auto &[holds, feature] : optional_features)
     if (holds) info.features |= feature;
@@ -290,8 +293,6 @@ pi_device_t::pi_device_t(cl_platform_id its_platform, std::uint32_t platform_ind
   describe_images(*this);
   describe_partitions(*this);
   describe_hardware(*this);
-  is_pocl_cpu = info.type == PI_DEVICE_CPU && platform_name.starts_with("Portable");
-  is_intel_cpu = info.type == PI_DEVICE_CPU && platform_name.starts_with("Intel");
   // PoCL keeps a work-group's private memory on its thread's stack, and does not check the size.
   if (is_pocl_cpu) group_stack_bytes = default_stack_bytes() / 8 * 7;
   info.half_config = fp_config(size(CL_DEVICE_HALF_FP_CONFIG));

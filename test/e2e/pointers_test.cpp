@@ -155,6 +155,20 @@ TEST(a_private_array, of_many_kilobytes_fits_a_range_kernel) {
   });
 }
 
+TEST(a_private_array, of_many_kilobytes_fits_a_small_work_group) {
+  const auto pick = [](const int *in, int i) {
+    int own[8192];
+    for (int k = 0; k < 8192; ++k) own[k] = i + k * in[1];
+    return own[in[i] * 40];
+  };
+  sycl::queue queue;
+  device_array<int> in(queue, numbers), out(queue, 128);
+  queue.parallel_for(sycl::nd_range<1>(128, 64), [=, from = in.data, to = out.data](auto item) {
+    to[item.get_global_id(0)] = pick(from, item.get_global_id(0));
+  });
+  expect_same(out.read(), tabulate(128, [&](int i) { return pick(numbers.data(), i); }));
+}
+
 TEST(a_private_array, of_many_kilobytes_fits_the_largest_group_that_its_kernel_reports) {
   constexpr int bins = 2048;
   const auto count = [](int *histogram, const int *in, std::size_t i) {
