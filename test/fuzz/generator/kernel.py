@@ -24,7 +24,8 @@ OF_LONGER_KERNELS = {
     "loops": .6, "switch": .15, "goto": .12, "calls": .15, "streams": .12, "atomics": .15,
     "arrays": .3, "algorithms": .12, "aligned": .08, "large": .015, "structures": .15,
     "unions": .06, "pointers": .25, "pointer_tables": .1, "null": .12, "closures": .1,
-    "linked_table": .01, "assumptions": .01, "locks": .01, "tickets": .06, "last_sums": .1}
+    "linked_table": .01, "assumptions": .01, "locks": .01, "tickets": .06, "last_sums": .1,
+    "sweeps": .2}
 OF_KIND: dict[str, dict[str, float]] = {
     "range": {},
     "nd_range": {"barriers": .6, "collectives": .3, "sub_groups": .45, "sub_group_size": .15,
@@ -32,7 +33,8 @@ OF_KIND: dict[str, dict[str, float]] = {
     "hierarchical": {"private_memory": .4, "logical_ranges": .4, "closures": .3, "calls": .3,
                      "pointers": .4}}
 # CUDA can fold a kernel that has no more than these, and a loop whose loads its items share.
-OF_FOLDED = {"loops", "switch", "goto", "streams", "barriers", "local", "own_local", "tiles"}
+OF_FOLDED = {"loops", "switch", "goto", "streams", "sweeps", "barriers", "local", "own_local",
+             "tiles"}
 FEATURES = sorted({"short", "folded", *OF_ARITHMETIC, *OF_LONGER_KERNELS, *OF_KIND,
                    *(name for shares in OF_KIND.values() for name in shares)})
 
@@ -60,7 +62,7 @@ def choose_features(dice: random.Random) -> frozenset[str]:
     if kind in ("range", "nd_range") and dice.random() < 0.2:
         features = features & {kind, *OF_ARITHMETIC, *OF_FOLDED} | {"folded"}
     if kind == "hierarchical":
-        features -= {"offset", "locks", "records"}
+        features -= {"offset", "locks", "records", "sweeps"}
     if "sub_group_size" in features:
         features.add("sub_groups")
     return frozenset(features)

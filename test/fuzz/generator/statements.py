@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from .forms import Writer
 from .scope import Scope, Together
+from .sweeps import sweep
 from .tree import Node, Role, block
 
 # The first child is the body, and `#` the counter.
@@ -98,6 +99,7 @@ def statement(writer: Writer, scope: Scope) -> Node:
         (2 * (writer.has("jumps") and bool(scope.exits)), one_of(scope.exits, "if (@bool) {}")),
         (writer.has("jumps") and whole and bool(scope.group_exits),
          one_of(scope.group_exits, "if (@uniform % 3 == 0) {}")),
+        (5 * writer.has("sweeps"), sweep),
         (3 * nests, branch),
         (0.5 * (nests and not writer.has("short")), set_on_one_way),
         (3 * (nests and writer.has("loops")), loop),

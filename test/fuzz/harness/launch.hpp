@@ -39,7 +39,7 @@ struct alignas(64) inputs {
 struct outputs {
   u64 totals[most_items], long_counters[4];
   u32 words[most_items], permuted[most_items], strided[8 * most_items];
-  u32 rows[12 * most_items], columns[20 * most_items];
+  u32 rows[12 * most_items], columns[20 * most_items], lines[48 * most_items];
   u16 halves[2 * most_items];
   u8 bytes[3 * most_items];
   alignas(64) u32 streamed[most_items];

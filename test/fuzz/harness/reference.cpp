@@ -49,7 +49,7 @@ std::string first_difference(const outputs &got, const outputs &wanted) {
   for (const std::string &difference :
        {SPOKE_COMPARE(sub_group_width), SPOKE_COMPARE(totals), SPOKE_COMPARE(words),
         SPOKE_COMPARE(permuted), SPOKE_COMPARE(strided), SPOKE_COMPARE(rows),
-        SPOKE_COMPARE(columns), SPOKE_COMPARE(halves), SPOKE_COMPARE(bytes),
+        SPOKE_COMPARE(columns), SPOKE_COMPARE(lines), SPOKE_COMPARE(halves), SPOKE_COMPARE(bytes),
         SPOKE_COMPARE(streamed), SPOKE_COMPARE(records), SPOKE_COMPARE(tickets),
         SPOKE_COMPARE(ticket_counters), SPOKE_COMPARE(counters), SPOKE_COMPARE(long_counters),
         SPOKE_COMPARE(real_counters), SPOKE_COMPARE(lock)})
