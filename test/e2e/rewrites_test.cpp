@@ -281,6 +281,32 @@ TEST(a_loop, reads_what_it_stored_some_rounds_before) {
   });
 }
 
+TEST(a_loop, leaves_the_values_of_its_last_round) {
+  expect_rows_as_in_plain_code<int>("the counter", [](int *row, int n) {
+    int last = 7;
+    for (int k = 0; k < n % 20; ++k) row[k] = k, last = k;
+    row[n] = last;
+  });
+  expect_rows_as_in_plain_code<unsigned>("a sum on its way", [](unsigned *row, int n) {
+    unsigned sum = 1, last = 7;
+    for (unsigned k = 0; k <= n % 20U; k += 1 + row[0] % 4) {
+      last = sum + row[k];
+      if (row[0] & 1) sum += k * k;
+    }
+    row[n] = sum + last * 3;
+  });
+  expect_as_plain(squares, 64, [n = squares[3]](const unsigned *in, std::size_t i) {
+    const unsigned given = in[i];
+    unsigned last = 7;
+    bool is_odd = true;
+    for (unsigned k = 0; k < n; k += 1 + given % 4) {
+      if (given & 1) last = in[39 - k];
+      is_odd &= static_cast<bool>(given & 1);
+    }
+    return last * 3 + is_odd;
+  });
+}
+
 TEST(a_variable, that_a_loop_sets_under_one_condition_is_each_items_own) {
   expect_as_plain(squares, squares.size(), [](const unsigned *in, std::size_t i) {
     unsigned chosen = 77, total = 1;
@@ -289,6 +315,19 @@ TEST(a_variable, that_a_loop_sets_under_one_condition_is_each_items_own) {
       if (in[i] % 3 == 0) chosen = 1;
     }
     return total + chosen;
+  });
+}
+
+TEST(a_variable, that_only_the_other_way_takes_from_the_id_is_each_items_own) {
+  expect_as_plain(squares, 32, [rounds = squares[2]](const unsigned *, std::size_t i) {
+    std::uint64_t total = 1;
+    float real = 1;
+    for (unsigned left = rounds % 6; left-- > 0;)
+      if (const auto low = static_cast<std::uint8_t>(i))
+        real = sycl::fmin(sycl::fmax(real * static_cast<float>(low) + 1, -256.F), 256.F);
+      else
+        total = total * 31 + (real < 0);
+    return total;
   });
 }
 
@@ -369,7 +408,30 @@ TEST(an_id, is_rounded_and_wraps_in_each_item_by_itself) {
     expect_as_plain(squares, 256, [=](const unsigned *in, std::size_t i) {
       return std::int64_t{in[i]} + static_cast<int>(-(start + i));
     });
+    expect_as_plain(squares, 256, [=](const unsigned *, std::size_t i) {
+      return std::int64_t{31} + static_cast<int>(start + i);
+    });
   }
+  sycl::queue queue;
+  device_array<std::int64_t> sums(queue, 64);
+  const auto wrapped = [](unsigned id) {
+    return std::int64_t{31} + static_cast<int>(id + INT_MAX);
+  };
+  queue.parallel_for(sycl::nd_range<1>(64, 32), [=, out = sums.data](sycl::nd_item<1> item) {
+    out[item.get_global_id(0)] = wrapped(item.get_local_id(0));
+  });
+  expect_same(sums.read(), tabulate(64, [&](unsigned i) { return wrapped(i % 32); }));
+}
+
+TEST(a_multiple_of_an_id, grows_from_the_first_item_to_the_last) {
+  expect_as_plain(squares, 256, [](const unsigned *, std::size_t i) {
+    const unsigned tripled = static_cast<unsigned>(i) * 3;
+    return (tripled >> 2) + tripled + (i - 35);
+  });
+  expect_as_plain(squares, 256, [](const unsigned *in, std::size_t i) {
+    const int tripled = static_cast<int>(i) * 3;
+    return in[tripled % 300] + tripled + (i - 35);
+  });
 }
 
 } // namespace

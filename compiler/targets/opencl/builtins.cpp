@@ -310,6 +310,15 @@ Value *hidden_all_ones(Function &kernel) {
   return builder.CreateSub(hidden_zero(builder, size), builder.getInt64(1));
 }
 
+void mask_with_hidden_ones(Function &kernel, ArrayRef<Use *> numbers) {
+  if (numbers.empty()) return;
+  Value *all_ones = hidden_all_ones(kernel);
+  for (Use *number : numbers) {
+    IRBuilder<> builder(cast<Instruction>(number->getUser()));
+    *number = builder.CreateAnd(*number, builder.CreateTrunc(all_ones, number->get()->getType()));
+  }
+}
+
 Value *hidden_zero_of_each_item(Function &kernel, unsigned index) {
   IRBuilder<> builder(&*kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   const auto ask = [&](StringRef name) {

@@ -32,18 +32,6 @@ bool is_sum_or_product(const Value *value) {
                   m_CombineOr(m_Mul(m_Value(), m_Value()), m_Shl(m_Value(), m_ConstantInt()))));
 }
 
-/// The axis, if `value` is the id of its work-group's first work-item, in 32 bits or more.
-Value *axis_of_group_start(const Value *value) {
-  const Value *left = nullptr, *right = nullptr;
-  if (!match(value, m_Mul(m_TruncOrSelf(m_Value(left)), m_TruncOrSelf(m_Value(right)))) ||
-      value->getType()->getIntegerBitWidth() < 32)
-    return nullptr;
-  if (asks(right, "get_group_id")) std::swap(left, right);
-  if (!asks(left, "get_group_id") || !asks(right, "get_local_size")) return nullptr;
-  Value *axis = cast<CallInst>(left)->getArgOperand(0);
-  return axis == cast<CallInst>(right)->getArgOperand(0) ? axis : nullptr;
-}
-
 /// Not in a kernel with barriers, where PoCL 7 needs the sum.
 void restore_global_ids(Function &kernel) {
   if (!work_group_barriers(kernel).empty()) return;
@@ -272,6 +260,17 @@ private:
 };
 
 } // namespace
+
+Value *axis_of_group_start(const Value *value) {
+  const Value *left = nullptr, *right = nullptr;
+  if (!match(value, m_Mul(m_TruncOrSelf(m_Value(left)), m_TruncOrSelf(m_Value(right)))) ||
+      value->getType()->getIntegerBitWidth() < 32)
+    return nullptr;
+  if (asks(right, "get_group_id")) std::swap(left, right);
+  if (!asks(left, "get_group_id") || !asks(right, "get_local_size")) return nullptr;
+  Value *axis = cast<CallInst>(left)->getArgOperand(0);
+  return axis == cast<CallInst>(right)->getArgOperand(0) ? axis : nullptr;
+}
 
 SmallPtrSet<const Value *, 32> find_stepping(Function &kernel, bool on_any_axis) {
   SmallVector<const Value *> open;

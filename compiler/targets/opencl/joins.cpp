@@ -49,14 +49,29 @@ bool may_be_one_answer(const Value *value) {
          !name.contains("local_id") && !name.contains("scan");
 }
 
+using value_set = SmallPtrSet<const Value *, 32>;
+
+/// In a copy of a loop for one way through it, a choice is just one of its values.
+bool keeps_differences(const Instruction &step, const value_set &differing) {
+  const auto differs = [&](const Value *operand) { return differing.contains(operand); };
+  if (isa<PHINode>(step)) return all_of(step.operand_values(), differs);
+  if (isa<SelectInst>(step))
+    return differs(step.getOperand(0)) || all_of(drop_begin(step.operand_values()), differs);
+  return is_source_of_differences(&step) || any_of(step.operand_values(), differs);
+}
+
 /// What differs among work-items whichever way they went, which the driver does not miss.
-SetVector<const Value *> computed_from_ids(Function &kernel) {
-  SetVector<const Value *> found;
-  const auto add = [&](const Value *value) {
-    if (!may_be_one_answer(value)) found.insert(value);
-  };
-  for_each(make_filter_range(all(kernel), is_source_of_differences), add);
-  for (std::size_t next = 0; next < found.size(); ++next) for_each(found[next]->users(), add);
+value_set computed_from_ids(Function &kernel) {
+  value_set found;
+  SmallVector<const Instruction *> open;
+  for (const Instruction *step : all(kernel))
+    if (!may_be_one_answer(step)) found.insert(step), open.push_back(step);
+  while (!open.empty())
+    if (const Instruction *step = open.pop_back_val();
+        found.contains(step) && !keeps_differences(*step, found)) {
+      found.erase(step);
+      for (const User *user : step->users()) open.push_back(cast<Instruction>(user));
+    }
   return found;
 }
 
@@ -68,18 +83,11 @@ bool is_plain_join(const BasicBlock &join, const DominatorTree &before) {
   });
 }
 
-SetVector<Value *> shared_choices(PHINode &choice, const SetVector<const Value *> &differing) {
+SetVector<Value *> shared_choices(PHINode &choice, const value_set &differing) {
   SetVector<Value *> shared;
   for (Value *incoming : choice.incoming_values())
     if (!differing.contains(incoming) && !isa<UndefValue>(incoming)) shared.insert(incoming);
   return shared;
-}
-
-/// Of a branch or a choice, whose first operand is its condition.
-bool would_leave_its_loop(const Instruction &test, const LoopInfo &loops) {
-  const Loop *loop = loops.getLoopFor(test.getParent());
-  const Value *condition = test.getOperand(0);
-  return loop && loop->isLoopInvariant(condition) && !condition->hasOneUse();
 }
 
 /// Whether it may be the same in each round, which the driver can find out for a load too.
@@ -93,17 +101,17 @@ bool may_be_invariant(const Value *value, const Loop &loop) {
   return true;
 }
 
-/// Whether the driver may make a copy of a loop for each way to it.
-bool may_split_loop(const BasicBlock &join, const DominatorTree &before, const LoopInfo &loops) {
-  const Instruction *test = before.getNode(&join)->getIDom()->getBlock()->getTerminator();
-  const Loop *loop = loops.getLoopFor(test->getParent());
-  return loop && may_be_invariant(test->getOperand(0), *loop);
+/// Whether the driver may make a copy of its loop for each way that a branch or a choice goes.
+bool may_split_loop(const Instruction &test, const LoopInfo &loops) {
+  const Loop *loop = loops.getLoopFor(test.getParent());
+  return loop && may_be_invariant(test.getOperand(0), *loop);
 }
 
 /// Whether the driver may miss that work-items come to it by different ways.
 bool is_doubtful(const BasicBlock &join, const DominatorTree &before, const LoopInfo &loops) {
   if (loops.isLoopHeader(&join)) return !loops.getLoopFor(&join)->getLoopLatch();
-  return !is_plain_join(join, before) || may_split_loop(join, before, loops);
+  return !is_plain_join(join, before) ||
+         may_split_loop(*before.getNode(&join)->getIDom()->getBlock()->getTerminator(), loops);
 }
 
 /// Of a select, or of a truth value's conversion to a real number, which becomes one. Otherwise
@@ -125,7 +133,7 @@ risks find_risks(Function &kernel) {
   const DominatorTree &before = analyses.getResult<DominatorTreeAnalysis>(kernel);
   const LoopInfo loops(before);
 
-  const SetVector<const Value *> differing = computed_from_ids(kernel);
+  const value_set differing = computed_from_ids(kernel);
   risks found;
   for (PHINode *choice : all<PHINode>(kernel))
     if (const BasicBlock &join = *choice->getParent(); among_items.isDivergent(choice) &&
@@ -135,15 +143,15 @@ risks find_risks(Function &kernel) {
         found.choices.emplace_back(choice, std::move(shared));
   for (BranchInst *branch : all<BranchInst>(kernel))
     if (branch->isConditional() && among_items.hasDivergentTerminator(*branch->getParent()) &&
-        would_leave_its_loop(*branch, loops))
+        may_split_loop(*branch, loops))
       found.operands.push_back(&branch->getOperandUse(0));
   for (Instruction *choice : all(kernel)) {
     const Value *condition = condition_of_choice(*choice);
     if (!condition || !among_items.isDivergent(condition)) continue;
-    if (would_leave_its_loop(*choice, loops) || any_of(condition->users(), IsaPred<BranchInst>))
+    const bool splits = may_split_loop(*choice, loops);
+    if (splits || any_of(condition->users(), IsaPred<BranchInst>))
       found.operands.push_back(&choice->getOperandUse(0));
-    if (const Loop *loop = loops.getLoopFor(choice->getParent());
-        loop && may_be_invariant(condition, *loop))
+    if (splits)
       for (Use &value : drop_begin(choice->operands()))
         if (!differing.contains(value)) found.operands.push_back(&value);
   }

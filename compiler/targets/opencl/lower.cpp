@@ -94,7 +94,6 @@ constexpr pass table[] = {{"unroll-deferred", on_functions<unroll_deferred_loops
                           {"opencl-legalize-booleans", on_functions<legalize_booleans>},
                           {"opencl-drop-hints", on_functions<drop_hints>},
                           {"opencl-settled-loops", on_functions<end_settled_loops>},
-                          {"opencl-recurrences", on_functions<hide_recurrences>},
                           {"opencl-divergent-joins", on_functions<show_divergent_joins>},
                           {"opencl-whole-loops", on_kernel<keep_loops_whole>},
                           {"opencl-pin-loads", on_functions<pin_loads>},
@@ -107,35 +106,24 @@ constexpr pass table[] = {{"unroll-deferred", on_functions<unroll_deferred_loops
                           {"opencl-spirv-atomics", on_functions<spell_atomics_for_spirv>},
                           {"opencl-spirv-fills", on_functions<hide_private_fills>},
                           {"opencl-spirv-negations", on_functions<hide_negations>},
+                          {"opencl-spirv-factors", on_functions<hide_narrow_factors>},
+                          {"opencl-spirv-counts", on_functions<hide_loop_counts>},
                           {"opencl-spirv-pins", on_functions<spell_pins_for_spirv>},
                           {"opencl-spirv-extensions", on_functions<fold_extensions_for_spirv>}};
 
 Error reduce(unit &code) {
-  return run_steps(code, table,
-                   {"opencl-own-functions",
-                    "opencl-entry-point",
-                    "opencl-drop-poison",
-                    "opencl-attend-barriers",
-                    "opencl-split-aggregates",
-                    "opencl-gather-tables",
-                    "opencl-expand-wide-integers",
-                    "opencl-expand-atomics",
-                    "opencl-expand-operations",
-                    "opencl-split-aggregates",
-                    "opencl-legalize-integers",
-                    "opencl-address-spaces",
-                    "function(early-cse,dce)",
-                    "opencl-drop-poison",
-                    "opencl-settled-loops",
-                    "opencl-recurrences",
-                    "opencl-divergent-joins",
-                    "opencl-legalize-booleans",
-                    "opencl-drop-hints",
-                    "opencl-whole-loops",
-                    "opencl-pin-loads",
-                    "opencl-wrapping-steps",
-                    "globaldce,strip-dead-prototypes",
-                    "opencl-measure-private"});
+  return run_steps(code, table, {"opencl-own-functions",        "opencl-entry-point",
+                                 "opencl-drop-poison",          "opencl-attend-barriers",
+                                 "opencl-split-aggregates",     "opencl-gather-tables",
+                                 "opencl-expand-wide-integers", "opencl-expand-atomics",
+                                 "opencl-expand-operations",    "opencl-split-aggregates",
+                                 "opencl-legalize-integers",    "opencl-address-spaces",
+                                 "function(early-cse,dce)",     "opencl-drop-poison",
+                                 "opencl-settled-loops",        "opencl-divergent-joins",
+                                 "opencl-legalize-booleans",    "opencl-drop-hints",
+                                 "opencl-whole-loops",          "opencl-pin-loads",
+                                 "opencl-wrapping-steps",       "globaldce,strip-dead-prototypes",
+                                 "opencl-measure-private"});
 }
 
 /// Adds its kernel to the source of an image, and its words to the image's.
@@ -246,12 +234,12 @@ Error lower(unit &code, image_sink add) {
   for (form &each : forms) {
     // Before 1.4, SPIR-V cannot say whether an image's integers have signs.
     if (takes_images(each.code.kernel())) continue;
-    SPOKE_TRY(
-        run_steps(each.code, table,
-                  {"opencl-spirv-indices", "opencl-spirv-walks", "opencl-spirv-fills",
-                   "function(load-store-vectorizer)", "opencl-spirv-offsets",
-                   "opencl-spirv-own-functions", "opencl-spirv-atomics", "opencl-spirv-negations",
-                   "opencl-spirv-pins", "opencl-spirv-extensions"}));
+    SPOKE_TRY(run_steps(each.code, table,
+                        {"opencl-spirv-indices", "opencl-spirv-walks", "opencl-spirv-fills",
+                         "function(load-store-vectorizer)", "opencl-spirv-offsets",
+                         "opencl-spirv-own-functions", "opencl-spirv-atomics",
+                         "opencl-spirv-negations", "opencl-spirv-factors", "opencl-spirv-counts",
+                         "opencl-spirv-pins", "opencl-spirv-extensions"}));
     Expected<std::string> spirv = write_spirv(each.code.kernel());
     if (!spirv) return spirv.takeError();
     add(each.code.as_image("spirv", each.target(true), std::move(*spirv)));

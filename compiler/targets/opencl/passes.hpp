@@ -86,16 +86,25 @@ void pin_loads(llvm::Function &kernel);
 /// than one of OpenCL's `min`.
 void spell_pins_for_spirv(llvm::Function &kernel);
 
+/// How many sums and products may stand between an index and its address.
+inline constexpr unsigned index_depth = 3;
 /// An index cannot wrap and still be within its array.
-bool is_only_an_index(const llvm::Value *number, unsigned depth = 3);
+bool is_only_an_index(const llvm::Value *number, unsigned depth = index_depth);
 /// Keeps Intel's CPU runtime from taking a multiple of an id to grow evenly where it wraps.
 void hide_wrapping_steps(llvm::Function &kernel);
+
+/// The constants that multiply an id in fewer than 64 bits.
+llvm::SetVector<llvm::Use *> narrow_factors_of_ids(llvm::Function &kernel);
+/// Keeps Intel's CPU runtime from giving every vector of work-items the first one's products.
+void hide_narrow_factors(llvm::Function &kernel);
 
 /// Keeps Intel's CPU runtime from giving all work-items what only the first has chosen.
 void show_divergent_joins(llvm::Function &kernel);
 
-/// Keeps Intel's CPU runtime from running rounds of a loop at once that depend on each other.
-void hide_recurrences(llvm::Function &kernel);
+/// What is compared to end a loop that does more than add up or fill rows.
+llvm::SetVector<llvm::Use *> counters_of_intricate_loops(llvm::Function &kernel);
+/// Keeps Intel's CPU runtime from running several rounds of those loops at once.
+void hide_loop_counts(llvm::Function &kernel);
 
 /// Keeps a driver from making an endless loop, which PoCL 3.1 cannot have beside barriers.
 void end_settled_loops(llvm::Function &kernel);
@@ -117,6 +126,8 @@ void fold_extensions_for_spirv(llvm::Function &kernel);
 
 /// The sums of multiples of ids: of all, or of those on axis 0, along which drivers vectorise.
 llvm::SmallPtrSet<const llvm::Value *, 32> find_stepping(llvm::Function &kernel, bool on_any_axis);
+/// The axis, if `value` is the id of its work-group's first work-item, in 32 bits or more.
+llvm::Value *axis_of_group_start(const llvm::Value *value);
 /// For SPIR-V, which CPU drivers take: computes `int` indices in 64 bits, where that is the same.
 void widen_indices(unit &code);
 /// And has a loop move an offset in place of a pointer that follows the id.
@@ -140,7 +151,10 @@ llvm::CallInst *call_builtin(llvm::IRBuilderBase &builder, llvm::StringRef name,
 /// Computes 64 bits of ones at the kernel's start, which a driver can fold only once it knows the
 /// work-group's size.
 llvm::Value *hidden_all_ones(llvm::Function &kernel);
-/// The same for 64 zero bits, which seem to differ among work-items, and from one index to another.
+/// Has each of these uses take its integer through those ones.
+void mask_with_hidden_ones(llvm::Function &kernel, llvm::ArrayRef<llvm::Use *> numbers);
+/// Computes 64 hidden zero bits, which seem to differ among work-items, and from one index to
+/// another.
 llvm::Value *hidden_zero_of_each_item(llvm::Function &kernel, unsigned index = 0);
 inline constexpr unsigned different_zeros = 8;
 /// Whether it is the zero of which those are made.

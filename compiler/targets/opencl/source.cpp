@@ -62,7 +62,9 @@ class printer {
 public:
   explicit printer(Function &kernel)
       : kernel_(kernel), counters_(counters_in_tests(kernel)),
-        short_indices_(short_signed_indices(kernel)) {}
+        short_indices_(short_signed_indices(kernel)), masked_(narrow_factors_of_ids(kernel)) {
+    masked_.set_union(counters_of_intricate_loops(kernel));
+  }
 
   Expected<std::string> run(unsigned sub_group_size) {
     for (const GlobalVariable &table : kernel_.getParent()->globals()) print_table(table);
@@ -123,10 +125,14 @@ private:
     return "(" + type_of(value).substr(1) + ")" + text(value);
   }
 
+  std::string masked_text(const Use &use) {
+    return masked_.contains(&use) ? formatv("MASKED({0}, {1})", type_of(use), text(use))
+                                  : text(use);
+  }
+
   /// From the optimiser of NVIDIA's driver.
-  std::string hidden(const Value *value) {
-    return (value->getType()->isIntegerTy(64) ? "hidden_ulong(" : "hidden_uint(") + text(value) +
-           ")";
+  static std::string hidden(const Value *value, const std::string &its_text) {
+    return (value->getType()->isIntegerTy(64) ? "hidden_ulong(" : "hidden_uint(") + its_text + ")";
   }
 
   void print_table(const GlobalVariable &table) {
@@ -199,7 +205,8 @@ private:
     out_ << "  " << (instruction.getType()->isVoidTy() ? "" : name(&instruction) + " = ")
          << computed << ";\n";
     if (short_indices_.contains(&instruction))
-      out_ << "  " << name(&instruction) << " = " << hidden(&instruction) << ";\n";
+      out_ << "  " << name(&instruction) << " = " << hidden(&instruction, name(&instruction))
+           << ";\n";
     if (isa<AtomicCmpXchgInst>(instruction))
       out_ << formatv("  {0}_swapped = {0} == {1};\n", name(&instruction),
                       text(instruction.getOperand(1)));
@@ -229,19 +236,23 @@ private:
     if (const auto *by = dyn_cast<ConstantInt>(b);
         by && cannot_wrap && opcode == Instruction::Shl && by->getZExtValue() < 31)
       return formatv("{0} * {1}", signed_text(a), 1 << by->getZExtValue());
+    const std::string right = masked_text(operation.getOperandUse(1));
     if (is_contained({Instruction::SDiv, Instruction::SRem, Instruction::AShr}, opcode) ||
         (cannot_wrap && opcode != Instruction::Shl))
-      return formatv("{0} {1} {2}", signed_text(a), operator_of(opcode), signed_text(b));
+      return formatv("{0} {1} ({2}){3}", signed_text(a), operator_of(opcode), type_of(b).substr(1),
+                     right);
     const bool is_narrow = operation.getType()->isIntegerTy() && bits < 32;
     return formatv("{0}{1} {2} {3}", is_narrow ? "(uint)" : "", text(a), operator_of(opcode),
-                   text(b));
+                   right);
   }
 
   std::string comparison(const CmpInst &test) {
     const auto side = [&](unsigned index) -> std::string {
       const Use &value = test.getOperandUse(index);
-      if (!counters_.contains(&value)) return test.isSigned() ? signed_text(value) : text(value);
-      return "(" + type_of(value).substr(test.isSigned()) + ")" + hidden(value);
+      const std::string number = masked_text(value),
+                        cast = "(" + type_of(value).substr(test.isSigned()) + ")";
+      if (counters_.contains(&value)) return cast + hidden(value, number);
+      return test.isSigned() ? cast + number : number;
     };
     // A floating-point predicate has a bit for each outcome; an unordered one is another's
     // negation.
@@ -359,6 +370,7 @@ private:
   Function &kernel_;
   DenseSet<const Use *> counters_;
   DenseSet<const Instruction *> short_indices_;
+  SetVector<Use *> masked_; ///< for Intel's CPU runtime alone
   std::string text_;
   raw_string_ostream out_{text_};
   DenseMap<const Value *, std::size_t> numbers_;

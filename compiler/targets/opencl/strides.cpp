@@ -1,7 +1,7 @@
 // Intel's CPU runtime follows how a number grows from one work-item to the next. It takes a sign
 // extension, a shift right by 32 or a conversion to a real number to keep that step, although the
 // number may wrap, lose bits or be rounded. Where that can happen, the number passes through a mask
-// that the driver cannot know. An `int` index with a small step is left alone, since the driver
+// that the driver cannot know. Indices keep the plain `int` if its step is small, since the driver
 // makes vector accesses of those.
 //
 //   (long)(short)(id << 10)    ->    (long)(short)(id << 10 & all_ones)
@@ -16,12 +16,27 @@ using namespace llvm::PatternMatch;
 namespace spoke::compiler::opencl {
 namespace {
 
+constexpr unsigned bits_of_index_step = 16;
+
 /// Bounds on the bits of a number's step, along any axis.
 struct step {
   unsigned lowest_bit, highest_bit;
-  bool may_fall = false;
+  bool may_wrap = false; ///< in 32 bits, though the ids do not
 };
 using step_map = DenseMap<const Value *, step>;
+
+/// Whether an operand that follows no id may take the number past the end of an `int`.
+bool may_move_far(const Instruction &instruction, const step_map &known) {
+  if (isa<PHINode>(instruction)) return true;
+  if (!isa<OverflowingBinaryOperator>(instruction) || isa<TruncInst>(instruction) ||
+      (instruction.hasNoSignedWrap() && instruction.getType()->isIntegerTy(32)))
+    return false;
+  return any_of(instruction.operand_values(), [&](const Value *operand) {
+    const auto *number = dyn_cast<ConstantInt>(operand);
+    return number ? number->getValue().getSignificantBits() > bits_of_index_step
+                  : !known.contains(operand) && !axis_of_group_start(operand);
+  });
+}
 
 /// Nothing if the number is no sum of multiples of ids. A factor that is not constant counts as 1.
 std::optional<step> step_of(const Instruction &instruction, const step_map &known) {
@@ -31,13 +46,14 @@ std::optional<step> step_of(const Instruction &instruction, const step_map &know
     if (const auto found = known.find(operand); found != known.end()) {
       const step own = found->second, others = joined.value_or(own);
       joined = step{std::min(others.lowest_bit, own.lowest_bit),
-                    std::max(others.highest_bit, own.highest_bit), others.may_fall || own.may_fall};
+                    std::max(others.highest_bit, own.highest_bit), others.may_wrap || own.may_wrap};
     }
   if (!joined) return {};
+  joined->may_wrap |= may_move_far(instruction, known);
 
   const auto moved = [&](int lowest, int highest, bool turns = false) {
     return step{joined->lowest_bit + lowest, joined->highest_bit + highest,
-                joined->may_fall || turns};
+                joined->may_wrap || turns};
   };
   const APInt *constant = nullptr;
   if (match(&instruction, m_Shl(m_Value(), m_APInt(constant)))) {
@@ -62,50 +78,60 @@ std::optional<step> step_of(const Instruction &instruction, const step_map &know
   return keeps_step ? joined : std::nullopt;
 }
 
-bool misleads_driver(const Instruction &instruction, const step &of_operand) {
-  constexpr unsigned bits_of_index_step = 16;
+bool extends_an_int(const Instruction &instruction) {
+  return isa<SExtInst>(instruction) || (instruction.getType()->isIntegerTy(64) &&
+                                        match(&instruction, m_AShr(m_Value(), m_SpecificInt(32))));
+}
+
+/// Whether the driver would be misled even about an index.
+bool loses_its_step(const Instruction &instruction, const step &of_operand) {
   if (isa<UIToFPInst, SIToFPInst>(instruction)) return true;
-  const unsigned width = instruction.getOperand(0)->getType()->getScalarSizeInBits();
-  const bool falls_as_number = of_operand.may_fall && !is_only_an_index(&instruction);
   if (isa<SExtInst>(instruction))
-    return width < 32 || of_operand.highest_bit > bits_of_index_step || falls_as_number;
-  return width == 64 && match(&instruction, m_AShr(m_Value(), m_SpecificInt(32))) &&
-         (of_operand.lowest_bit < 32 || of_operand.highest_bit > 32 + bits_of_index_step ||
-          falls_as_number);
+    return instruction.getOperand(0)->getType()->getScalarSizeInBits() < 32 ||
+           of_operand.highest_bit > bits_of_index_step;
+  return extends_an_int(instruction) &&
+         (of_operand.lowest_bit < 32 || of_operand.highest_bit > 32 + bits_of_index_step);
+}
+
+bool goes_into_indices(const User *user, unsigned depth) {
+  return isa<GetElementPtrInst>(user) ||
+         (depth > 0 && isa<OverflowingBinaryOperator>(user) && is_only_an_index(user, depth - 1));
+}
+
+void give_indices_a_copy(Instruction &number) {
+  const auto is_index = [](const Use &use) {
+    return goes_into_indices(use.getUser(), index_depth);
+  };
+  if (none_of(number.uses(), is_index)) return;
+  number.replaceUsesWithIf(IRBuilder<>(&number).Insert(number.clone()), is_index);
 }
 
 } // namespace
 
 bool is_only_an_index(const Value *number, unsigned depth) {
-  return all_of(number->users(), [&](const User *user) {
-    return isa<GetElementPtrInst>(user) ||
-           (depth > 0 && isa<OverflowingBinaryOperator>(user) && is_only_an_index(user, depth - 1));
-  });
+  return all_of(number->users(), [&](const User *user) { return goes_into_indices(user, depth); });
 }
 
 void hide_wrapping_steps(Function &kernel) {
   step_map known;
-  std::vector<Instruction *> misleading;
+  std::vector<Use *> misleading;
   for (BasicBlock *block : ReversePostOrderTraversal(&kernel))
     for (Instruction &instruction : *block) {
       if (instruction.getType()->isIntegerTy(1)) continue;
       const auto operand = isa<SExtInst, AShrOperator, UIToFPInst, SIToFPInst>(instruction)
                                ? known.find(instruction.getOperand(0))
                                : known.end();
-      if (operand != known.end() && misleads_driver(instruction, operand->second))
-        misleading.push_back(&instruction);
-      else if (const std::optional<step> own = step_of(instruction, known))
+      if (operand != known.end() && loses_its_step(instruction, operand->second)) {
+        misleading.push_back(&instruction.getOperandUse(0));
+      } else if (operand != known.end() && operand->second.may_wrap &&
+                 extends_an_int(instruction) && !is_only_an_index(&instruction)) {
+        give_indices_a_copy(instruction);
+        misleading.push_back(&instruction.getOperandUse(0));
+      } else if (const std::optional<step> own = step_of(instruction, known)) {
         known[&instruction] = *own;
+      }
     }
-  if (misleading.empty()) return;
-
-  Value *all_ones = hidden_all_ones(kernel);
-  for (Instruction *instruction : misleading) {
-    IRBuilder<> builder(instruction);
-    Value *number = instruction->getOperand(0);
-    instruction->setOperand(
-        0, builder.CreateAnd(number, builder.CreateTrunc(all_ones, number->getType())));
-  }
+  mask_with_hidden_ones(kernel, misleading);
 }
 
 } // namespace spoke::compiler::opencl

@@ -99,8 +99,10 @@ end:
 
 ; Only the driver finds that the first flag is the same in each round.
 ; CHECK-LABEL: @selects_by_loads(
+; CHECK: [[COPY:%.*]] = xor i1 %is_set,
 ; CHECK: [[MIXED:%.*]] = xor i32 1,
-; CHECK-NEXT: %set = select i1 %is_set, i32 [[MIXED]], i32 %value
+; CHECK: [[KEPT:%.*]] = xor i32 %value,
+; CHECK-NEXT: %set = select i1 [[COPY]], i32 [[MIXED]], i32 [[KEPT]]
 ; CHECK: %new = select i1 %is_new, i32 2, i32 %set
 define i32 @selects_by_loads(ptr addrspace(1) %flags, i32 %rounds) {
 start:
@@ -157,3 +159,54 @@ end:
 }
 
 declare spir_func i32 @_Z16get_sub_group_idv()
+
+; In the loop's copy for the first item, the total is computed from no id.
+; CHECK-LABEL: @from_an_id_on_the_other_way(
+; CHECK: [[KEPT:%.*]] = xor i64 %total, %
+; CHECK: [[GROWN:%.*]] = xor i64 %grown, %
+; CHECK: %next_total = phi i64 [ [[KEPT]], %others ], [ [[GROWN]], %first ]
+define i64 @from_an_id_on_the_other_way(i1 %again) {
+start:
+  %id = call spir_func i64 @_Z12get_local_idj(i32 0)
+  br label %round
+round:
+  %total = phi i64 [ 1, %start ], [ %next_total, %next ]
+  %step = phi i64 [ 1, %start ], [ %next_step, %next ]
+  %is_first = icmp eq i64 %id, 0
+  br i1 %is_first, label %first, label %others
+others:
+  br label %next
+first:
+  %grown = add i64 %total, %step
+  br label %next
+next:
+  %next_total = phi i64 [ %total, %others ], [ %grown, %first ]
+  %next_step = phi i64 [ %id, %others ], [ %step, %first ]
+  br i1 %again, label %round, label %end
+end:
+  ret i64 %next_total
+}
+
+; The driver would know %is_odd in each copy of the loop, though the branch has a test of its own.
+; CHECK-LABEL: @tested_twice(
+; CHECK: [[COPY:%.*]] = xor i1 %is_even,
+; CHECK-NEXT: br i1 [[COPY]], label %next, label %odd
+define i1 @tested_twice(ptr addrspace(1) %out, i1 %again) {
+start:
+  %id = call spir_func i64 @_Z12get_local_idj(i32 0)
+  br label %round
+round:
+  %found = phi i1 [ true, %start ], [ %still, %next ]
+  %bit = and i64 %id, 1
+  %is_even = icmp eq i64 %bit, 0
+  br i1 %is_even, label %next, label %odd
+odd:
+  store i32 1, ptr addrspace(1) %out
+  br label %next
+next:
+  %is_odd = icmp ne i64 %bit, 0
+  %still = and i1 %found, %is_odd
+  br i1 %again, label %round, label %end
+end:
+  ret i1 %still
+}

@@ -49,6 +49,30 @@ define void @falling(ptr addrspace(1) %data, i32 %last) {
   ret void
 }
 
+; CHECK-LABEL: @rising_past_the_largest_int(
+; CHECK: [[INDEX:%.*]] = sext i32 %far to i64
+; CHECK: [[MASKED:%.*]] = and i32 %far, %
+; CHECK-NEXT: %both = sext i32 [[MASKED]] to i64
+; CHECK-NEXT: getelementptr i64, ptr addrspace(1) %data, i64 [[INDEX]]
+; CHECK-NEXT: store i64 %both
+; CHECK: %near_number = sext i32 %near to i64
+; CHECK: %signed_number = sext i32 %signed to i64
+define void @rising_past_the_largest_int(ptr addrspace(1) %data, i32 %first) {
+  %id = call i64 @_Z12get_local_idj(i32 0)
+  %int = trunc i64 %id to i32
+  %far = add i32 %int, 2147483647
+  %both = sext i32 %far to i64
+  %element = getelementptr i64, ptr addrspace(1) %data, i64 %both
+  store i64 %both, ptr addrspace(1) %element
+  %near = add i32 %int, 9
+  %near_number = sext i32 %near to i64
+  store i64 %near_number, ptr addrspace(1) %data
+  %signed = add nsw i32 %int, %first
+  %signed_number = sext i32 %signed to i64
+  store i64 %signed_number, ptr addrspace(1) %data
+  ret void
+}
+
 ; CHECK-LABEL: @indices_and_loaded_numbers(
 ; CHECK-NOT: and i
 ; CHECK: ret void
