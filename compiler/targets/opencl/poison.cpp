@@ -11,6 +11,22 @@
 using namespace llvm;
 
 namespace spoke::compiler::opencl {
+namespace {
+
+/// LLVM's own analysis stops at a phi, and so misses the test at the top of a loop.
+bool must_not_be_poison(const Instruction &step) {
+  const BasicBlock *block = step.getParent(), *next = block->getSingleSuccessor();
+  const auto is_tested_there = [&](const User *user) {
+    const auto *choice = dyn_cast<PHINode>(user);
+    return choice && choice->getParent() == next &&
+           choice->getIncomingValueForBlock(block) == &step && programUndefinedIfPoison(choice);
+  };
+  return programUndefinedIfPoison(&step) ||
+         (any_of(step.users(), is_tested_there) &&
+          isGuaranteedToTransferExecutionToSuccessor(step.getIterator(), block->end()));
+}
+
+} // namespace
 
 void drop_poison(Function &kernel) {
   for (Instruction *instruction : all(kernel)) {
@@ -18,7 +34,7 @@ void drop_poison(Function &kernel) {
         !(instruction->hasPoisonGeneratingAnnotations() || instruction->isShift()))
       continue;
     // What is left tells the driver that an index or a loop's counter does not wrap.
-    if (programUndefinedIfPoison(instruction)) continue;
+    if (must_not_be_poison(*instruction)) continue;
     instruction->dropPoisonGeneratingAnnotations();
     const unsigned bits = instruction->getType()->getScalarSizeInBits();
     if (!instruction->isShift() || !has_single_bit(bits)) continue;

@@ -23,3 +23,22 @@ define i32 @index(ptr %from, i32 %a, i32 %b) {
   %moved = lshr i32 %value, 3
   ret i32 %moved
 }
+
+; CHECK-LABEL: @counters(
+; CHECK: %next = add nsw i32 %tested, %step
+; CHECK: %next_spare = add i32 %spare, %step
+define void @counters(i32 %n, i32 %step) {
+start:
+  br label %test
+test:
+  %tested = phi i32 [ 0, %start ], [ %next, %round ]
+  %spare = phi i32 [ %n, %start ], [ %next_spare, %round ]
+  %stays = icmp slt i32 %tested, %n
+  br i1 %stays, label %round, label %end
+round:
+  %next = add nsw i32 %tested, %step
+  %next_spare = add nsw i32 %spare, %step
+  br label %test
+end:
+  ret void
+}
