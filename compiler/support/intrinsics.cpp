@@ -64,6 +64,12 @@ std::string math_function::symbol() const {
   return (prefix + name + (is_float ? "_f32" : "_f64")).str();
 }
 
+bool math_function::has_native_form() const {
+  return is_float &&
+         is_contained(
+             {"cos", "exp", "exp2", "exp10", "log", "log2", "log10", "rsqrt", "sin", "tan"}, name);
+}
+
 std::optional<math_function> math_function_of(const Function &function) {
   StringRef name = function.getName().split('.').first; // a vector's length follows the dot
   if (!name.consume_front(prefix)) return std::nullopt;

@@ -76,6 +76,8 @@ struct math_function {
   bool is_float = false;
 
   std::string symbol() const;
+  /// Whether fast math may call "native_" and its name, which every device has.
+  bool has_native_form() const;
 };
 
 std::optional<math_function> math_function_of(const llvm::Function &function);

@@ -33,9 +33,7 @@ void use_native_forms(Module &module) {
   for (Function &function : make_early_inc_range(module))
     if (const StringRef row = row_of(function);
         function.getReturnType()->isFloatTy() &&
-        is_contained(
-            {"cos", "exp", "exp2", "exp10", "log", "log2", "log10", "pow", "rsqrt", "sin", "tan"},
-            row))
+        (row == "pow" || math_function{row, true}.has_native_form()))
       redirect(function, math_function{("native_" + row).str(), true}.symbol());
 }
 

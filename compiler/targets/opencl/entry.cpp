@@ -47,10 +47,10 @@ void drop_narrowing_of_local_ids(Function &item) {
 
 class entry_builder {
 public:
-  entry_builder(Function &item, const image::kernel_facts &facts)
-      : item_(item), facts_(facts),
-        has_barriers_(!calls_of(item, intrinsic::work_group_barrier).empty()),
-        builder_(item.getContext()) {}
+  explicit entry_builder(unit &code)
+      : item_(code.kernel()), facts_(code.facts()),
+        has_barriers_(!calls_of(item_, intrinsic::work_group_barrier).empty()),
+        is_fast_math_(code.options.fast_math), builder_(item_.getContext()) {}
 
   void run(std::string &names) {
     drop_narrowing_of_local_ids(item_);
@@ -199,10 +199,14 @@ private:
     }
   }
 
+  std::string name_of(const math_function &math) const {
+    return (is_fast_math_ && math.has_native_form() ? "native_" : "") + math.name.str();
+  }
+
   void answer(CallInst &call) {
     builder_.SetInsertPoint(&call);
     if (const std::optional<math_function> math = math_function_called(&call))
-      replace(&call, call_builtin(builder_, math->name, call.getType(),
+      replace(&call, call_builtin(builder_, name_of(*math), call.getType(),
                                   SmallVector<Value *>(call.args())));
     else if (const intrinsic_row *row = intrinsic_called(&call))
       if (Value *result = answer_to(*row, call)) replace(&call, result);
@@ -210,7 +214,7 @@ private:
 
   Function &item_;
   const image::kernel_facts &facts_;
-  bool has_barriers_;
+  bool has_barriers_, is_fast_math_;
   IRBuilder<> builder_;
   std::map<std::string, std::unique_ptr<Argument>> parameters_;
 };
@@ -233,6 +237,6 @@ void skip_extra_items(Function &item, const image::kernel_facts &facts) {
   }
 }
 
-void make_entry_point(unit &code) { entry_builder(code.kernel(), code.facts()).run(code.variants); }
+void make_entry_point(unit &code) { entry_builder(code).run(code.variants); }
 
 } // namespace spoke::compiler::opencl
