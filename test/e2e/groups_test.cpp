@@ -1,5 +1,7 @@
 #include "support/checks.hpp"
 
+#include <algorithm>
+#include <limits>
 #include <numeric>
 
 namespace {
@@ -312,6 +314,32 @@ TEST(group_algorithms, agree_with_serial_ones_in_whole_and_partial_sub_groups) {
       EXPECT_EQ(got.sub_next, (got.lane + 1) % got.sub_size);
     }
   }
+}
+
+template <typename T> void expect_extremes_of_reals() {
+  constexpr std::size_t size = 40, groups = 3;
+  std::vector<T> given = tabulate(size * groups, [](int i) { return T(i * 7 % 40 - 50 + i) / 4; });
+  given[5] = -std::numeric_limits<T>::infinity(), given[100] = -given[5];
+  sycl::queue queue;
+  device_array<T> in(queue, given), least(queue, given.size()), greatest(queue, given.size());
+  queue.parallel_for(sycl::nd_range<1>(given.size(), size), [from = in.data, low = least.data,
+                                                             high = greatest.data](auto item) {
+    const std::size_t i = item.get_global_id(0);
+    low[i] = sycl::reduce_over_group(item.get_group(), from[i], sycl::minimum<>());
+    high[i] = sycl::inclusive_scan_over_group(item.get_group(), from[i], sycl::maximum<>());
+  });
+  const auto start = [&](std::size_t i) { return given.begin() + i / size * size; };
+  EXPECT_EQ(least.read(), tabulate(given.size(), [&](std::size_t i) {
+              return *std::min_element(start(i), start(i) + size);
+            }));
+  EXPECT_EQ(greatest.read(), tabulate(given.size(), [&](std::size_t i) {
+              return *std::max_element(start(i), given.begin() + i + 1);
+            }));
+}
+
+TEST(a_work_group, finds_the_least_and_greatest_of_reals_of_both_signs) {
+  expect_extremes_of_reals<float>();
+  if (sycl::device().has(sycl::aspect::fp64)) expect_extremes_of_reals<double>();
 }
 
 TEST(a_broadcast, carries_a_value_whose_size_is_no_power_of_two) {

@@ -50,31 +50,35 @@ template <typename Group, typename T> T broadcast(Group g, const T &value, std::
   }
 }
 
-/// Whether it is a sum of whole words over a work-group, or the least or greatest of such integers.
+/// Whether it is the sum, the least or the greatest of whole words over a work-group.
 template <typename Group, typename T, typename Operation> constexpr bool is_plain() {
   constexpr operation kind = operation_v<Operation>;
   if constexpr (!is_sub_group<Group> && std::is_arithmetic_v<T> &&
                 (sizeof(T) == 4 || sizeof(T) == 8) &&
-                (kind == operation::plus ||
-                 (std::is_integral_v<T> &&
-                  (kind == operation::minimum || kind == operation::maximum))))
+                (kind == operation::plus || kind == operation::minimum ||
+                 kind == operation::maximum))
     return std::is_same_v<std::decay_t<std::invoke_result_t<const Operation &, T, T>>, T>;
   return false;
 }
 
-/// `way` is a reduction or a scan. With its sign flipped, a signed integer orders as an unsigned
-/// one.
+/// `way` is a reduction or a scan. Numbers are compared as unsigned ones that have the same order,
+/// since OpenCL's `min` and `max` of reals are undefined for infinities.
 template <typename Operation, typename T> T combine_by_driver(T value, spoke::group_function way) {
   using word = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
   constexpr operation kind = operation_v<Operation>;
-  constexpr word sign = kind != operation::plus && std::is_signed_v<T> ? ~(~word{0} >> 1) : 0;
-  constexpr unsigned function = kind == operation::plus      ? spoke::group_sum
-                                : kind == operation::minimum ? spoke::group_minimum
-                                                             : spoke::group_maximum;
-  const auto result =
-      static_cast<word>(__spoke_combine_in_group(__builtin_bit_cast(word, value) ^ sign, sizeof(T),
-                                                 std::is_floating_point_v<T>, way + function));
-  return __builtin_bit_cast(T, word(result ^ sign));
+  constexpr bool is_real = std::is_floating_point_v<T>;
+  const auto bits = __builtin_bit_cast(word, value);
+  if constexpr (kind == operation::plus) {
+    return __builtin_bit_cast(T, static_cast<word>(__spoke_combine_in_group(
+                                     bits, sizeof(T), is_real, way + spoke::group_sum)));
+  } else {
+    constexpr word all = ~word{0}, sign = std::is_signed_v<T> ? ~(all >> 1) : 0;
+    word rank = bits ^ (is_real && bits & sign ? all : sign);
+    rank = static_cast<word>(__spoke_combine_in_group(
+        rank, sizeof(T), false,
+        way + (kind == operation::minimum ? spoke::group_minimum : spoke::group_maximum)));
+    return __builtin_bit_cast(T, word(rank ^ (is_real && !(rank & sign) ? all : sign)));
+  }
 }
 
 template <typename T, typename Operation>
