@@ -121,6 +121,15 @@ std::vector<CallInst *> work_group_barriers(Function &kernel) {
   return calls_of(kernel, "_Z7barrierj");
 }
 
+loop_set loops_with_barriers(Function &kernel, const LoopInfo &loops) {
+  loop_set found;
+  for (const CallInst *barrier : work_group_barriers(kernel))
+    for (const Loop *loop = loops.getLoopFor(barrier->getParent()); loop;
+         loop = loop->getParentLoop())
+      found.insert(loop);
+  return found;
+}
+
 bool may_fail_before_barrier(Function &item) {
   if (calls_of(item, "llvm.trap").empty()) return false;
   return may_part_ways(&item.getEntryBlock().front()) ||

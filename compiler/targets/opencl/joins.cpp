@@ -13,7 +13,6 @@
 #include "targets/opencl/passes.hpp"
 
 #include <llvm/Analysis/CycleAnalysis.h>
-#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/UniformityAnalysis.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -101,17 +100,24 @@ bool may_be_invariant(const Value *value, const Loop &loop) {
   return true;
 }
 
-/// Whether the driver may make a copy of its loop for each way that a branch or a choice goes.
-bool may_split_loop(const Instruction &test, const LoopInfo &loops) {
-  const Loop *loop = loops.getLoopFor(test.getParent());
-  return loop && may_be_invariant(test.getOperand(0), *loop);
-}
+struct kernel_loops : LoopInfo {
+  kernel_loops(Function &kernel, const DominatorTree &before)
+      : LoopInfo(before), with_barriers(loops_with_barriers(kernel, *this)) {}
+
+  /// Whether the driver may make a copy of its loop for each way that a branch or a choice goes.
+  bool may_split_at(const Instruction &test) const {
+    const Loop *loop = getLoopFor(test.getParent());
+    return loop && !with_barriers.contains(loop) && may_be_invariant(test.getOperand(0), *loop);
+  }
+
+  loop_set with_barriers;
+};
 
 /// Whether the driver may miss that work-items come to it by different ways.
-bool is_doubtful(const BasicBlock &join, const DominatorTree &before, const LoopInfo &loops) {
+bool is_doubtful(const BasicBlock &join, const DominatorTree &before, const kernel_loops &loops) {
   if (loops.isLoopHeader(&join)) return !loops.getLoopFor(&join)->getLoopLatch();
   return !is_plain_join(join, before) ||
-         may_split_loop(*before.getNode(&join)->getIDom()->getBlock()->getTerminator(), loops);
+         loops.may_split_at(*before.getNode(&join)->getIDom()->getBlock()->getTerminator());
 }
 
 /// Of a select, or of a truth value's conversion to a real number, which becomes one. Otherwise
@@ -131,7 +137,7 @@ risks find_risks(Function &kernel) {
   FunctionAnalysisManager analyses = analyses_with<work_items, CycleAnalysis>();
   UniformityInfo among_items = UniformityInfoAnalysis().run(kernel, analyses);
   const DominatorTree &before = analyses.getResult<DominatorTreeAnalysis>(kernel);
-  const LoopInfo loops(before);
+  const kernel_loops loops(kernel, before);
 
   const value_set differing = computed_from_ids(kernel);
   risks found;
@@ -143,12 +149,12 @@ risks find_risks(Function &kernel) {
         found.choices.emplace_back(choice, std::move(shared));
   for (BranchInst *branch : all<BranchInst>(kernel))
     if (branch->isConditional() && among_items.hasDivergentTerminator(*branch->getParent()) &&
-        may_split_loop(*branch, loops))
+        loops.may_split_at(*branch))
       found.operands.push_back(&branch->getOperandUse(0));
   for (Instruction *choice : all(kernel)) {
     const Value *condition = condition_of_choice(*choice);
     if (!condition || !among_items.isDivergent(condition)) continue;
-    const bool splits = may_split_loop(*choice, loops);
+    const bool splits = loops.may_split_at(*choice);
     if (splits || any_of(condition->users(), IsaPred<BranchInst>))
       found.operands.push_back(&choice->getOperandUse(0));
     if (splits)

@@ -105,12 +105,7 @@ void add_tested(const Loop &loop, SetVector<Use *> &tested) {
 SetVector<Use *> counters_of_intricate_loops(Function &kernel) {
   loop_analyses known(kernel);
   // The driver cuts these into loops over the work-items.
-  SmallPtrSet<const Loop *, 8> with_barriers;
-  for (const CallInst *barrier : work_group_barriers(kernel))
-    for (const Loop *loop = known.loops.getLoopFor(barrier->getParent()); loop;
-         loop = loop->getParentLoop())
-      with_barriers.insert(loop);
-
+  const loop_set with_barriers = loops_with_barriers(kernel, known.loops);
   SetVector<Use *> counters;
   for (Loop *loop : known.loops.getLoopsInPreorder())
     if (!with_barriers.contains(loop) && !is_plain(*loop, known.evolution))

@@ -6,6 +6,8 @@
 #include "support/ir.hpp"
 #include "support/pass.hpp"
 
+#include <llvm/Analysis/LoopInfo.h>
+
 namespace spoke::compiler::opencl {
 
 enum address_space : unsigned { private_space, global_space, constant_space, local_space };
@@ -165,6 +167,8 @@ bool is_work_item_id(const llvm::Value *value);
 inline constexpr unsigned local_and_global_fence = 3;
 llvm::CallInst *call_work_group_barrier(llvm::IRBuilderBase &builder);
 std::vector<llvm::CallInst *> work_group_barriers(llvm::Function &kernel);
+using loop_set = llvm::SmallPtrSet<const llvm::Loop *, 8>;
+loop_set loops_with_barriers(llvm::Function &kernel, const llvm::LoopInfo &loops);
 
 /// The error for an instruction that a pass has no rule for.
 llvm::Error cannot_express(const llvm::Instruction &instruction);

@@ -210,3 +210,23 @@ next:
 end:
   ret i1 %still
 }
+
+; All items must meet at one barrier, so there can be no copy of this loop.
+; CHECK-LABEL: @around_a_barrier(
+; CHECK-NOT: xor
+; CHECK: ret void
+define void @around_a_barrier(ptr addrspace(3) %out, i1 %again) {
+start:
+  %id = call spir_func i64 @_Z12get_local_idj(i32 0)
+  br label %round
+round:
+  %is_first = icmp eq i64 %id, 0
+  %value = select i1 %is_first, i32 1, i32 2
+  store i32 %value, ptr addrspace(3) %out
+  call void @_Z7barrierj(i32 3)
+  br i1 %again, label %round, label %end
+end:
+  ret void
+}
+
+declare void @_Z7barrierj(i32)
