@@ -39,16 +39,8 @@ template <typename T> T read_and_release(const T *slot, const T &result) {
   return value;
 }
 
-template <typename Group, typename T> T broadcast(Group g, const T &value, std::size_t source) {
-  if constexpr (is_sub_group<Group>) {
-    return collectives::shuffle(collectives::lanes_of(g), value, source);
-  } else {
-    T *const slot = slots<T>();
-    if (g.get_local_linear_id() == source) *slot = value;
-    __spoke_work_group_barrier();
-    return collectives::read_and_release(slot, *slot);
-  }
-}
+template <typename T>
+using word_of = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
 
 /// Whether it is the sum, the least or the greatest of whole words over a work-group.
 template <typename Group, typename T, typename Operation> constexpr bool is_plain() {
@@ -64,7 +56,7 @@ template <typename Group, typename T, typename Operation> constexpr bool is_plai
 /// `way` is a reduction or a scan. Numbers are compared as unsigned ones that have the same order,
 /// since OpenCL's `min` and `max` of reals are undefined for infinities.
 template <typename Operation, typename T> T combine_by_driver(T value, spoke::group_function way) {
-  using word = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+  using word = word_of<T>;
   constexpr operation kind = operation_v<Operation>;
   constexpr bool is_real = std::is_floating_point_v<T>;
   const auto bits = __builtin_bit_cast(word, value);
@@ -78,6 +70,25 @@ template <typename Operation, typename T> T combine_by_driver(T value, spoke::gr
         rank, sizeof(T), false,
         way + (kind == operation::minimum ? spoke::group_minimum : spoke::group_maximum)));
     return __builtin_bit_cast(T, word(rank ^ (is_real && !(rank & sign) ? all : sign)));
+  }
+}
+
+template <typename Group, typename T> T broadcast(Group g, const T &value, std::size_t source) {
+  if constexpr (is_sub_group<Group>) {
+    return collectives::shuffle(collectives::lanes_of(g), value, source);
+  } else {
+    // A CPU's driver makes a scatter of one item's store, and adds up vectors much faster.
+    if constexpr (is_plain<Group, T, plus<>>())
+      if (__spoke_items_share_thread() && __spoke_has_group_functions()) {
+        const auto own =
+            g.get_local_linear_id() == source ? __builtin_bit_cast(word_of<T>, value) : 0;
+        return __builtin_bit_cast(
+            T, collectives::combine_by_driver<plus<>>(own, spoke::group_reduction));
+      }
+    T *const slot = slots<T>();
+    if (g.get_local_linear_id() == source) *slot = value;
+    __spoke_work_group_barrier();
+    return collectives::read_and_release(slot, *slot);
   }
 }
 
@@ -191,7 +202,7 @@ void scan_item_slots(Group g, T *slot, T value, const Operation &combine) {
 
 /// The sum of the values of the earlier work-items, where they go in order.
 template <typename T> T sum_in_turn(T *sum, bool is_leader, T value) {
-  using word = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+  using word = word_of<T>;
   if (is_leader) *sum = -T(); // not +0.0, which would change a sum of -0.0
   __spoke_work_group_barrier();
   const auto before = static_cast<word>(__spoke_add_in_turn(
