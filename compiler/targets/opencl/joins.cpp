@@ -131,6 +131,8 @@ const Value *condition_of_choice(const Instruction &step) {
 struct risks {
   std::vector<std::pair<PHINode *, SetVector<Value *>>> choices;
   std::vector<Use *> operands;
+  /// The edges to those choices that leave a loop, by their ends.
+  SetVector<std::pair<BasicBlock *, BasicBlock *>> exits;
 };
 
 risks find_risks(Function &kernel) {
@@ -147,6 +149,10 @@ risks find_risks(Function &kernel) {
                                                        is_doubtful(join, before, loops))
       if (SetVector<Value *> shared = shared_choices(*choice, differing); shared.size() > 1)
         found.choices.emplace_back(choice, std::move(shared));
+  for (PHINode *choice : make_first_range(found.choices))
+    for (BasicBlock *arm : choice->blocks())
+      if (const Loop *loop = loops.getLoopFor(arm); loop && !loop->contains(choice))
+        found.exits.insert({arm, choice->getParent()});
   for (BranchInst *branch : all<BranchInst>(kernel))
     if (branch->isConditional() && among_items.hasDivergentTerminator(*branch->getParent()) &&
         loops.may_split_at(*branch))
@@ -183,6 +189,8 @@ void show_divergent_joins(Function &kernel) {
     Value *&made = zeros[index % different_zeros];
     return made ? made : made = hidden_zero_of_each_item(kernel, index % different_zeros);
   };
+  // What a loop gives is mixed behind it, so that a plain loop stays one.
+  for (const auto &[arm, join] : found.exits) SplitCriticalEdge(arm, join);
   for (const auto &[choice, shared] : found.choices)
     for (BasicBlock *arm : SetVector<BasicBlock *>(from_range, choice->blocks()))
       if (Value *value = choice->getIncomingValueForBlock(arm); shared.contains(value)) {

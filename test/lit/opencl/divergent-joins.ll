@@ -230,3 +230,21 @@ end:
 }
 
 declare void @_Z7barrierj(i32)
+
+; CHECK-LABEL: @a_sum_under_a_guard(
+; CHECK: br i1 %again, label %round, label %[[BEHIND:[^ ]+]]
+; CHECK: [[BEHIND]]:
+; CHECK: xor i32 %grown,
+define i32 @a_sum_under_a_guard(i1 %again) {
+start:
+  %id = call spir_func i64 @_Z12get_local_idj(i32 0)
+  %is_first = icmp eq i64 %id, 0
+  br i1 %is_first, label %round, label %end
+round:
+  %sum = phi i32 [ 0, %start ], [ %grown, %round ]
+  %grown = add i32 %sum, 3
+  br i1 %again, label %round, label %end
+end:
+  %result = phi i32 [ 0, %start ], [ %grown, %round ]
+  ret i32 %result
+}
