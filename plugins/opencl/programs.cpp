@@ -35,17 +35,37 @@ owned<cl_program> load_binary(cl_context context, const pi_device_t &device,
   return program;
 }
 
-void save_binary(cl_program program, const pi_device_t &device, const cache_entry &entry) {
+/// Empty if the driver gives none.
+std::string binary_of(cl_program program, const pi_device_t &device) {
   const auto devices = list_of<cl_device_id>(clGetProgramInfo, program, CL_PROGRAM_DEVICES);
   const auto sizes = list_of<std::size_t>(clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES);
   const std::size_t index = std::ranges::find(devices, device.handle) - devices.begin();
-  if (index >= sizes.size() || sizes[index] == 0) return;
+  if (index >= sizes.size() || sizes[index] == 0) return {};
   std::string binary(sizes[index], 0);
   std::vector<char *> destinations(sizes.size());
   destinations[index] = binary.data();
   if (clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizes.size() * sizeof(char *),
-                       static_cast<void *>(destinations.data()), nullptr) == CL_SUCCESS)
-    entry.write(binary);
+                       static_cast<void *>(destinations.data()), nullptr) != CL_SUCCESS)
+    return {};
+  return binary;
+}
+
+/// With AVX-512, Intel's CPU runtime may write the `vpcmpeqd` that fills a register of 128 or 256
+/// bits with ones in its EVEX form, which sets a mask and leaves that register as it was.
+bool has_miscoded_ones(const pi_device_t &device, std::string_view binary) {
+  if (!device.is_intel_cpu) return false;
+  for (unsigned number = 0; number < 16; ++number)
+    for (const char length : {'\x08', '\x28'}) {
+      // The register's number stands three times, and some of its bits are inverted.
+      const char code[] = {'\x62',
+                           number < 8 ? '\xf1' : '\x51',
+                           static_cast<char>((15 - number) << 3 | 5),
+                           length,
+                           '\x76',
+                           static_cast<char>(0xc0 | number % 8 * 9)};
+      if (binary.find(code, 0, sizeof code) != std::string_view::npos) return true;
+    }
+  return false;
 }
 
 std::string log_of(cl_program program, cl_device_id device) {
@@ -94,17 +114,29 @@ owned<cl_program> build_program(pi_context_t &context, const pi_device_t &device
   const cache_entry entry({code.text, device.name, device.driver_version, device.platform_version,
                            options + (may_lose_sub_groups ? " (whole sub-groups)" : "")});
   owned<cl_program> program;
-  if (const std::optional<std::string> binary = entry.read())
+  if (const std::optional<std::string> binary = entry.read();
+      binary && !has_miscoded_ones(device, *binary))
     program = load_binary(context.handle(), device, *binary, options);
   if (program) return program;
-  program = compile(context.handle(), device, code, options);
-  if (may_lose_sub_groups &&
-      log_of(program.get(), device.handle).find("was not vectorized") != std::string::npos) {
+
+  std::string binary;
+  const auto build = [&](const char *more_options) {
+    program = compile(context.handle(), device, code, options + more_options);
+    if (entry.is_enabled() || device.is_intel_cpu) binary = binary_of(program.get(), device);
+  };
+  build("");
+  const bool has_lost_sub_groups =
+      may_lose_sub_groups &&
+      log_of(program.get(), device.handle).find("was not vectorized") != std::string::npos;
+  if (has_lost_sub_groups || has_miscoded_ones(device, binary)) {
     if (!code.is_source)
-      throw error(PI_ERROR_BUILD, "the driver did not vectorise it, and so gave it no sub-groups");
-    program = compile(context.handle(), device, code, options + " -cl-opt-disable");
+      throw error(PI_ERROR_BUILD,
+                  has_lost_sub_groups
+                      ? "the driver did not vectorise it, and so gave it no sub-groups"
+                      : "the driver wrote a wrong instruction for it");
+    build(" -cl-opt-disable");
   }
-  if (entry.is_enabled()) save_binary(program.get(), device, entry);
+  if (entry.is_enabled() && !binary.empty()) entry.write(binary);
   return program;
 }
 

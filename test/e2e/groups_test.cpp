@@ -163,6 +163,25 @@ TEST(a_negated_number, stays_each_items_own_around_a_barrier) {
             }));
 }
 
+TEST(an_inverted_argument, is_right_after_it_has_served_an_atomic_maximum) {
+  sycl::queue queue;
+  device_array<std::uint64_t> out(queue, 64);
+  queue.submit([&](sycl::handler &h) {
+    const sycl::local_accessor<unsigned> most(2, h);
+    h.parallel_for(sycl::nd_range<2>({4, 16}, {2, 16}), [=, given = 12U, to = out.data](auto item) {
+      const unsigned inverted = ~given;
+      sycl::atomic_ref<unsigned, sycl::memory_order::relaxed, sycl::memory_scope::work_group> own(
+          most[item.get_local_id(0)]);
+      own = 0;
+      sycl::group_barrier(item.get_group());
+      own.fetch_max(inverted);
+      sycl::group_barrier(item.get_group());
+      to[item.get_global_linear_id()] = std::uint64_t{31} + inverted;
+    });
+  });
+  EXPECT_EQ(out.read(), std::vector(64, std::uint64_t{31} + ~12U));
+}
+
 TEST(a_global_id, is_right_between_a_barrier_and_one_under_two_conditions) {
   sycl::queue queue;
   device_array<int> runs(queue, 16), other(queue, 16);
