@@ -5,7 +5,7 @@
 // the driver cannot know. And it takes the sign of an integer's negation to be the other one, which
 // is wrong for the lowest.
 //
-//   -x    ->    as_float(as_uint(x) ^ all_ones << 31)          0 - n    ->    all_ones + 1 - n
+//   -x    ->    as_float(as_uint(x) ^ (all_ones & sign))       0 - n    ->    all_ones + 1 - n
 #include "targets/opencl/passes.hpp"
 
 #include <llvm/IR/PatternMatch.h>
@@ -39,7 +39,7 @@ void hide_real_negations(Function &kernel) {
     IRBuilder<> builder(negation);
     const unsigned width = negation->getType()->getScalarSizeInBits();
     Type *bits = builder.getIntNTy(width);
-    Value *sign = builder.CreateShl(builder.CreateTrunc(all_ones, bits), width - 1);
+    Value *sign = builder.CreateAnd(builder.CreateTrunc(all_ones, bits), APInt::getSignMask(width));
     Value *flipped = builder.CreateXor(builder.CreateBitCast(negation->getOperand(0), bits), sign);
     replace(negation, builder.CreateBitCast(flipped, negation->getType()));
   }

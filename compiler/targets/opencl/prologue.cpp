@@ -56,7 +56,7 @@ float normal_rsqrt(float x) { asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(x)); ret
 #define ALL_ONES ((get_local_size(0) >> 31) * HIDING_FACTOR - 1)
 #define ZERO (ALL_ONES + 1)
 #define MASKED(type, number) (type)(number & (type)ALL_ONES)
-#define MINUS(real, bits, x) as_##real((bits)(as_##bits(x) ^ ALL_ONES << (sizeof(bits) * 8 - 1)))
+#define MINUS(real, bits, x) as_##real((bits)(as_##bits(x) ^ (ALL_ONES & 1UL << (sizeof(bits) * 8 - 1))))
 #else
 #define ZERO 0
 #define MASKED(type, number) number

@@ -3,10 +3,10 @@
 ; CHECK-LABEL: @with_barrier(
 ; CHECK: [[ONES:%.*]] = sub i64 %{{.*}}, 1
 ; CHECK-NEXT: [[NARROW:%.*]] = trunc i64 [[ONES]] to i32
-; CHECK-NEXT: [[SIGN:%.*]] = shl i32 [[NARROW]], 31
+; CHECK-NEXT: [[SIGN:%.*]] = and i32 [[NARROW]], -2147483648
 ; CHECK-NEXT: [[BITS:%.*]] = bitcast float %single to i32
 ; CHECK-NEXT: xor i32 [[BITS]], [[SIGN]]
-; CHECK: shl i64 [[ONES]], 63
+; CHECK: and i64 [[ONES]], -9223372036854775808
 ; CHECK-NOT: fneg
 ; CHECK: ret void
 define void @with_barrier(ptr %out, float %single, double %wide) {
