@@ -331,6 +331,20 @@ TEST(a_variable, that_only_the_other_way_takes_from_the_id_is_each_items_own) {
   });
 }
 
+TEST(a_private_structure, is_cleared_only_by_the_items_whose_loop_does_that) {
+  struct record {
+    std::uint64_t key;
+    std::uint16_t parts[3];
+    std::uint32_t count;
+  };
+  expect_as_plain(squares, 64, [rounds = squares[2]](const unsigned *in, std::size_t i) {
+    record own = {1, {1, 1, 3}, 1};
+    for (unsigned k = 0; k < rounds; ++k)
+      if (i + rounds <= 20) own = record{};
+    return own.key + own.parts[in[i] % 3] + own.count;
+  });
+}
+
 TEST(a_private_array, of_fixed_numbers_has_those_of_its_latest_stores) {
   expect_as_plain(squares, squares.size(), [](const unsigned *in, std::size_t i) {
     float ramp[40][5];

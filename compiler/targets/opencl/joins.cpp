@@ -1,18 +1,21 @@
 // Where work-items part at a branch and meet again behind further branches or loops, Intel's CPU
 // runtime may miss that they had parted. A choice among values that are each the same for all of
 // them then gives them all the first item's. So each of those values gains a zero that seems
-// to differ among work-items. The driver would move one that they all share behind the choice.
+// to differ among work-items, in a way of its own: the driver moves like steps behind the choice.
 //
-//   x = phi(1, 2)    ->    x = phi(1 ^ zero, 2 ^ other_zero)
+//   x = phi(1, 2)    ->    x = phi(1 ^ zero, 2 + other_zero)
 //
-// The driver also makes such choices itself, when it moves a test out of a loop and then uses what
-// it knows of that test further on. So the loop tests a copy that the driver cannot match, and so
+// The driver also makes such choices itself: of the operands of steps that it has so moved, of what
+// was stored on one way, and of what it knows of a test that it has moved out of a loop. So the
+// ways' results and stores are mixed too, and a loop tests a copy that the driver cannot match, as
 // does a select whose condition is also a branch's. A choice whose test may leave its loop has its
-// values mixed too, however plain it is.
+// values mixed, however plain it is.
 #include "support/cost_model.hpp"
 #include "targets/opencl/passes.hpp"
 
+#include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/CycleAnalysis.h>
+#include <llvm/Analysis/PostDominators.h>
 #include <llvm/Analysis/UniformityAnalysis.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -82,10 +85,16 @@ bool is_plain_join(const BasicBlock &join, const DominatorTree &before) {
   });
 }
 
-SetVector<Value *> shared_choices(PHINode &choice, const value_set &differing) {
-  SetVector<Value *> shared;
-  for (Value *incoming : choice.incoming_values())
+/// Those that all items share, and those that the ways compute, where there are several of either.
+SetVector<Value *> values_to_mix(PHINode &choice, const value_set &differing,
+                                 const DominatorTree &before) {
+  SetVector<Value *> shared, computed;
+  for (Value *incoming : choice.incoming_values()) {
     if (!differing.contains(incoming) && !isa<UndefValue>(incoming)) shared.insert(incoming);
+    if (!isa<PHINode>(incoming) && !before.dominates(incoming, &choice)) computed.insert(incoming);
+  }
+  if (shared.size() < 2) shared.clear();
+  if (computed.size() > 1) shared.set_union(computed);
   return shared;
 }
 
@@ -120,6 +129,23 @@ bool is_doubtful(const BasicBlock &join, const DominatorTree &before, const kern
          loops.may_split_at(*before.getNode(&join)->getIDom()->getBlock()->getTerminator());
 }
 
+/// The blocks between a branch at which items part and a doubtful join.
+SetVector<BasicBlock *> doubtful_ways(Function &kernel, UniformityInfo &among_items,
+                                      const DominatorTree &before, const kernel_loops &loops) {
+  const PostDominatorTree after(kernel);
+  SetVector<BasicBlock *> ways;
+  for (BasicBlock *branch : ReversePostOrderTraversal(&kernel)) {
+    const BasicBlock *join = after.getNode(branch)->getIDom()->getBlock();
+    if (!join || ways.contains(branch) || !among_items.hasDivergentTerminator(*branch) ||
+        !is_doubtful(*join, before, loops))
+      continue;
+    for (SmallVector<BasicBlock *> open{branch}; !open.empty();)
+      for (BasicBlock *next : successors(open.pop_back_val()))
+        if (next != join && ways.insert(next)) open.push_back(next);
+  }
+  return ways;
+}
+
 /// Of a select, or of a truth value's conversion to a real number, which becomes one. Otherwise
 /// null.
 const Value *condition_of_choice(const Instruction &step) {
@@ -147,12 +173,16 @@ risks find_risks(Function &kernel) {
     if (const BasicBlock &join = *choice->getParent(); among_items.isDivergent(choice) &&
                                                        before.isReachableFromEntry(&join) &&
                                                        is_doubtful(join, before, loops))
-      if (SetVector<Value *> shared = shared_choices(*choice, differing); shared.size() > 1)
-        found.choices.emplace_back(choice, std::move(shared));
+      if (SetVector<Value *> values = values_to_mix(*choice, differing, before); !values.empty())
+        found.choices.emplace_back(choice, std::move(values));
   for (PHINode *choice : make_first_range(found.choices))
     for (BasicBlock *arm : choice->blocks())
       if (const Loop *loop = loops.getLoopFor(arm); loop && !loop->contains(choice))
         found.exits.insert({arm, choice->getParent()});
+  for (BasicBlock *way : doubtful_ways(kernel, among_items, before, loops))
+    for (Instruction &step : *way)
+      if (isa<StoreInst>(step) && !differing.contains(step.getOperand(0)))
+        found.operands.push_back(&step.getOperandUse(0));
   for (BranchInst *branch : all<BranchInst>(kernel))
     if (branch->isConditional() && among_items.hasDivergentTerminator(*branch->getParent()) &&
         loops.may_split_at(*branch))
@@ -170,13 +200,19 @@ risks find_risks(Function &kernel) {
   return found;
 }
 
-Value *mixed_with(IRBuilder<> &builder, Value *value, Value *zero) {
+Value *mixed_with(IRBuilder<> &builder, Value *value, Value *zero, std::size_t way = 0) {
   Type *type = value->getType();
   if (type->isPointerTy()) return builder.CreatePtrAdd(value, zero);
-  if (type->isIntegerTy(1)) return builder.CreateXor(value, builder.CreateIsNotNull(zero));
+  if (type->isIntegerTy(1))
+    return builder.CreateBinOp(way % 2 ? Instruction::Or : Instruction::Xor, value,
+                               builder.CreateIsNotNull(zero));
+  constexpr Instruction::BinaryOps steps[] = {Instruction::Xor, Instruction::Add, Instruction::Or,
+                                              Instruction::Sub};
   Type *bits = builder.getIntNTy(type->getScalarSizeInBits());
+  Value *number = builder.CreateBitCast(value, bits);
   return builder.CreateBitCast(
-      builder.CreateXor(builder.CreateBitCast(value, bits), builder.CreateTrunc(zero, bits)), type);
+      builder.CreateBinOp(steps[way % std::size(steps)], number, builder.CreateTrunc(zero, bits)),
+      type);
 }
 
 } // namespace
@@ -191,12 +227,12 @@ void show_divergent_joins(Function &kernel) {
   };
   // What a loop gives is mixed behind it, so that a plain loop stays one.
   for (const auto &[arm, join] : found.exits) SplitCriticalEdge(arm, join);
-  for (const auto &[choice, shared] : found.choices)
+  for (const auto &[choice, values] : found.choices)
     for (BasicBlock *arm : SetVector<BasicBlock *>(from_range, choice->blocks()))
-      if (Value *value = choice->getIncomingValueForBlock(arm); shared.contains(value)) {
+      if (Value *value = choice->getIncomingValueForBlock(arm); values.contains(value)) {
         IRBuilder<> builder(arm->getTerminator());
-        choice->setIncomingValueForBlock(
-            arm, mixed_with(builder, value, zero(find(shared, value) - shared.begin())));
+        const std::size_t way = find(values, value) - values.begin();
+        choice->setIncomingValueForBlock(arm, mixed_with(builder, value, zero(way), way));
       }
   for (Use *operand : found.operands) {
     IRBuilder<> builder(cast<Instruction>(operand->getUser()));

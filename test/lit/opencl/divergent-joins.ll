@@ -5,7 +5,7 @@
 ; CHECK-DAG: mul i64 %{{.*}}, 2{{$}}
 ; CHECK-DAG: get_global_id
 ; CHECK: [[FIRST:%.*]] = xor i32 1, %
-; CHECK: [[SECOND:%.*]] = xor i32 2, %
+; CHECK: [[SECOND:%.*]] = add i32 2, %
 ; CHECK: [[THIRD:%.*]] = xor i32 1, %
 ; CHECK: phi i32 [ [[FIRST]], %start ], [ [[SECOND]], %outer ], [ [[THIRD]], %inner ]
 define i32 @parted(i64 %size, i1 %shared) {
@@ -128,7 +128,7 @@ end:
 
 ; The driver copies this loop for each way, and a sub-group's id is no id of an item.
 ; CHECK-LABEL: @plain_in_a_loop(
-; CHECK: = xor i32 %group, %
+; CHECK: = add i32 %group, %
 ; CHECK: %moving = phi i32 [ 3, %next ], [ 4, %other ]
 define i32 @plain_in_a_loop(i32 %rounds) {
 start:
@@ -163,7 +163,7 @@ declare spir_func i32 @_Z16get_sub_group_idv()
 ; In the loop's copy for the first item, the total is computed from no id.
 ; CHECK-LABEL: @from_an_id_on_the_other_way(
 ; CHECK: [[KEPT:%.*]] = xor i64 %total, %
-; CHECK: [[GROWN:%.*]] = xor i64 %grown, %
+; CHECK: [[GROWN:%.*]] = add i64 %grown, %
 ; CHECK: %next_total = phi i64 [ [[KEPT]], %others ], [ [[GROWN]], %first ]
 define i64 @from_an_id_on_the_other_way(i1 %again) {
 start:
@@ -234,7 +234,7 @@ declare void @_Z7barrierj(i32)
 ; CHECK-LABEL: @a_sum_under_a_guard(
 ; CHECK: br i1 %again, label %round, label %[[BEHIND:[^ ]+]]
 ; CHECK: [[BEHIND]]:
-; CHECK: xor i32 %grown,
+; CHECK: add i32 %grown,
 define i32 @a_sum_under_a_guard(i1 %again) {
 start:
   %id = call spir_func i64 @_Z12get_local_idj(i32 0)
@@ -247,4 +247,32 @@ round:
 end:
   %result = phi i32 [ 0, %start ], [ %grown, %round ]
   ret i32 %result
+}
+
+; The driver would add a choice of 11 and 38 behind the join, and choose between 1 and 0 to load.
+; CHECK-LABEL: @made_by_the_driver(
+; CHECK: store i32 1, ptr %own
+; CHECK: [[STORED:%.*]] = xor i32 0, %
+; CHECK-NEXT: store i32 [[STORED]], ptr %own
+; CHECK: [[ONE:%.*]] = xor i64 %one, %
+; CHECK: [[OTHER:%.*]] = add i64 %other, %
+; CHECK: %result = phi i64 [ [[ONE]], %behind ], [ [[OTHER]], %short ]
+define i64 @made_by_the_driver(ptr %own, i1 %again) {
+start:
+  %id = call spir_func i64 @_Z12get_local_idj(i32 0)
+  store i32 1, ptr %own
+  %is_first = icmp eq i64 %id, 0
+  br i1 %is_first, label %round, label %short
+round:
+  store i32 0, ptr %own
+  br i1 %again, label %round, label %behind
+behind:
+  %one = add i64 %id, 11
+  br label %end
+short:
+  %other = add i64 %id, 38
+  br label %end
+end:
+  %result = phi i64 [ %one, %behind ], [ %other, %short ]
+  ret i64 %result
 }
