@@ -150,7 +150,12 @@ private:
     }
   }
 
+  /// Intel's driver joins a query in a loop and one behind it with a phi, whose value then seems to
+  /// differ among work-items. So they stand at the start, unless barriers would have to keep them.
   Value *query(StringRef name, Value *axis) {
+    const IRBuilderBase::InsertPointGuard place(builder_);
+    if (isa<Constant>(axis) && !(has_barriers_ && name == "get_local_id"))
+      builder_.SetInsertPoint(item_.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
     return call_builtin(builder_, name, builder_.getInt64Ty(), axis);
   }
 
