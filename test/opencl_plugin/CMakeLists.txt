@@ -9,4 +9,5 @@ target_compile_definitions(opencl_plugin_test PRIVATE SPOKE_PLUGIN_FOLDER="${SPO
 set_target_properties(opencl_plugin_test PROPERTIES ENABLE_EXPORTS ON CXX_VISIBILITY_PRESET default)
 add_dependencies(opencl_plugin_test pi_opencl)
 add_test(NAME opencl/plugin_rules COMMAND opencl_plugin_test)
-set_tests_properties(opencl/plugin_rules PROPERTIES LABELS opencl ENVIRONMENT SYCL_BE=PI_OPENCL)
+set_tests_properties(opencl/plugin_rules PROPERTIES LABELS opencl
+                     ENVIRONMENT "SYCL_BE=PI_OPENCL;SPOKE_OPENCL_IMAGE=source")
