@@ -16,11 +16,8 @@ def check_spirv_driver(folder: Path) -> None:
     vendors = prefix / "etc/OpenCL/vendors"
     dependencies.install_with_conda(dependencies.Packages("", "pocl-cpu=7.1"), prefix)
     say("Testing on an OpenCL driver that takes SPIR-V")
-    # The GPUs' variants have no SPIR-V, and this driver miscompiles one of their tests.
-    run("ctest", "--test-dir", folder, "--label-regex", "^opencl$", "--exclude-regex", "coarsen",
-        "--parallel", str(JOBS), "--output-on-failure", "--no-tests=error",
-        env={"OCL_ICD_VENDORS": str(vendors), "SPOKE_OPENCL_IMAGE": "spirv",
-             "XDG_CACHE_HOME": str(folder / "test/cache")})
+    build(folder, "check-sycl-opencl",
+          env={"OCL_ICD_VENDORS": str(vendors), "SPOKE_OPENCL_IMAGE": "spirv"})
 
 
 def check_sanitized(folder: Path, sanitizers: str) -> None:
