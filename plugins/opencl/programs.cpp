@@ -54,17 +54,17 @@ std::string binary_of(cl_program program, const pi_device_t &device) {
 /// bits with ones in its EVEX form, which sets a mask and leaves that register as it was.
 bool has_miscoded_ones(const pi_device_t &device, std::string_view binary) {
   if (!device.is_intel_cpu) return false;
-  for (unsigned number = 0; number < 16; ++number)
-    for (const char length : {'\x08', '\x28'}) {
-      // The register's number stands three times, and some of its bits are inverted.
-      const char code[] = {'\x62',
-                           number < 8 ? '\xf1' : '\x51',
-                           static_cast<char>((15 - number) << 3 | 5),
-                           length,
-                           '\x76',
-                           static_cast<char>(0xc0 | number % 8 * 9)};
-      if (binary.find(code, 0, sizeof code) != std::string_view::npos) return true;
-    }
+  for (std::size_t at = 0; at + 6 <= binary.size(); ++at) {
+    const auto byte = [&](std::size_t index) -> unsigned {
+      return static_cast<unsigned char>(binary[at + index]);
+    };
+    if (byte(0) != 0x62 || byte(4) != 0x76) continue;
+    // The register's number stands three times, and some of its bits are inverted.
+    const unsigned number = 15 - (byte(2) >> 3 & 15);
+    if (byte(1) == (number < 8 ? 0xf1 : 0x51) && byte(2) == ((15 - number) << 3 | 5) &&
+        (byte(3) == 0x08 || byte(3) == 0x28) && byte(5) == (0xc0 | number % 8 * 9))
+      return true;
+  }
   return false;
 }
 
