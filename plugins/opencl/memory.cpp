@@ -1,4 +1,5 @@
 // Allocations, copies and fills, through Intel's USM or through SVM; buffers.cpp does without both.
+#include "common/huge_pages.hpp"
 #include "common/sizes.hpp"
 #include "opencl/objects.hpp"
 
@@ -80,6 +81,7 @@ void *allocate_at_address(pi_context_t &context, pi_device device, pi_memory_kin
   void *base = is_svm ? allocate_svm(context, *device, kind, room)
                       : allocate_usm(context.handle(), *device, kind, room);
   if (!base) return nullptr;
+  if (device->info.type == PI_DEVICE_CPU) plugin::prefer_huge_pages(base, room);
   const auto entry = plugin::block_registry::instance().add(base, room);
   const std::lock_guard lock(context.mutex);
   context.allocations.emplace(base, pi_context_t::allocation{device, room, is_svm, entry});
