@@ -10,39 +10,15 @@
 // ways' results and stores are mixed too, and a loop tests a copy that the driver cannot match, as
 // does a select whose condition is also a branch's. A choice whose test may leave its loop has its
 // values mixed, however plain it is.
-#include "support/cost_model.hpp"
-#include "targets/opencl/passes.hpp"
+#include "targets/opencl/uniformity.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
-#include <llvm/Analysis/CycleAnalysis.h>
 #include <llvm/Analysis/PostDominators.h>
-#include <llvm/Analysis/UniformityAnalysis.h>
-#include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 
 namespace spoke::compiler::opencl {
 namespace {
-
-/// The driver vectorises along the first axis, so only its id counts.
-bool is_source_of_differences(const Value *value) {
-  const auto *instruction = dyn_cast<Instruction>(value);
-  if (!instruction) return false;
-  if (is_work_item_id(value)) return match(instruction->getOperand(0), m_Zero());
-  return isa<AllocaInst>(value) || instruction->isAtomic() ||
-         callee_name(value).contains("sub_group") || callee_name(value).contains("group_scan");
-}
-
-struct work_items final : TargetTransformInfoImplBase {
-  explicit work_items(const DataLayout &layout) : TargetTransformInfoImplBase(layout) {}
-
-  bool hasBranchDivergence(const Function *) const override { return true; }
-  InstructionUniformity getInstructionUniformity(const Value *value) const override {
-    return is_source_of_differences(value) ? InstructionUniformity::NeverUniform
-                                           : InstructionUniformity::Default;
-  }
-};
 
 /// The driver knows that most of what a group is asked has one answer for all of its items.
 bool may_be_one_answer(const Value *value) {
@@ -162,9 +138,9 @@ struct risks {
 };
 
 risks find_risks(Function &kernel) {
-  FunctionAnalysisManager analyses = analyses_with<work_items, CycleAnalysis>();
-  UniformityInfo among_items = UniformityInfoAnalysis().run(kernel, analyses);
-  const DominatorTree &before = analyses.getResult<DominatorTreeAnalysis>(kernel);
+  vector_of_items items(kernel);
+  UniformityInfo &among_items = items.uniformity;
+  const DominatorTree &before = items.dominators;
   const kernel_loops loops(kernel, before);
 
   const value_set differing = computed_from_ids(kernel);

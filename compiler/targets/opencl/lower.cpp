@@ -102,6 +102,7 @@ constexpr pass table[] = {{"unroll-deferred", on_functions<unroll_deferred_loops
                           {"opencl-spirv-indices", on_unit<widen_indices>},
                           {"opencl-spirv-walks", on_functions<count_walking_pointers>},
                           {"opencl-spirv-offsets", on_functions<put_ids_last>},
+                          {"opencl-spirv-guards", on_functions<split_mixed_guards>},
                           {"opencl-spirv-own-functions", on_kernel<spell_own_functions_for_spirv>},
                           {"opencl-spirv-atomics", on_functions<spell_atomics_for_spirv>},
                           {"opencl-spirv-fills", on_functions<hide_private_fills>},
@@ -239,7 +240,7 @@ Error lower(unit &code, image_sink add) {
                          "function(load-store-vectorizer)", "opencl-spirv-offsets",
                          "opencl-spirv-own-functions", "opencl-spirv-atomics",
                          "opencl-spirv-negations", "opencl-spirv-factors", "opencl-spirv-counts",
-                         "opencl-spirv-pins", "opencl-spirv-extensions"}));
+                         "opencl-spirv-guards", "opencl-spirv-pins", "opencl-spirv-extensions"}));
     Expected<std::string> spirv = write_spirv(each.code.kernel());
     if (!spirv) return spirv.takeError();
     add(each.code.as_image("spirv", each.target(true), std::move(*spirv)));

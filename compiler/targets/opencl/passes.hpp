@@ -136,6 +136,8 @@ void widen_indices(unit &code);
 void count_walking_pointers(llvm::Function &kernel);
 /// And adds to an address last what follows the id.
 void put_ids_last(llvm::Function &kernel);
+/// And branches past an access where a whole vector of work-items fails a part of its guard.
+void split_mixed_guards(llvm::Function &kernel);
 
 /// The loop counters that are compared for order, other than to end their loops.
 llvm::DenseSet<const llvm::Use *> counters_in_tests(llvm::Function &kernel);

@@ -52,6 +52,18 @@ RECORD_LOADS = (
     "for (?{u32 i32 u64} k = 0, length = @uniform % 7; k < length; ++k)\n"
     "  total = total * 3 + in->?{words bytes}[i * length + k];")
 
+# Accesses under tests of which the items share some, and counts that a GPU keeps with no branch.
+GUARDED = (
+    "total += @uniform % 3 ?{&& &} @id % 5 ? in->words[i + p0 % 9] : @?{uniform u32};",
+    "if (i ?{< >} @uniform % 50 && @uniform & 1) out->columns[i] = in->words[i] + total;",
+    "if (!(@uniform % 2 ?{|| |} @bool)) total += in->?{bytes longs}[i];",
+    "for (u32 k = 0, end = @uniform % 6; k < end; ++k)\n"
+    "  total = total * 3 + (k != p0 % 4 && i + k < n ? in->words[k * 64 + i] : ?{0 p1});",
+    "{\nu32 ones = 0, others = 1;\nfor (u32 k = 0, end = @uniform % 12; k < end; ++k)\n"
+    "  if (const u8 sort = in->bytes[i + k] % 5; sort == 1) ++ones;\n"
+    "  else if (sort ?{== >} 2) others ?{+= ^=} k;\n"
+    "  else if (sort == 0) ?{ones others} *= 3;\ntotal += ones * 64 + others;\n}")
+
 # Which work-item gets which ticket is open, but each goes to just one.
 TICKETS = (
     "if (@bool) out->tickets[atomic(out->ticket_counters[0]).fetch_add(1u)] += 1;",
@@ -107,6 +119,7 @@ def with_own_elements(writer: Writer, scope: Scope, elements: list[str]) -> Scop
     actions = [f"{element} ?{{= = += ^=}} @u32;" for element in elements]
     actions += OWN_ATOMICS * writer.has("atomics")
     actions += writer.dice.sample(STREAMS, 4) * writer.has("streams")
+    actions += GUARDED * writer.has("guarded")
     actions += records(writer) if writer.has("records") else []
     return with_atomics(writer, scope).plus(values=elements[:1], actions=actions)
 

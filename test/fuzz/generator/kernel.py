@@ -25,7 +25,7 @@ OF_LONGER_KERNELS = {
     "arrays": .3, "algorithms": .12, "aligned": .08, "large": .015, "structures": .15,
     "unions": .06, "pointers": .25, "pointer_tables": .1, "null": .12, "closures": .1,
     "linked_table": .01, "assumptions": .01, "locks": .01, "tickets": .06, "last_sums": .1,
-    "sweeps": .2}
+    "sweeps": .2, "guarded": .15}
 OF_KIND: dict[str, dict[str, float]] = {
     "range": {},
     "nd_range": {"barriers": .6, "collectives": .3, "sub_groups": .45, "sub_group_size": .15,
