@@ -1,7 +1,9 @@
 // A branch costs a warp more than the few steps that it skips, and loads on its two sides are not
-// in flight together. LLVM flattens such a branch only if no other way leads to its end.
+// in flight together. LLVM flattens such a branch only if no other way leads to its end, and makes
+// a switch of a chain of them.
 //
 //   n += a > b || (a == b && i <= j)    ->    the same with `select`s
+//   if (x == 1) ++ones; else if (x == 2) ++twos;    ->    ones += x == 1; twos += x == 2;
 #include "targets/gpu/passes.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
@@ -16,45 +18,87 @@ bool is_cheap(const Instruction &step) {
          (isa<BinaryOperator>(step) && step.getType()->isIntegerTy() && !step.isIntDivRem());
 }
 
-/// Whether `arm` is reached only from a branch whose other way goes straight to its end.
-bool is_short_arm(const BasicBlock &arm) {
-  constexpr std::size_t most_steps = 8, most_results = 2;
-  const BasicBlock *before = arm.getSinglePredecessor(), *after = arm.getSingleSuccessor();
-  if (!before || !after || !isa<BranchInst>(before->getTerminator()) ||
-      !is_contained(successors(before), after) || after == before ||
-      arm.getTerminator()->hasMetadata(LLVMContext::MD_loop) ||
-      before->getTerminator()->hasMetadata(LLVMContext::MD_loop))
-    return false;
-  const auto differs = [&](const PHINode &result) {
-    return result.getIncomingValueForBlock(&arm) != result.getIncomingValueForBlock(before);
-  };
-  return hasNItemsOrLess(arm, most_steps + 1) && all_of(drop_end(arm), is_cheap) &&
-         static_cast<std::size_t>(count_if(after->phis(), differs)) <= most_results;
+/// A branch or a switch whose ways all lead to one block, at once or through an arm of their own.
+struct choice {
+  Instruction &test;
+  BasicBlock *after;
+  SmallSetVector<BasicBlock *, 4> arms;
+
+  /// What a result is if the test goes to that successor.
+  Value *value_by(BasicBlock *way, const PHINode &result) const {
+    return result.getIncomingValueForBlock(way == after ? test.getParent() : way);
+  }
+
+  /// A branch's second successor, or a switch's default.
+  BasicBlock *other_way() const { return test.getSuccessor(isa<BranchInst>(test)); }
+};
+
+std::optional<choice> choice_at(Instruction &test) {
+  constexpr unsigned most_ways = 5;
+  if (!isa<BranchInst, SwitchInst>(test) || test.getNumSuccessors() < 2 ||
+      test.getNumSuccessors() > most_ways || test.hasMetadata(LLVMContext::MD_loop))
+    return std::nullopt;
+  choice found{test, nullptr, {}};
+  for (BasicBlock *way : successors(&test)) {
+    const bool is_arm = way->getUniquePredecessor() && way->getSingleSuccessor() &&
+                        !way->getTerminator()->hasMetadata(LLVMContext::MD_loop) &&
+                        all_of(drop_end(*way), is_cheap);
+    BasicBlock *end = is_arm ? way->getSingleSuccessor() : way;
+    if (end == test.getParent() || (found.after && found.after != end)) return std::nullopt;
+    found.after = end;
+    if (is_arm) found.arms.insert(way);
+  }
+  return found;
 }
 
-void flatten_arm(BasicBlock &arm) {
-  BasicBlock *before = arm.getSinglePredecessor(), *after = arm.getSingleSuccessor();
-  auto *branch = cast<BranchInst>(before->getTerminator());
-  hoistAllInstructionsInto(before, branch, &arm);
-  IRBuilder<> builder(branch);
-  for (PHINode &result : after->phis()) {
-    Value *if_true = result.getIncomingValueForBlock(&arm),
-          *if_false = result.getIncomingValueForBlock(before);
-    if (if_true == if_false) continue;
-    if (branch->getSuccessor(0) != &arm) std::swap(if_true, if_false);
-    result.setIncomingValueForBlock(
-        before, builder.CreateSelect(branch->getCondition(), if_true, if_false));
+bool is_short(const choice &found) {
+  constexpr std::size_t most_steps = 8, most_results_of_a_way = 2;
+  std::size_t steps = 0;
+  for (const BasicBlock *arm : found.arms) steps += arm->size() - 1;
+  const auto has_few_results = [&](BasicBlock *way) {
+    const auto differs = [&](const PHINode &result) {
+      return found.value_by(way, result) != found.value_by(found.other_way(), result);
+    };
+    return std::cmp_less_equal(count_if(found.after->phis(), differs), most_results_of_a_way);
+  };
+  return !found.arms.empty() && steps <= most_steps &&
+         all_of(successors(&found.test), has_few_results);
+}
+
+Value *selected(const choice &found, const PHINode &result) {
+  IRBuilder<> builder(&found.test);
+  Value *const otherwise = found.value_by(found.other_way(), result), *value = otherwise;
+  Value *tested = found.test.getOperand(0);
+  if (auto *several = dyn_cast<SwitchInst>(&found.test)) {
+    for (const auto &each : several->cases())
+      if (Value *own = found.value_by(each.getCaseSuccessor(), result); own != otherwise)
+        value = builder.CreateSelect(builder.CreateICmpEQ(tested, each.getCaseValue()), own, value);
+    return value;
   }
-  ReplaceInstWithInst(branch, BranchInst::Create(after));
-  DeleteDeadBlock(&arm);
+  Value *own = found.value_by(found.test.getSuccessor(0), result);
+  return own == otherwise ? own : builder.CreateSelect(tested, own, otherwise);
+}
+
+void flatten(const choice &found) {
+  BasicBlock *before = found.test.getParent();
+  for (BasicBlock *arm : found.arms) hoistAllInstructionsInto(before, &found.test, arm);
+  for (PHINode &result : found.after->phis()) {
+    Value *value = selected(found, result);
+    result.removeIncomingValueIf(
+        [&](unsigned index) { return result.getIncomingBlock(index) == before; }, false);
+    result.addIncoming(value, before);
+  }
+  ReplaceInstWithInst(&found.test, BranchInst::Create(found.after));
+  DeleteDeadBlocks(found.arms.getArrayRef());
 }
 
 } // namespace
 
 void flatten_short_branches(Function &function) {
-  // Inner arms come first, and may leave the one around them short.
+  // Inner choices come first, and may leave the arm around them short.
   for (BasicBlock *block : to_vector(post_order(&function)))
-    if (is_short_arm(*block)) flatten_arm(*block);
+    if (const auto found = choice_at(*block->getTerminator()); found && is_short(*found))
+      flatten(*found);
 }
 
 } // namespace spoke::compiler::gpu

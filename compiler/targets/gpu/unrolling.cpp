@@ -45,13 +45,15 @@ unsigned copies_for(const Loop &loop, ScalarEvolution &evolution) {
   const bool loads_from_afar =
       any_of(body, [](const Instruction *step) { return reads_global_memory(*step); });
   if (!loads_from_afar && strides_by_group(loop, evolution)) return 1;
+  // As in a binary search, each copy would keep its test and wait for the one before it.
+  const bool overlaps = has_loads_to_overlap(loop);
+  if (!overlaps && isa<SCEVCouldNotCompute>(evolution.getBackedgeTakenCount(&loop))) return 0;
 
   unsigned wanted = usual_copies;
-  if (loads_from_afar && !has_loads_to_overlap(loop) && loop.getNumBlocks() > 3)
-    wanted = copies_with_branches;
+  if (loads_from_afar && !overlaps && loop.getNumBlocks() > 3) wanted = copies_with_branches;
   // A loop that does little but load has all its copies' loads in flight together. Any more work
   // would want registers, and so leave room for fewer threads.
-  else if (loads_from_afar && !writes(loop) && size * most_copies <= budget)
+  else if (overlaps && !writes(loop) && size * most_copies <= budget)
     wanted = most_copies;
   const unsigned copies = bit_floor(
       std::min({wanted, budget / size, special ? most_special_functions / special : wanted}));

@@ -104,7 +104,10 @@ loop:
   %i = phi i64 [ 0, %entry ], [ %next, %latch ]
   br label %inner
 inner:
-  %again = load volatile i1, ptr %at
+  %j = phi i64 [ 0, %loop ], [ %later, %inner ]
+  store volatile i64 %j, ptr %at
+  %later = add i64 %j, 1
+  %again = icmp ult i64 %later, %n
   br i1 %again, label %inner, label %latch
 latch:
   %next = add i64 %i, 1
@@ -112,6 +115,25 @@ latch:
   br i1 %more, label %loop, label %done
 done:
   ret void
+}
+
+; CHECK-LABEL: @searches(
+; CHECK: br i1 %more, label %loop, label %done{{$}}
+define i64 @searches(ptr addrspace(1) %table, i64 %first_bit) {
+entry:
+  br label %loop
+loop:
+  %bit = phi i64 [ %first_bit, %entry ], [ %next, %loop ]
+  %place = phi i64 [ 0, %entry ], [ %found, %loop ]
+  %tried = or i64 %place, %bit
+  %at = getelementptr i1, ptr addrspace(1) %table, i64 %tried
+  %is_later = load i1, ptr addrspace(1) %at
+  %found = select i1 %is_later, i64 %tried, i64 %place
+  %next = lshr i64 %bit, 1
+  %more = icmp ne i64 %next, 0
+  br i1 %more, label %loop, label %done
+done:
+  ret i64 %found
 }
 
 ; CHECK-LABEL: @strides_by_group(
