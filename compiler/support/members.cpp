@@ -116,7 +116,8 @@ DenseMap<BasicBlock *, Value *> follow_branches(Function &item, const structure 
 
 bool is_collective(const Instruction &instruction) {
   const intrinsic_row *row = intrinsic_called(&instruction);
-  return row && row->is_convergent() && row->about == intrinsic_row::subject::sub_group;
+  return row && row->is_convergent() &&
+         (row->about == intrinsic_row::subject::sub_group || row->id == intrinsic::reduce_lanes);
 }
 
 DenseMap<BasicBlock *, Value *> members_of_blocks(Function &item, Value *whole,

@@ -19,6 +19,17 @@ enum group_function : std::uint8_t {
   group_exclusive_scan = 8
 };
 
+enum class lane_function : std::uint8_t {
+  sum,
+  signed_minimum,
+  signed_maximum,
+  unsigned_minimum,
+  unsigned_maximum,
+  bit_and,
+  bit_or,
+  bit_xor
+};
+
 } // namespace spoke
 
 // Kernel code is host code too. There spoke++ gives each intrinsic this same body.
@@ -99,7 +110,8 @@ SPOKE_INTRINSIC(convergent, void __spoke_release_scratch(const void * /*scratch*
 SPOKE_INTRINSIC(const, bool __spoke_is_local(const void * /*address*/));
 SPOKE_INTRINSIC(const, bool __spoke_is_private(const void * /*address*/));
 
-// The special units: one that multiplies tiles (see spoke/tiles.hpp), and one that copies.
+// The special units: one that multiplies tiles (see spoke/tiles.hpp), one that copies, and one that
+// combines integers.
 
 /// The others of this part may be called only if it says so, and those on tiles by all 32 lanes.
 SPOKE_INTRINSIC(const, bool __spoke_has_special_units());
@@ -117,6 +129,9 @@ SPOKE_INTRINSIC(nothrow,
                 void __spoke_start_copy(void * /*to*/, const void * /*from*/, unsigned /*bytes*/));
 /// Waits for the copies that this work-item has started.
 SPOKE_INTRINSIC(nothrow, void __spoke_finish_copies());
+/// Combines the values of the lanes that take part. `function` is a spoke::lane_function.
+SPOKE_INTRINSIC(convergent,
+                std::uint32_t __spoke_reduce_lanes(std::uint32_t /*value*/, unsigned /*function*/));
 
 // The driver's own reductions and scans over a work-group.
 

@@ -361,6 +361,48 @@ TEST(a_work_group, finds_the_least_and_greatest_of_reals_of_both_signs) {
   if (sycl::device().has(sycl::aspect::fp64)) expect_extremes_of_reals<double>();
 }
 
+template <typename T> void expect_reductions_of_words() {
+  // The last sub-group is partial, and shorter than the number of sub-groups.
+  constexpr std::size_t size = 130;
+  using results = std::array<T, 6>;
+  const auto given =
+      tabulate(size, [](unsigned i) { return T(int(i * 0x9e3779b9 | 0x101) / 256); });
+  const auto reduce_each_way = [](auto reduce) {
+    return results{reduce(sycl::plus<T>()),    reduce(sycl::minimum<>()),
+                   reduce(sycl::maximum<T>()), reduce(sycl::bit_and<T>()),
+                   reduce(sycl::bit_or<>()),   reduce(sycl::bit_xor<T>())};
+  };
+  sycl::queue queue;
+  device_array<T> in(queue, given);
+  device_array<results> of_group(queue, size), of_sub_group(queue, size);
+  device_array<std::pair<unsigned, unsigned>> members(queue, size);
+  queue.parallel_for(sycl::nd_range<1>(size, size), [=, from = in.data, all = of_group.data,
+                                                     some = of_sub_group.data,
+                                                     span = members.data](sycl::nd_item<1> item) {
+    const unsigned i = item.get_local_id(0);
+    const sycl::sub_group sub = item.get_sub_group();
+    all[i] =
+        reduce_each_way([&](auto op) { return reduce_over_group(item.get_group(), from[i], op); });
+    some[i] = reduce_each_way([&](auto op) { return reduce_over_group(sub, from[i], op); });
+    span[i] = {i - sub.get_local_linear_id(), sub.get_local_linear_range()};
+  });
+  const auto expected = [&](std::size_t first, std::size_t count) {
+    const auto start = given.begin() + first;
+    return reduce_each_way(
+        [&](auto op) { return std::accumulate(start + 1, start + count, *start, op); });
+  };
+  const auto spans = members.read();
+  EXPECT_EQ(of_group.read(), std::vector(size, expected(0, size)));
+  EXPECT_EQ(of_sub_group.read(), tabulate(size, [&](std::size_t i) {
+              return expected(spans[i].first, spans[i].second);
+            }));
+}
+
+TEST(a_group, reduces_words_of_both_signs_with_each_operation) {
+  expect_reductions_of_words<int>();
+  expect_reductions_of_words<unsigned>();
+}
+
 TEST(a_broadcast, carries_a_value_whose_size_is_no_power_of_two) {
   sycl::queue queue;
   using triple = sycl::marray<short, 3>;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <spoke/intrinsics.hpp>
+#include <sycl/functional.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -43,10 +44,37 @@ template <typename Lanes, typename T> T shuffle(Lanes lanes, const T &value, std
                                     std::make_index_sequence<(sizeof(T) + 3) / 4>());
 }
 
+/// Whether some GPUs combine a whole sub-group's values in one instruction.
+template <typename T, typename Operation> constexpr bool suits_special_unit() {
+  constexpr operation kind = operation_v<Operation>;
+  if constexpr (std::is_integral_v<T> && sizeof(T) == 4 && kind != operation::multiplies &&
+                has_identity<T>(kind))
+    return std::is_same_v<std::decay_t<std::invoke_result_t<const Operation &, T, T>>, T>;
+  return false;
+}
+
+constexpr spoke::lane_function lane_function_for(operation kind, bool is_signed) {
+  using function = spoke::lane_function;
+  switch (kind) {
+  case operation::minimum: return is_signed ? function::signed_minimum : function::unsigned_minimum;
+  case operation::maximum: return is_signed ? function::signed_maximum : function::unsigned_maximum;
+  case operation::bit_and: return function::bit_and;
+  case operation::bit_or: return function::bit_or;
+  case operation::bit_xor: return function::bit_xor;
+  default: return function::sum;
+  }
+}
+
 /// The first lane gets the combination of the first `count` lanes.
 template <typename Lanes, typename T, typename Operation>
 T reduce_lanes(Lanes lanes, T value, const Operation &combine, std::uint32_t count) {
   const std::uint32_t index = lanes.own_index(), from_here = index < count ? count - index : 0;
+  if constexpr (std::is_same_v<Lanes, all_lanes> && suits_special_unit<T, Operation>())
+    if (__spoke_has_special_units()) {
+      constexpr operation kind = operation_v<Operation>;
+      constexpr auto function = static_cast<unsigned>(lane_function_for(kind, std::is_signed_v<T>));
+      return __spoke_reduce_lanes(index < count ? value : identity_of<T>(kind), function);
+    }
   for (std::uint32_t distance = lanes.width() / 2; distance > 0; distance /= 2) {
     // For the lanes that still matter, that is `index + distance`.
     const T other = collectives::shuffle(lanes, value, index ^ distance);

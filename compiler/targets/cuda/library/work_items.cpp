@@ -3,6 +3,7 @@
 // one. Those about sub-groups take their width in place of the geometry, and the collectives end
 // with the warp's lanes that take part.
 #include <spoke/cuda_abi.hpp>
+#include <spoke/intrinsics.hpp>
 
 using spoke::cuda_abi::geometry;
 using u32 = std::uint32_t;
@@ -25,6 +26,14 @@ void warp_barrier(u32 members) __asm__("llvm.nvvm.bar.warp.sync");
 u32 shuffle(u32 members, u32 value, u32 lane, u32 last) __asm__("llvm.nvvm.shfl.sync.idx.i32");
 u32 butterfly(u32 members, u32 value, u32 bits, u32 last) __asm__("llvm.nvvm.shfl.sync.bfly.i32");
 u32 vote(u32 members, bool predicate) __asm__("llvm.nvvm.vote.ballot.sync");
+u32 warp_sum(u32 value, u32 members) __asm__("llvm.nvvm.redux.sync.add");
+u32 warp_signed_minimum(u32 value, u32 members) __asm__("llvm.nvvm.redux.sync.min");
+u32 warp_signed_maximum(u32 value, u32 members) __asm__("llvm.nvvm.redux.sync.max");
+u32 warp_unsigned_minimum(u32 value, u32 members) __asm__("llvm.nvvm.redux.sync.umin");
+u32 warp_unsigned_maximum(u32 value, u32 members) __asm__("llvm.nvvm.redux.sync.umax");
+u32 warp_and(u32 value, u32 members) __asm__("llvm.nvvm.redux.sync.and");
+u32 warp_or(u32 value, u32 members) __asm__("llvm.nvvm.redux.sync.or");
+u32 warp_xor(u32 value, u32 members) __asm__("llvm.nvvm.redux.sync.xor");
 bool is_shared(const void *) __asm__("llvm.nvvm.isspacep.shared");
 bool is_thread_local(const void *) __asm__("llvm.nvvm.isspacep.local");
 
@@ -112,6 +121,20 @@ u32 __spoke_cuda_shuffle_xor(u32 width, u32 value, u32 bits, u32 members) {
 }
 u64 __spoke_cuda_ballot(u32 width, bool predicate, u32 members) {
   return __spoke_cuda_lanes_with(predicate, members) >> first_lane(width);
+}
+u32 __spoke_cuda_reduce_lanes(u32, u32 value, unsigned function, u32 members) {
+  switch (static_cast<spoke::lane_function>(function)) {
+    using enum spoke::lane_function;
+  case sum: return warp_sum(value, members);
+  case signed_minimum: return warp_signed_minimum(value, members);
+  case signed_maximum: return warp_signed_maximum(value, members);
+  case unsigned_minimum: return warp_unsigned_minimum(value, members);
+  case unsigned_maximum: return warp_unsigned_maximum(value, members);
+  case bit_and: return warp_and(value, members);
+  case bit_or: return warp_or(value, members);
+  case bit_xor: return warp_xor(value, members);
+  }
+  __builtin_unreachable();
 }
 
 bool __spoke_cuda_is_local(const geometry *, const void *address) { return is_shared(address); }
