@@ -509,6 +509,11 @@ typedef struct pi_plugin {
    * ever, and may be used in any context that has an ancestor of theirs. */
   pi_result (*device_partition)(pi_device device, pi_partition_kind kind, const uint32_t *numbers,
                                 uint32_t number_count, pi_device *parts, uint32_t *part_count);
+
+  /* A worker's hint, for a CPU, that this image of one kernel may be loaded soon. It may do ahead
+   * what module_create and kernel_create would, short of compiling. */
+  pi_result (*image_prepare)(pi_context context, pi_device device, const pi_image *image,
+                             const char *variants);
 } pi_plugin;
 
 /* The one symbol that a plugin exports. It must not touch the driver. */

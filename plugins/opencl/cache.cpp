@@ -96,7 +96,7 @@ cache_entry::cache_entry(std::initializer_list<std::string_view> key)
 }
 
 std::string cache_entry::seal_of(std::string_view binary) const {
-  return hash_of(path_.filename().string() + hash_of(binary));
+  return hash_of(name() + hash_of(binary));
 }
 
 std::optional<std::string> cache_entry::read() const {

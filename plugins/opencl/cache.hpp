@@ -21,6 +21,7 @@ public:
   std::optional<std::string> read() const;
   /// Also removes the entries that were used longest ago, when the cache has grown too large.
   void write(std::string_view binary) const;
+  std::string name() const { return path_.filename(); }
   bool is_enabled() const { return !path_.empty(); }
 
 private:

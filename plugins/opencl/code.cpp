@@ -150,6 +150,16 @@ void module_create(pi_context context, pi_device device, const pi_image *image, 
                             .is_source = std::string_view(image->format) == "opencl-c"};
 }
 
+void image_prepare(pi_context context, pi_device device, const pi_image *image,
+                   const char *variants) {
+  if (device->lacks_addresses()) return;
+  prepare_program(*context, *context->member_for(device),
+                  {{static_cast<const char *>(image->data), image->bytes},
+                   std::string_view(image->format) == "opencl-c",
+                   lists(variants, "sub-groups"),
+                   takes_variants(*device) && lists(variants, "|")});
+}
+
 void kernel_create(pi_module module, const pi_kernel_desc *desc, pi_kernel *kernel) {
   auto made = std::make_unique<pi_kernel_t>();
   const pi_device_t &device = *(made->built_for = module->device);

@@ -9,6 +9,7 @@
 
 #include <array>
 #include <atomic>
+#include <future>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -92,6 +93,10 @@ struct pi_context_t {
   allocation_map allocations;
   std::shared_ptr<void> placeholder; ///< SVM for a kernel that reaches none; see launch.cpp
   std::set<const void *> images;     ///< its pi_texels
+  /// By their cache entries and devices. One that has been asked for has no future.
+  std::map<std::pair<std::string, const pi_device_t *>,
+           std::future<spoke::opencl::owned<cl_program>>>
+      prepared_programs;
   /// A plane and a volume, for the parameters that a launch does not use.
   std::array<std::unique_ptr<pi_texels_t>, 2> blank_images;
 };
@@ -202,6 +207,10 @@ struct pi_event_t {
 
 namespace spoke::opencl {
 
+// code.cpp
+void image_prepare(pi_context context, pi_device device, const pi_image *image,
+                   const char *variants);
+
 // sub_devices.cpp
 void describe_partitions(pi_device_t &device);
 void device_partition(pi_device device, pi_partition_kind kind, const uint32_t *numbers,
@@ -258,6 +267,8 @@ struct kernel_code {
 };
 owned<cl_program> build_program(pi_context_t &context, const pi_device_t &device,
                                 const kernel_code &code);
+/// Loads it for the next build_program, if the cache has it.
+void prepare_program(pi_context_t &context, const pi_device_t &device, const kernel_code &code);
 /// Throws the driver's log if `result` is a failure.
 void check_build(cl_int result, cl_program program, std::span<const cl_device_id> devices);
 

@@ -86,6 +86,7 @@ pi_plugin make_table() {
   SPOKE_SET_OPENCL_ENTRY(texels_create)
   SPOKE_SET_OPENCL_ENTRY(texels_release)
   SPOKE_SET_OPENCL_ENTRY(device_partition)
+  SPOKE_SET_OPENCL_ENTRY(image_prepare)
   add_interop_entries(table);
   return table;
 }

@@ -9,7 +9,8 @@
 namespace spoke::opencl {
 namespace {
 
-std::string options_for(const pi_device_t &device, bool is_source) {
+std::string options_for(const pi_device_t &device, const kernel_code &code) {
+  const bool is_source = code.is_source;
   return (is_source ? "-w" + device.atomics_options : "") +
          (device.divides_exactly ? " -cl-fp32-correctly-rounded-divide-sqrt" : "") +
          (is_source && device.info.type == PI_DEVICE_GPU ? " -DSPOKE_GPU" : "") +
@@ -19,7 +20,8 @@ std::string options_for(const pi_device_t &device, bool is_source) {
               ? " -DSPOKE_GROUP_FUNCTIONS"
               : "") +
          (is_source && lists(device.abilities, opencl_abi::double_adds) ? " -DSPOKE_DOUBLE_ADDS"
-                                                                        : "");
+                                                                        : "") +
+         (code.has_variants ? " -DSPOKE_VARIANTS" : "");
 }
 
 /// Null if the driver no longer takes it.
@@ -90,6 +92,36 @@ owned<cl_program> compile(cl_context context, const pi_device_t &device, const k
   return program;
 }
 
+/// Where the vectoriser of Intel's CPU runtime gives up, each work-item runs as a sub-group of its
+/// own, whatever size the driver reports. Only the log tells. It emulates them for source that it
+/// does not optimise.
+bool may_lose_sub_groups(const pi_device_t &device, const kernel_code &code) {
+  return device.is_intel_cpu && code.has_sub_groups;
+}
+
+cache_entry entry_for(const pi_device_t &device, const kernel_code &code) {
+  return cache_entry({code.text, device.name, device.driver_version, device.platform_version,
+                      options_for(device, code) +
+                          (may_lose_sub_groups(device, code) ? " (whole sub-groups)" : "")});
+}
+
+/// Null if the cache has nothing of use.
+owned<cl_program> load_cached(pi_context_t &context, const pi_device_t &device,
+                              const kernel_code &code, const cache_entry &entry) {
+  const std::optional<std::string> binary = entry.read();
+  if (!binary || has_miscoded_ones(device, *binary)) return nullptr;
+  return load_binary(context.handle(), device, *binary, options_for(device, code));
+}
+
+/// Waits for one that is being prepared. Null if there is none, and none will be afterwards.
+owned<cl_program> take_prepared(pi_context_t &context, const pi_device_t &device,
+                                const cache_entry &entry) {
+  std::unique_lock lock(context.mutex);
+  auto prepared = std::move(context.prepared_programs[{entry.name(), &device}]);
+  lock.unlock();
+  return prepared.valid() ? prepared.get() : nullptr;
+}
+
 } // namespace
 
 void check_build(cl_int result, cl_program program, std::span<const cl_device_id> devices) {
@@ -103,30 +135,38 @@ void check_build(cl_int result, cl_program program, std::span<const cl_device_id
               result);
 }
 
+void prepare_program(pi_context_t &context, const pi_device_t &device, const kernel_code &code) {
+  const cache_entry entry = entry_for(device, code);
+  std::packaged_task load([&] {
+    owned<cl_program> program = load_cached(context, device, code, entry);
+    // Intel's runtime links a program for its first kernel.
+    if (cl_kernel first = nullptr;
+        program && clCreateKernelsInProgram(program.get(), 1, &first, nullptr) == CL_SUCCESS)
+      clReleaseKernel(first);
+    return program;
+  });
+  std::unique_lock lock(context.mutex);
+  if (!context.prepared_programs.try_emplace({entry.name(), &device}, load.get_future()).second)
+    return;
+  lock.unlock();
+  load();
+}
+
 owned<cl_program> build_program(pi_context_t &context, const pi_device_t &device,
                                 const kernel_code &code) {
-  // Where the vectoriser of Intel's CPU runtime gives up, each work-item runs as a sub-group of its
-  // own, whatever size the driver reports. Only the log tells. It emulates them for source that it
-  // does not optimise.
-  const bool may_lose_sub_groups = device.is_intel_cpu && code.has_sub_groups;
-  const std::string options =
-      options_for(device, code.is_source) + (code.has_variants ? " -DSPOKE_VARIANTS" : "");
-  const cache_entry entry({code.text, device.name, device.driver_version, device.platform_version,
-                           options + (may_lose_sub_groups ? " (whole sub-groups)" : "")});
-  owned<cl_program> program;
-  if (const std::optional<std::string> binary = entry.read();
-      binary && !has_miscoded_ones(device, *binary))
-    program = load_binary(context.handle(), device, *binary, options);
+  const cache_entry entry = entry_for(device, code);
+  owned<cl_program> program = take_prepared(context, device, entry);
+  if (!program) program = load_cached(context, device, code, entry);
   if (program) return program;
 
   std::string binary;
   const auto build = [&](const char *more_options) {
-    program = compile(context.handle(), device, code, options + more_options);
+    program = compile(context.handle(), device, code, options_for(device, code) + more_options);
     if (entry.is_enabled() || device.is_intel_cpu) binary = binary_of(program.get(), device);
   };
   build("");
   const bool has_lost_sub_groups =
-      may_lose_sub_groups &&
+      may_lose_sub_groups(device, code) &&
       log_of(program.get(), device.handle).find("was not vectorized") != std::string::npos;
   if (has_lost_sub_groups || has_miscoded_ones(device, binary)) {
     if (!code.is_source)

@@ -1,4 +1,5 @@
 #include <runtime/kernel/loading.hpp>
+#include <runtime/kernel/read_ahead.hpp>
 #include <runtime/kernel/registry.hpp>
 #include <runtime/plugin/flat_copy.hpp>
 #include <runtime/support/costs.hpp>
@@ -140,6 +141,15 @@ void device_kernel::check_concurrency(const pi_geometry &geometry,
                                     ". Ask the kernel for max_num_work_groups");
 }
 
+kernel_record::kernel_record(registered_object &owner, std::size_t place,
+                             std::vector<image_candidate> images)
+    : object(owner), index(place), names(owner.contents.kernels[place]),
+      images_(std::move(images)) {}
+
+image_choice kernel_record::choose(const device_impl &device) const {
+  return choose_images(names, images_, object.source.host_code, device);
+}
+
 std::unique_ptr<device_kernel> kernel_record::create(const image_candidate &form,
                                                      const image_candidate *next,
                                                      context_impl &context, device_impl &device) {
@@ -179,7 +189,7 @@ const device_kernel &kernel_record::load(context_impl &context, device_impl &dev
   if (object.unloaded)
     throw_error(errc::invalid, "the library that held " + names.display_name + " was unloaded");
 
-  const image_choice choice = choose_images(names, images_, object.source.host_code, device);
+  const image_choice choice = choose(device);
   if (choice.candidates.empty()) throw_error(errc::kernel_not_supported, choice.refusal);
   lock.unlock();
 
@@ -219,6 +229,7 @@ const device_kernel &kernel_record::load(context_impl &context, device_impl &dev
   place->device = &device;
   place->kernel = std::move(kernel);
   place->context.store(&context, std::memory_order_release);
+  if (!object.unloaded) read_ahead_of(*this, context, device);
   return *place->kernel;
 }
 
@@ -226,7 +237,7 @@ const spoke::image::kernel_facts *
 kernel_record::facts_of_best_image(const device_impl &device) const {
   const std::lock_guard lock(object.mutex);
   if (object.unloaded) return nullptr;
-  const image_choice choice = choose_images(names, images_, object.source.host_code, device);
+  const image_choice choice = choose(device);
   return choice.candidates.empty() ? nullptr : &choice.candidates.front().entry->facts;
 }
 

@@ -35,7 +35,7 @@ registered_object &decoded(registered_object &object) {
   }
   auto images = images_by_kernel(object.contents);
   for (std::size_t i = 0; i < images.size(); ++i)
-    object.records.emplace_back(object, object.contents.kernels[i], std::move(images[i]));
+    object.records.emplace_back(object, i, std::move(images[i]));
   for (const spoke::image::device_image &image : object.contents.images)
     for (const spoke::image::entry &kernel : image.entries)
       for (const spoke::image::hidden_field &each : kernel.facts.hidden_fields)

@@ -22,9 +22,7 @@ struct registered_object;
 /// One entry point of one object file.
 class kernel_record {
 public:
-  kernel_record(registered_object &owner, const spoke::image::kernel_names &kernel,
-                std::vector<image_candidate> images)
-      : object(owner), names(kernel), images_(std::move(images)) {}
+  kernel_record(registered_object &owner, std::size_t place, std::vector<image_candidate> images);
 
   /// The kernel if it is loaded there. Takes no lock.
   const device_kernel *find(const context_impl &context, const device_impl &device) const noexcept {
@@ -38,6 +36,8 @@ public:
   const device_kernel &load(context_impl &context, device_impl &device);
 
   bool runs_on(const device_impl &device) const;
+  /// The caller holds the object's lock, and has seen that it is not unloaded.
+  image_choice choose(const device_impl &device) const;
 
   /// Those of the image that is loaded there, or else of the one that would be tried first. Null if
   /// the device can run none.
@@ -48,7 +48,9 @@ public:
   void unload(const context_impl *context) noexcept;
 
   registered_object &object;
+  const std::size_t index; ///< among the object's
   const spoke::image::kernel_names &names;
+  bool is_read_ahead = false;                       ///< under the object's lock
   std::atomic<const kernel_id_impl *> id = nullptr; ///< set by application_kernels
 
 private:

@@ -22,11 +22,13 @@ std::atomic<int> exit_handlers = 0;
 thread_local bool is_exiting_thread = false;
 
 std::atomic<int> builds = 0;
+std::atomic<bool> has_main_thread_ended = false;
 thread_local int own_builds = 0; ///< a driver may call exit
 
 /// Exit destroys its thread's own objects before it runs any handler.
 struct end_of_main_thread {
   ~end_of_main_thread() {
+    has_main_thread_ended = true;
     for (int seen = builds; seen > own_builds && !forked(); seen = builds) builds.wait(seen);
   }
 };
@@ -78,6 +80,8 @@ driver_build::~driver_build() {
   --builds;
   builds.notify_all();
 }
+
+bool driver_build::is_awaited() noexcept { return has_main_thread_ended || exiting(); }
 
 bool runs_exit() noexcept { return is_exiting_thread; }
 

@@ -51,6 +51,9 @@ public:
   driver_build() noexcept;
   driver_build(const driver_build &) = delete;
   ~driver_build();
+
+  /// Whether exit would wait for one that began now.
+  static bool is_awaited() noexcept;
 };
 
 bool has_address_sanitizer() noexcept;

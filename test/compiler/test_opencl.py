@@ -1,7 +1,9 @@
 """The OpenCL plugin's cache, and kernels that it cannot have."""
 
+import os
 import subprocess
 import sys
+import time
 import unittest
 
 from workspace import BUILD, COMPILER, RUN, Workspace
@@ -54,6 +56,32 @@ class OpenCL(Workspace):
             *fill, SYCL_BE="opencl", XDG_CACHE_HOME=str(self.folder / "main.cpp"),
             POCL_CACHE_DIR=str(self.folder / "driver")))
         self.assertIn("where the program will run", self.refuse(*fill, SYCL_BE="host"))
+
+    def test_the_next_kernel_is_loaded_ahead(self):
+        self.write("main.cpp", RUN + """#include <cstdio>
+            int main() {
+              const int first = on_device([] { return 4; });
+              std::getchar();
+              return first + on_device([] { return -4; });
+            }""")
+        self.compile("main.cpp", "-o", "main")
+        settings = {"SYCL_BE": "opencl", "XDG_CACHE_HOME": str(self.folder)}
+        self.succeed(BUILD / "bin/spoke-info", "--fill-cache", "main", **settings)
+        entries = list((self.folder / "spoke").glob("*/*"))
+        self.assertEqual(len(entries), 2)
+        for entry in entries:
+            os.utime(entry, (0, 0))
+
+        with subprocess.Popen([self.folder / "main"], stdin=subprocess.PIPE,
+                              env={**os.environ, **settings}) as program:
+            deadline = time.monotonic() + 60
+            while any(entry.stat().st_mtime == 0 for entry in entries):
+                self.assertLess(time.monotonic(), deadline, "an entry was not read")
+                time.sleep(0.01)
+            for entry in entries:
+                entry.unlink()
+        self.assertEqual(program.returncode, 0)
+        self.assertFalse(any(entry.exists() for entry in entries))
 
     def test_a_kernel_without_a_form_fails_alone_and_at_its_launch(self):
         self.write("main.cpp", RUN + """#include <cstdio>
