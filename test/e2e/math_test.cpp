@@ -46,6 +46,25 @@ TEST(half, computes_where_the_device_has_it_and_is_refused_where_not) {
   EXPECT_EQ(float(values.read()[19]), has_half ? 21.25F : 1.5F);
 }
 
+template <typename T> void expect_sines_with_cosines() {
+  const auto angles =
+      tabulate(120, [](int i) { return T(std::ldexp(i % 2 ? 1.1 : -1.7, i - 40)); });
+  const auto results =
+      on_device(angles, [](T angle) { return std::array{sycl::sin(angle), sycl::cos(angle)}; });
+  for (std::size_t i = 0; i < angles.size(); ++i) {
+    const long double angle = angles[i], exact[] = {std::sin(angle), std::cos(angle)};
+    for (const int which : {0, 1})
+      EXPECT_LE(std::abs(results[i][which] / exact[which] - 1),
+                4 * std::numeric_limits<T>::epsilon())
+          << "for " << angle;
+  }
+}
+
+TEST(a_sine, is_accurate_beside_the_cosine_of_its_angle) {
+  expect_sines_with_cosines<float>();
+  if (sycl::device().has(sycl::aspect::fp64)) expect_sines_with_cosines<double>();
+}
+
 template <typename T> T square(T x) { return x * x; }
 
 /// T is a number, or a row of `Element`.

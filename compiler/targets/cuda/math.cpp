@@ -1,9 +1,11 @@
 // Chooses the math library: NVIDIA's libdevice where a toolkit is present, and libclc where not.
 //
 //   @__spoke_pow_f32    ->    @__nv_powf   or   @_Z3powff
+//   @__spoke_sin_f64(x), @__spoke_cos_f64(x)    ->    @__nv_sincos(x)
 //   @__nvvm_reflect("__CUDA_PREC_SQRT")    ->    1
 #include "targets/cuda/passes.hpp"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Support/FileSystem.h>
 
@@ -35,6 +37,32 @@ void use_native_forms(Module &module) {
         function.getReturnType()->isFloatTy() &&
         (row == "pow" || math_function{row, true}.has_native_form()))
       redirect(function, math_function{("native_" + row).str(), true}.symbol());
+}
+
+void call_sincos(CallInst &sine, CallInst &cosine) {
+  IRBuilder<> builder(&*sine.getFunction()->getEntryBlock().begin());
+  Type *type = sine.getType();
+  Value *const places[] = {builder.CreateAlloca(type), builder.CreateAlloca(type)};
+  builder.SetInsertPoint(sine.comesBefore(&cosine) ? &sine : &cosine);
+  call_named(builder, type->isFloatTy() ? "__nv_sincosf" : "__nv_sincos", builder.getVoidTy(),
+             {sine.getArgOperand(0), places[0], places[1]});
+  Value *const results[] = {builder.CreateLoad(type, places[0]),
+                            builder.CreateLoad(type, places[1])};
+  replace(&sine, results[0]);
+  replace(&cosine, results[1]);
+}
+
+/// Most of the work of each is to reduce the angle, which libdevice then does once.
+void pair_sines_with_cosines(Function &function) {
+  MapVector<std::pair<BasicBlock *, Value *>, std::pair<CallInst *, CallInst *>> by_angle;
+  for (CallInst *call : all<CallInst>(function))
+    if (const auto math = math_function_called(call);
+        math && (math->name == "sin" || math->name == "cos")) {
+      auto &[sine, cosine] = by_angle[{call->getParent(), call->getArgOperand(0)}];
+      (math->name == "sin" ? sine : cosine) = call;
+    }
+  for (const auto &[sine, cosine] : make_second_range(by_angle))
+    if (sine && cosine) call_sincos(*sine, *cosine);
 }
 
 Error link_library(Module &module, StringRef path, bool is_libdevice) {
@@ -75,7 +103,10 @@ Error link_math(Module &module, const lowering_options &options) {
   Expected<std::string> libdevice = find_libdevice(options);
   if (!libdevice) return libdevice.takeError();
   if (options.fast_math) use_native_forms(module);
-  if (!libdevice->empty() && calls_math(module)) SPOKE_TRY(link_library(module, *libdevice, true));
+  if (!libdevice->empty() && calls_math(module)) {
+    for (Function &function : module) pair_sines_with_cosines(function);
+    SPOKE_TRY(link_library(module, *libdevice, true));
+  }
   choose_precision(module, options);
   // Ours and libclc call each other.
   while (calls_math(module)) {
