@@ -361,9 +361,7 @@ TEST(a_work_group, finds_the_least_and_greatest_of_reals_of_both_signs) {
   if (sycl::device().has(sycl::aspect::fp64)) expect_extremes_of_reals<double>();
 }
 
-template <typename T> void expect_reductions_of_words() {
-  // The last sub-group is partial, and shorter than the number of sub-groups.
-  constexpr std::size_t size = 130;
+template <typename T> void expect_reductions_of_words(std::size_t size) {
   using results = std::array<T, 6>;
   const auto given =
       tabulate(size, [](unsigned i) { return T(int(i * 0x9e3779b9 | 0x101) / 256); });
@@ -399,8 +397,12 @@ template <typename T> void expect_reductions_of_words() {
 }
 
 TEST(a_group, reduces_words_of_both_signs_with_each_operation) {
-  expect_reductions_of_words<int>();
-  expect_reductions_of_words<unsigned>();
+  // Few sub-groups and many, of which the last is whole or has fewer lanes than their number.
+  for (const std::size_t size : {130, 256, 290, 352, 1024}) {
+    if (size > sycl::device().get_info<sycl::info::device::max_work_group_size>()) break;
+    expect_reductions_of_words<int>(size);
+    expect_reductions_of_words<unsigned>(size);
+  }
 }
 
 TEST(a_broadcast, carries_a_value_whose_size_is_no_power_of_two) {

@@ -47,7 +47,9 @@ unsigned copies_for(const Loop &loop, ScalarEvolution &evolution) {
   if (!loads_from_afar && strides_by_group(loop, evolution)) return 1;
   // As in a binary search, each copy would keep its test and wait for the one before it.
   const bool overlaps = has_loads_to_overlap(loop);
-  if (!overlaps && isa<SCEVCouldNotCompute>(evolution.getBackedgeTakenCount(&loop))) return 0;
+  if (!overlaps && !writes(loop) &&
+      isa<SCEVCouldNotCompute>(evolution.getBackedgeTakenCount(&loop)))
+    return 0;
 
   unsigned wanted = usual_copies;
   if (loads_from_afar && !overlaps && loop.getNumBlocks() > 3) wanted = copies_with_branches;
@@ -96,7 +98,7 @@ bool has_loads_to_overlap(const Loop &loop) {
 }
 
 bool gains_from_depth(Function &item) {
-  constexpr unsigned longest_item = 400, longest_round = 32;
+  constexpr unsigned longest_item = 450, longest_round = 32;
   if (item.getInstructionCount() > longest_item) return false;
   loop_analyses analyses(item);
   const auto suits = [&](const Loop *loop) {

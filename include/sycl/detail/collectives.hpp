@@ -99,25 +99,39 @@ T reduce_serially(const T *values, std::uint32_t count, const Operation &combine
   return total;
 }
 
-/// The same for the few slots of a GPU's sub-groups. Numbers are loaded eight at a time, whether or
-/// not they count, which takes no branch.
+inline constexpr std::uint32_t few_slots = 8;
+
+/// The same for the few slots of a GPU's sub-groups. Numbers are loaded `few_slots` at a time,
+/// whether or not they count, which takes no branch.
 template <typename T, typename Operation>
 T reduce_few(const T *values, std::uint32_t count, const Operation &combine) {
   if constexpr (std::is_arithmetic_v<T> && !std::is_same_v<T, bool>) {
-    constexpr std::uint32_t at_once = 8;
-    T loaded[at_once];
+    T loaded[few_slots];
     __builtin_memcpy(loaded, values, sizeof loaded);
     T total = loaded[0];
-    for (std::uint32_t i = 1; i < at_once; ++i)
+    for (std::uint32_t i = 1; i < few_slots; ++i)
       if (i < count) total = combine(total, loaded[i]);
 #ifdef __clang__
 #pragma nounroll
 #endif
-    for (std::uint32_t i = at_once; i < count; ++i) total = combine(total, values[i]);
+    for (std::uint32_t i = few_slots; i < count; ++i) total = combine(total, values[i]);
     return total;
   } else {
     return collectives::reduce_serially(values, count, combine);
   }
+}
+
+/// Each sub-group does this for itself, and all get the same bits. Their lanes share many slots
+/// only if every sub-group has a lane for each.
+template <typename T, typename Operation>
+T reduce_sub_groups(const T *slot, std::uint32_t count, const Operation &combine,
+                    std::uint32_t group_size) {
+  const std::uint32_t width = __spoke_sub_group_width(), lane = __spoke_lane_id();
+  if (count <= few_slots || count > width || group_size % width != 0)
+    return collectives::reduce_few(slot, count, combine);
+  const T own = slot[lane < count ? lane : 0];
+  return collectives::shuffle(all_lanes(),
+                              collectives::reduce_lanes(all_lanes(), own, combine, count), 0);
 }
 
 /// Leaves the result in the first slot. Where items go in order, each goes on from one that has had
@@ -151,7 +165,8 @@ T reduce(Group g, T value, const Operation &combine, std::uint32_t count) {
       if (__spoke_lane_id() == 0) slot[__spoke_sub_group_id()] = value;
       __spoke_work_group_barrier();
       return collectives::read_and_release(
-          slot, collectives::reduce_few(slot, (count + width - 1) / width, combine));
+          slot, collectives::reduce_sub_groups(slot, (count + width - 1) / width, combine,
+                                               g.get_local_linear_range()));
     }
 
     if (__spoke_items_share_thread()) {

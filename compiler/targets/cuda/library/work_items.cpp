@@ -9,11 +9,14 @@ using spoke::cuda_abi::geometry;
 using u32 = std::uint32_t;
 using u64 = std::uint64_t;
 
+// A call that stayed in a loop would hide its step from the passes that come before the inliner.
+#define SPOKE_HELPER [[gnu::always_inline]] static inline
+
 #define SPOKE_REGISTER(function, name)                                                             \
   u32 function##_x() __asm__("llvm.nvvm.read.ptx.sreg." name ".x");                                \
   u32 function##_y() __asm__("llvm.nvvm.read.ptx.sreg." name ".y");                                \
   u32 function##_z() __asm__("llvm.nvvm.read.ptx.sreg." name ".z");                                \
-  static u32 function(int axis) {                                                                  \
+  SPOKE_HELPER u32 function(int axis) {                                                            \
     return axis == 0 ? function##_x() : axis == 1 ? function##_y() : function##_z();               \
   }
 SPOKE_REGISTER(thread_index, "tid")
@@ -41,13 +44,13 @@ namespace {
 
 constexpr u32 warp = 32;
 
-u32 narrow(u32 number) {
+SPOKE_HELPER u32 narrow(u32 number) {
   __builtin_assume(number < 1U << 31);
   return number;
 }
 
-u32 block_threads() { return block_size(0) * block_size(1) * block_size(2); }
-u32 first_lane(u32 width) { return lane_index() % warp & ~(width - 1); }
+SPOKE_HELPER u32 block_threads() { return block_size(0) * block_size(1) * block_size(2); }
+SPOKE_HELPER u32 first_lane(u32 width) { return lane_index() % warp & ~(width - 1); }
 
 } // namespace
 
