@@ -448,4 +448,33 @@ TEST(a_multiple_of_an_id, grows_from_the_first_item_to_the_last) {
   });
 }
 
+TEST(a_byte_of_an_id, wraps_before_it_is_compared) {
+  sycl::queue queue;
+  device_array<std::uint64_t> out(queue, 256);
+  const std::uint32_t bound = out.size - 1, divisor = 11;
+  const auto number = [=, by = divisor * (bound & 1)](int i, std::uint32_t local) {
+    const std::uint32_t doubled = local * 2;
+    return (by ? i % -std::uint64_t{by} * 31 : 7) +
+           (std::int8_t(doubled) > std::int8_t(bound) ? 1 : std::uint64_t{doubled});
+  };
+  queue.parallel_for(sycl::nd_range<1>(256, 128), [=, to = out.data](sycl::nd_item<1> item) {
+    const int i = item.get_global_id(0);
+    to[i] = number(i, item.get_local_id(0));
+  });
+  EXPECT_EQ(out.read(), tabulate(256, [&](int i) { return number(i, i % 128); }));
+}
+
+TEST(a_power_of_two, that_is_cut_down_to_zero_converts_to_zero) {
+  sycl::queue queue;
+  device_array<float> out(queue, 20), alone(queue, std::vector<float>{9});
+  const auto scaled = [](unsigned count) { return float(std::uint8_t(1U << count % 16)) / 8; };
+  queue.parallel_for(sycl::nd_range<1>(20, 20), [=, to = out.data](sycl::nd_item<1> item) {
+    to[item.get_global_id(0)] = scaled(item.get_global_id(0));
+  });
+  queue.single_task([=, place = alone.data] { *place = scaled(static_cast<unsigned>(*place)); });
+  EXPECT_EQ(out.read(),
+            tabulate(20, [](int i) { return i % 16 < 8 ? std::ldexp(1.0F, i % 16 - 3) : 0; }));
+  EXPECT_EQ(alone.read()[0], 0);
+}
+
 } // namespace

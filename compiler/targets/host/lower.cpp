@@ -1,5 +1,6 @@
 // The host target: makes an object file of a kernel's variants.
 #include "support/debugging.hpp"
+#include "support/lost_powers.hpp"
 #include "targets/host/passes.hpp"
 #include "targets/targets.hpp"
 
@@ -89,6 +90,7 @@ constexpr pass table[] = {{"host-link-math", on_unit<link_math>},
                           {"host-copy-for-sets", on_module<copy_for_instruction_sets>},
                           {"host-masked-accesses", on_functions<expand_masked_accesses>},
                           {"host-expand-permutes", on_functions<expand_permutes>},
+                          {"show-lost-powers", on_functions<show_lost_powers>},
                           {"host-avoid-jump-tables", on_functions<avoid_jump_tables>},
                           {"host-finish-for-debugger", on_unit<finish_for_debugger>},
                           {"host-address-sanitizer", on_module<run_address_sanitizer>}};
@@ -141,7 +143,7 @@ Error lower(unit &code, image_sink add) {
   if (optimises)
     SPOKE_TRY(
         run({"default<O2>", "host-copy-for-sets", "host-masked-accesses", "host-expand-permutes"}));
-  SPOKE_TRY(run({"host-avoid-jump-tables", "host-finish-for-debugger"}));
+  SPOKE_TRY(run({"show-lost-powers", "host-avoid-jump-tables", "host-finish-for-debugger"}));
   if (options.address_sanitizer) SPOKE_TRY(run({"host-address-sanitizer"}));
   if (options.thread_sanitizer) SPOKE_TRY(run({"tsan-module,function(tsan)"}));
 

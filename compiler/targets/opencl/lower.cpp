@@ -1,6 +1,7 @@
 // The OpenCL target. Each kernel gets images of its own, so that one which a driver cannot build
 // does not harm its neighbours, and a program builds only those that it runs.
 #include "support/deferred_unrolling.hpp"
+#include "support/lost_powers.hpp"
 #include "support/scratch.hpp"
 #include "support/traps.hpp"
 #include "support/wide_conversions.hpp"
@@ -93,6 +94,7 @@ constexpr pass table[] = {{"unroll-deferred", on_functions<unroll_deferred_loops
                           {"opencl-address-spaces", on_functions<assign_address_spaces>},
                           {"opencl-legalize-booleans", on_functions<legalize_booleans>},
                           {"opencl-drop-hints", on_functions<drop_hints>},
+                          {"show-lost-powers", on_functions<show_lost_powers>},
                           {"opencl-settled-loops", on_functions<end_settled_loops>},
                           {"opencl-divergent-joins", on_functions<show_divergent_joins>},
                           {"opencl-whole-loops", on_kernel<keep_loops_whole>},
@@ -113,18 +115,31 @@ constexpr pass table[] = {{"unroll-deferred", on_functions<unroll_deferred_loops
                           {"opencl-spirv-extensions", on_functions<fold_extensions_for_spirv>}};
 
 Error reduce(unit &code) {
-  return run_steps(code, table, {"opencl-own-functions",        "opencl-entry-point",
-                                 "opencl-drop-poison",          "opencl-attend-barriers",
-                                 "opencl-split-aggregates",     "opencl-gather-tables",
-                                 "opencl-expand-wide-integers", "opencl-expand-atomics",
-                                 "opencl-expand-operations",    "opencl-split-aggregates",
-                                 "opencl-legalize-integers",    "opencl-address-spaces",
-                                 "function(early-cse,dce)",     "opencl-drop-poison",
-                                 "opencl-settled-loops",        "opencl-divergent-joins",
-                                 "opencl-legalize-booleans",    "opencl-drop-hints",
-                                 "opencl-whole-loops",          "opencl-pin-loads",
-                                 "opencl-wrapping-steps",       "globaldce,strip-dead-prototypes",
-                                 "opencl-measure-private"});
+  return run_steps(code, table,
+                   {"opencl-own-functions",
+                    "opencl-entry-point",
+                    "opencl-drop-poison",
+                    "opencl-attend-barriers",
+                    "opencl-split-aggregates",
+                    "opencl-gather-tables",
+                    "opencl-expand-wide-integers",
+                    "opencl-expand-atomics",
+                    "opencl-expand-operations",
+                    "opencl-split-aggregates",
+                    "opencl-legalize-integers",
+                    "opencl-address-spaces",
+                    "function(early-cse,dce)",
+                    "opencl-drop-poison",
+                    "show-lost-powers",
+                    "opencl-settled-loops",
+                    "opencl-divergent-joins",
+                    "opencl-legalize-booleans",
+                    "opencl-drop-hints",
+                    "opencl-whole-loops",
+                    "opencl-pin-loads",
+                    "opencl-wrapping-steps",
+                    "globaldce,strip-dead-prototypes",
+                    "opencl-measure-private"});
 }
 
 /// Adds its kernel to the source of an image, and its words to the image's.

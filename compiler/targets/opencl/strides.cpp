@@ -1,8 +1,8 @@
 // Intel's CPU runtime follows how a number grows from one work-item to the next. It takes a sign
 // extension, a shift right by 32 or a conversion to a real number to keep that step, although the
-// number may wrap, lose bits or be rounded. Where that can happen, the number passes through a mask
-// that the driver cannot know. Indices keep the plain `int` if its step is small, since the driver
-// makes vector accesses of those.
+// number may wrap, lose bits or be rounded, and it extends numbers itself to compare them. Where
+// that can happen, the number passes through a mask that the driver cannot know. Indices keep the
+// plain `int` if its step is small, since the driver makes vector accesses of those.
 //
 //   (long)(short)(id << 10)    ->    (long)(short)(id << 10 & all_ones)
 #include "targets/opencl/passes.hpp"
@@ -83,12 +83,15 @@ bool extends_an_int(const Instruction &instruction) {
                                         match(&instruction, m_AShr(m_Value(), m_SpecificInt(32))));
 }
 
+bool wraps_soon(const Value &number, const step &own) {
+  const unsigned bits = number.getType()->getScalarSizeInBits();
+  return bits < 32 || (bits == 32 && own.highest_bit > bits_of_index_step);
+}
+
 /// Whether the driver would be misled even about an index.
 bool loses_its_step(const Instruction &instruction, const step &of_operand) {
   if (isa<UIToFPInst, SIToFPInst>(instruction)) return true;
-  if (isa<SExtInst>(instruction))
-    return instruction.getOperand(0)->getType()->getScalarSizeInBits() < 32 ||
-           of_operand.highest_bit > bits_of_index_step;
+  if (isa<SExtInst>(instruction)) return wraps_soon(*instruction.getOperand(0), of_operand);
   return extends_an_int(instruction) &&
          (of_operand.lowest_bit < 32 || of_operand.highest_bit > 32 + bits_of_index_step);
 }
@@ -117,6 +120,11 @@ void hide_wrapping_steps(Function &kernel) {
   std::vector<Use *> misleading;
   for (BasicBlock *block : ReversePostOrderTraversal(&kernel))
     for (Instruction &instruction : *block) {
+      if (auto *test = dyn_cast<ICmpInst>(&instruction); test && test->isRelational())
+        for (Use &side : test->operands())
+          if (const auto found = known.find(side);
+              found != known.end() && wraps_soon(*side, found->second))
+            misleading.push_back(&side);
       if (instruction.getType()->isIntegerTy(1)) continue;
       const auto operand = isa<SExtInst, AShrOperator, UIToFPInst, SIToFPInst>(instruction)
                                ? known.find(instruction.getOperand(0))

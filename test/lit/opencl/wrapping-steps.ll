@@ -93,3 +93,22 @@ define void @indices_and_loaded_numbers(ptr addrspace(1) %data, i32 %width) {
 
 declare i64 @_Z12get_local_idj(i32)
 declare i64 @_Z13get_global_idj(i32)
+
+; CHECK-LABEL: @compared(
+; CHECK: [[MASKED:%.*]] = and i32 %high, %
+; CHECK-NEXT: %wraps_soon = icmp sgt i32 [[MASKED]], %bound
+; CHECK: [[MASKED:%.*]] = and i8 %byte, %
+; CHECK-NEXT: %is_narrow = icmp ult i8 %small_bound, [[MASKED]]
+; CHECK-NEXT: %is_a_guard = icmp slt i32 %int, %bound
+; CHECK-NEXT: %is_equal = icmp eq i32 %high, %bound
+define void @compared(i32 %bound, i8 %small_bound) {
+  %id = call i64 @_Z12get_local_idj(i32 0)
+  %int = trunc i64 %id to i32
+  %byte = trunc i64 %id to i8
+  %high = shl i32 %int, 25
+  %wraps_soon = icmp sgt i32 %high, %bound
+  %is_narrow = icmp ult i8 %small_bound, %byte
+  %is_a_guard = icmp slt i32 %int, %bound
+  %is_equal = icmp eq i32 %high, %bound
+  ret void
+}
