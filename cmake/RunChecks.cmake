@@ -27,11 +27,6 @@ elseif(absent)
   set(selection --label-exclude "^(${absent})$")
 endif()
 
-# This test forces the source form, and PoCL 7.1, which serves for SPIR-V, miscompiles a case of it.
-if("$ENV{SPOKE_OPENCL_IMAGE}" STREQUAL "spirv")
-  list(APPEND selection --exclude-regex "^opencl-coarsen-1/variants$")
-endif()
-
 # Keeps what the tests build out of the user's own cache.
 set(ENV{XDG_CACHE_HOME} "${CMAKE_BINARY_DIR}/test/cache")
 cmake_host_system_information(RESULT jobs QUERY NUMBER_OF_LOGICAL_CORES)

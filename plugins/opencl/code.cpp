@@ -79,6 +79,11 @@ void check_forced_format(const pi_image &image) {
                 "SPOKE_OPENCL_IMAGE rules out its " + std::string(image.format) + " form");
 }
 
+kernel_code code_for(const pi_device_t &device, std::string_view text, bool is_source,
+                     const char *words) {
+  return {text, is_source, lists(words, "sub-groups"), takes_variants(device) && lists(words, "|")};
+}
+
 std::size_t sub_group_size_of(const entry_point &kernel, const pi_device_t &device) {
   std::size_t size = 32;
   if (const std::size_t group[3] = {std::min<std::size_t>(kernel.most_items,
@@ -154,10 +159,8 @@ void image_prepare(pi_context context, pi_device device, const pi_image *image,
                    const char *variants) {
   if (device->lacks_addresses()) return;
   prepare_program(*context, *context->member_for(device),
-                  {{static_cast<const char *>(image->data), image->bytes},
-                   std::string_view(image->format) == "opencl-c",
-                   lists(variants, "sub-groups"),
-                   takes_variants(*device) && lists(variants, "|")});
+                  code_for(*device, {static_cast<const char *>(image->data), image->bytes},
+                           std::string_view(image->format) == "opencl-c", variants));
 }
 
 void kernel_create(pi_module module, const pi_kernel_desc *desc, pi_kernel *kernel) {
@@ -171,13 +174,11 @@ void kernel_create(pi_module module, const pi_kernel_desc *desc, pi_kernel *kern
   made->pointer_offsets.assign(desc->pointer_offsets, desc->pointer_offsets + desc->pointer_count);
   made->reaches_other_memory = desc->reaches_other_memory;
   read_words(desc->variants, *module, *made);
-  const bool has_sub_groups = lists(desc->variants, "sub-groups");
   const std::string rewritten =
       device.lacks_addresses() ? with_buffer_parameters(module->code, *made) : "";
-  if (!module->program)
-    module->program = build_program(*module->context, device,
-                                    {rewritten.empty() ? module->code : rewritten,
-                                     module->is_source, has_sub_groups, !made->variants.empty()});
+  const kernel_code code = code_for(device, rewritten.empty() ? module->code : rewritten,
+                                    module->is_source, desc->variants);
+  if (!module->program) module->program = build_program(*module->context, device, code);
   const auto load = [&](entry_point &entry, const std::string &symbol) {
     entry.handle = create_kernel(module->program.get(), device, symbol.c_str());
     entry.most_items =
@@ -187,7 +188,7 @@ void kernel_create(pi_module module, const pi_kernel_desc *desc, pi_kernel *kern
   };
   load(*made, desc->symbol);
   for (variant &each : made->variants) load(each, desc->symbol + ("_" + each.name));
-  if (has_sub_groups) settle_sub_groups(*made, device, desc->required_sub_group_size);
+  if (code.has_sub_groups) settle_sub_groups(*made, device, desc->required_sub_group_size);
   prepare_for_odd_launches(*made, *module, *desc);
   *kernel = made.release();
 }

@@ -21,8 +21,9 @@ endforeach()
 
 # The host's variants for lesser processors than this one.
 foreach(isa IN ITEMS avx2 baseline)
-  foreach(name IN ITEMS arithmetic complex groups hierarchical lock_step math math_accuracy
-                        non_uniform_groups pointers rewrites sub_group_extensions waiting work_order)
+  foreach(name IN ITEMS arithmetic complex driver_faults groups hierarchical lock_step math
+                        math_accuracy non_uniform_groups pointers rewrites sub_group_extensions
+                        waiting work_order)
     add_test(NAME host-${isa}/${name} COMMAND ./${name}_test)
     set_tests_properties(host-${isa}/${name} PROPERTIES LABELS host
                          ENVIRONMENT "SYCL_BE=PI_HOST;SPOKE_HOST_ISA=${isa}")

@@ -2,8 +2,9 @@ spoke_add_passes(host access_plans.cpp atomic_widening.cpp budget.cpp common_val
                  deferred_sums.cpp division_widening.cpp full_masks.cpp gain.cpp indices.cpp interior.cpp join.cpp
                  lane_loops.cpp lock_step.cpp lone_items.cpp lower.cpp masked_accesses.cpp masks.cpp
                  math.cpp memory_widening.cpp packs.cpp permutes.cpp prefetches.cpp prepare.cpp
-                 private_arrays.cpp regions.cpp rejoin.cpp sanitizer.cpp shapes.cpp spanning_packs.cpp
-                 spread_bits.cpp strides.cpp variants.cpp waiting.cpp widening.cpp width.cpp
+                 private_arrays.cpp regions.cpp rejoin.cpp sanitizer.cpp shapes.cpp shift_counts.cpp
+                 spanning_packs.cpp spread_bits.cpp strides.cpp variants.cpp waiting.cpp
+                 widening.cpp width.cpp
                  work_order.cpp)
 
 include(CheckLibraryExists)

@@ -90,6 +90,7 @@ constexpr pass table[] = {{"host-link-math", on_unit<link_math>},
                           {"host-copy-for-sets", on_module<copy_for_instruction_sets>},
                           {"host-masked-accesses", on_functions<expand_masked_accesses>},
                           {"host-expand-permutes", on_functions<expand_permutes>},
+                          {"host-bound-shifts", on_functions<bound_shift_counts>},
                           {"show-lost-powers", on_functions<show_lost_powers>},
                           {"host-avoid-jump-tables", on_functions<avoid_jump_tables>},
                           {"host-finish-for-debugger", on_unit<finish_for_debugger>},
@@ -143,7 +144,8 @@ Error lower(unit &code, image_sink add) {
   if (optimises)
     SPOKE_TRY(
         run({"default<O2>", "host-copy-for-sets", "host-masked-accesses", "host-expand-permutes"}));
-  SPOKE_TRY(run({"show-lost-powers", "host-avoid-jump-tables", "host-finish-for-debugger"}));
+  SPOKE_TRY(run({"host-bound-shifts", "show-lost-powers", "host-avoid-jump-tables",
+                 "host-finish-for-debugger"}));
   if (options.address_sanitizer) SPOKE_TRY(run({"host-address-sanitizer"}));
   if (options.thread_sanitizer) SPOKE_TRY(run({"tsan-module,function(tsan)"}));
 

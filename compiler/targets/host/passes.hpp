@@ -155,6 +155,9 @@ llvm::Value *permute(llvm::IRBuilderBase &builder, llvm::Value *values, llvm::Va
 /// Gives those the instructions of a variant's set.
 void expand_permutes(llvm::Function &function);
 
+/// Must come after the last pass that makes vectors or folds constants.
+void bound_shift_counts(llvm::Function &function);
+
 /// Calls the C library for the rows of spoke/math.def, where one work-item calls them.
 void call_scalar_math(llvm::Function &function);
 /// The same where a pack does. `vector_bits` is that of the widest form in glibc's libmvec that the

@@ -64,6 +64,7 @@ SmallVector<guard, 2> guards_of(BasicBlock *block, BasicBlock &join,
 
 /// Those with tests that the items share, of accesses that have other tests too.
 std::vector<guard> find_mixed_guards(Function &kernel) {
+  if (kernel.size() == 1) return {};
   const vector_of_items items(kernel);
   std::vector<guard> found;
   for (BasicBlock *block : ReversePostOrderTraversal(&kernel)) {

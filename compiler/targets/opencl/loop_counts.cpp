@@ -29,10 +29,11 @@ const APInt *step_of(Value *value, const Loop &loop, ScalarEvolution &evolution)
              : nullptr;
 }
 
+/// Not by subtracting an integer, where the driver may give the sum of its rounds the wrong sign.
 bool adds_to(const Value *step, const Value *sum) {
   const auto it = m_Specific(sum);
   return match(step, m_CombineOr(m_c_Add(it, m_Value()), m_c_FAdd(it, m_Value()))) ||
-         match(step, m_CombineOr(m_Sub(it, m_Value()), m_FSub(it, m_Value()))) ||
+         match(step, m_FSub(it, m_Value())) ||
          match(step, m_Intrinsic<Intrinsic::fmuladd>(m_Value(), m_Value(), it));
 }
 

@@ -111,8 +111,9 @@ constexpr pass table[] = {{"unroll-deferred", on_functions<unroll_deferred_loops
                           {"opencl-spirv-negations", on_functions<hide_negations>},
                           {"opencl-spirv-factors", on_functions<hide_narrow_factors>},
                           {"opencl-spirv-counts", on_functions<hide_loop_counts>},
-                          {"opencl-spirv-pins", on_functions<spell_pins_for_spirv>},
-                          {"opencl-spirv-extensions", on_functions<fold_extensions_for_spirv>}};
+                          {"opencl-spirv-extensions", on_functions<fold_extensions_for_spirv>},
+                          {"opencl-spirv-shifts", on_functions<pin_paired_shifts>},
+                          {"opencl-spirv-pins", on_functions<spell_pins_for_spirv>}};
 
 Error reduce(unit &code) {
   return run_steps(code, table,
@@ -255,7 +256,8 @@ Error lower(unit &code, image_sink add) {
                          "function(load-store-vectorizer)", "opencl-spirv-offsets",
                          "opencl-spirv-own-functions", "opencl-spirv-atomics",
                          "opencl-spirv-negations", "opencl-spirv-factors", "opencl-spirv-counts",
-                         "opencl-spirv-guards", "opencl-spirv-pins", "opencl-spirv-extensions"}));
+                         "opencl-spirv-guards", "opencl-spirv-extensions", "opencl-spirv-shifts",
+                         "opencl-spirv-pins", "opencl-spirv-extensions"}));
     Expected<std::string> spirv = write_spirv(each.code.kernel());
     if (!spirv) return spirv.takeError();
     add(each.code.as_image("spirv", each.target(true), std::move(*spirv)));

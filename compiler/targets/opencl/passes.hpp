@@ -82,8 +82,12 @@ bool has_only_plain_loops(llvm::Function &kernel);
 /// Keeps PoCL from adding barriers to a kernel that has none, unless it gains from them safely.
 void keep_loops_whole(llvm::Function &kernel, const image::kernel_facts &facts);
 
-/// Keeps PoCL from repeating a load after the memory has changed. Only this adds llvm.umin.
+/// Keeps PoCL from repeating a load after the memory has changed. A pin is the only llvm.umin.
 void pin_loads(llvm::Function &kernel);
+/// The signed shifts that PoCL might compute in one vector with a mask.
+llvm::SetVector<llvm::Instruction *> shifts_beside_masks(llvm::Function &kernel);
+/// Keeps it from doing so. A pin hides a number's step, so this follows the passes that need those.
+void pin_paired_shifts(llvm::Function &kernel);
 /// A driver makes LLVM's own call of a comparison and a choice, which Intel's vectorises better
 /// than one of OpenCL's `min`.
 void spell_pins_for_spirv(llvm::Function &kernel);

@@ -63,9 +63,10 @@ float normal_rsqrt(float x) { asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(x)); ret
 #define MINUS(real, bits, x) -x
 #endif
 #ifdef POCL_DEVICE_ADDRESS_BITS
-#define PINNED(loaded, all_ones) min(loaded, all_ones)
+#define PINNED(number, all_ones) min(number, all_ones)
+#define LASTING_ONES ((get_num_groups(0) * (get_num_groups(0) + 1) & 1) - 1)
 #else
-#define PINNED(loaded, all_ones) loaded
+#define PINNED(number, all_ones) number
 #endif
 #define ALL_MEMORY (CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE)
 #ifdef SPOKE_SEQ_CST

@@ -62,7 +62,8 @@ class printer {
 public:
   explicit printer(Function &kernel)
       : kernel_(kernel), counters_(counters_in_tests(kernel)),
-        short_indices_(short_signed_indices(kernel)), masked_(narrow_factors_of_ids(kernel)) {
+        short_indices_(short_signed_indices(kernel)), masked_(narrow_factors_of_ids(kernel)),
+        paired_shifts_(shifts_beside_masks(kernel)) {
     masked_.set_union(counters_of_intricate_loops(kernel));
   }
 
@@ -207,6 +208,9 @@ private:
     if (short_indices_.contains(&instruction))
       out_ << "  " << name(&instruction) << " = " << hidden(&instruction, name(&instruction))
            << ";\n";
+    if (paired_shifts_.contains(&instruction))
+      out_ << formatv("  {0} = PINNED({0}, ({1})LASTING_ONES);\n", name(&instruction),
+                      type_of(&instruction));
     if (isa<AtomicCmpXchgInst>(instruction))
       out_ << formatv("  {0}_swapped = {0} == {1};\n", name(&instruction),
                       text(instruction.getOperand(1)));
@@ -371,6 +375,7 @@ private:
   DenseSet<const Use *> counters_;
   DenseSet<const Instruction *> short_indices_;
   SetVector<Use *> masked_; ///< for Intel's CPU runtime alone
+  SetVector<Instruction *> paired_shifts_;
   std::string text_;
   raw_string_ostream out_{text_};
   DenseMap<const Value *, std::size_t> numbers_;

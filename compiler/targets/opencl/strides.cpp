@@ -38,7 +38,8 @@ bool may_move_far(const Instruction &instruction, const step_map &known) {
   });
 }
 
-/// Nothing if the number is no sum of multiples of ids. A factor that is not constant counts as 1.
+/// Nothing if the number is no sum of multiples of ids. A factor that is not constant counts as 1,
+/// and a shift that is not as any.
 std::optional<step> step_of(const Instruction &instruction, const step_map &known) {
   if (is_work_item_id(&instruction)) return step{0, 0};
   std::optional<step> joined;
@@ -60,6 +61,8 @@ std::optional<step> step_of(const Instruction &instruction, const step_map &know
     const int count = static_cast<int>(constant->getLimitedValue(64));
     return moved(count, count);
   }
+  if (instruction.getOpcode() == Instruction::Shl && known.contains(instruction.getOperand(0)))
+    return moved(0, static_cast<int>(instruction.getType()->getScalarSizeInBits()) - 1, true);
   if (match(&instruction, m_c_Mul(m_Value(), m_APInt(constant))))
     return moved(static_cast<int>(constant->countr_zero()),
                  static_cast<int>(constant->abs().ceilLogBase2()), constant->isNegative());

@@ -105,7 +105,11 @@ def records(writer: Writer) -> list[str]:
     writer.dice.shuffle(members)
     whole = "".join(f"{member} ?{{= = = +=}} value + {index};\n"
                     for index, member in enumerate(members))
+    # A driver may compute members that are unlike each other in one vector.
+    fields = "".join(f"{member} = i32(in->words[at + {index}]) ?{{&255 >>24 >>9 *77u}};\n"
+                     for index, member in enumerate(members))
     stores = writer.pick([
+        [f"{{\nconst u32 at = @index % 4096;\n{fields}}}"] * 2,
         [f"{{\nconst u32 value = @u32;\n{whole}}}"] * 2 + [f"{members[0]} = @u32;"],
         [f"out->records[i * {length} + @?{{uniform u32}} % {length}] ?{{= +=}} @u32;"]])
     return stores * 2 + writer.dice.sample(RECORD_LOADS, 5)

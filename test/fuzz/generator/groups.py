@@ -42,6 +42,13 @@ def shuffles(writer: Writer) -> list[str]:
                                ("permute_group_by_xor", "^"))]
 
 
+# Each lane has a constant count, which is too large in those that skip the shift.
+FIELDS_BY_LANE = (
+    "{\nconst u32 count = lane % ?{2 2 4} * ?{16 32 32} + ?{3 5}, mask = ?{0 0 255};\n"
+    "for (const i32 word : {i32(@u32), i32(in->words[i])})\n"
+    "  total = total * 31 + u32(count < 32 ? word ?{>> >> <<} count : word & mask);\n}")
+
+
 def add_sub_groups(frame: Frame) -> None:
     writer = frame.writer
     frame.declare("sub", "const auto # = it.get_sub_group();\n"
@@ -52,7 +59,7 @@ def add_sub_groups(frame: Frame) -> None:
     frame.declare("lane", "const u32 # = sub.get_local_linear_id();", ids=["#"] * 3,
                   sub_group_actions=actions, actions=[
                       "total += ?{quotient modulo}<?{u32 i32 u64 u16}>(@any, # - ?{0 0 1 15});"]
-                  * 3 * writer.has("division"))
+                  * 3 * writer.has("division") + [FIELDS_BY_LANE] * 2)
 
 
 def add_local_memory(frame: Frame, outside: Frame) -> None:

@@ -19,6 +19,26 @@ end:
   ret void
 }
 
+; CHECK-LABEL: @a_difference(
+; CHECK: [[MASKED:%.*]] = and i64 %next, %
+; CHECK-NEXT: %stays = icmp ult i64 [[MASKED]], %n
+define void @a_difference(ptr addrspace(1) %row, i64 %n) {
+start:
+  br label %round
+round:
+  %k = phi i64 [ 0, %start ], [ %next, %round ]
+  %sum = phi i32 [ 0, %start ], [ %less, %round ]
+  %at = getelementptr i32, ptr addrspace(1) %row, i64 %k
+  %value = load i32, ptr addrspace(1) %at
+  %less = sub i32 %sum, %value
+  %next = add i64 %k, 1
+  %stays = icmp ult i64 %next, %n
+  br i1 %stays, label %round, label %end
+end:
+  store i32 %less, ptr addrspace(1) %row
+  ret void
+}
+
 ; CHECK-LABEL: @a_copy(
 ; CHECK: %stays = icmp ult i64 %next, %n
 define void @a_copy(ptr addrspace(1) %row, ptr addrspace(1) %other, i64 %n) {

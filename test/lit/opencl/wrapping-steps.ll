@@ -112,3 +112,18 @@ define void @compared(i32 %bound, i8 %small_bound) {
   %is_equal = icmp eq i32 %high, %bound
   ret void
 }
+
+; CHECK-LABEL: @shifted_by_a_variable(
+; CHECK: [[MASKED:%.*]] = and i32 %shifted, %
+; CHECK-NEXT: %real = uitofp i32 [[MASKED]] to double
+; CHECK-NEXT: %bit = shl i32 %count, %int
+; CHECK-NEXT: %has_no_step = uitofp i32 %bit to double
+define void @shifted_by_a_variable(i32 %count) {
+  %id = call i64 @_Z12get_local_idj(i32 0)
+  %int = trunc i64 %id to i32
+  %shifted = shl i32 %int, %count
+  %real = uitofp i32 %shifted to double
+  %bit = shl i32 %count, %int
+  %has_no_step = uitofp i32 %bit to double
+  ret void
+}
