@@ -4,11 +4,8 @@
 
 #include <algorithm>
 #include <cstring>
-#include <future>
 #include <optional>
 #include <sched.h>
-#include <thread>
-#include <vector>
 
 namespace spoke::cuda {
 namespace {
@@ -85,23 +82,12 @@ bool staging::copy(CUcontext context, job &work) {
       return false;
     }
 
-  const auto run = [&](const channel &own) {
+  helpers_.run(threads, [&](std::size_t seat) {
+    const channel &own = channels_[seat];
     const context_guard current(context);
     work.to_device ? own.upload(work) : own.download(work);
     driver::wait_for_stream(own.stream());
-  };
-  const auto help = [&, caller = std::this_thread::get_id()](const channel &own) {
-    if (std::this_thread::get_id() != caller)
-      sched_setaffinity(0, sizeof(cpu_set_t), &process_cores());
-    run(own);
-  };
-  // Where no thread can be started, a helper runs late and finds nothing left to do.
-  std::vector<std::future<void>> helpers;
-  for (std::size_t index = 1; index < threads; ++index)
-    helpers.push_back(
-        std::async(std::launch::async | std::launch::deferred, help, std::cref(channels_[index])));
-  run(channels_.front());
-  for (std::future<void> &helper : helpers) helper.get();
+  });
   return true;
 }
 

@@ -2,6 +2,7 @@
 // the calling thread, whose speed at copying is far below that of the bus; this uses several.
 #pragma once
 
+#include "cuda/crew.hpp"
 #include "cuda/driver.hpp"
 
 #include <atomic>
@@ -13,7 +14,7 @@ namespace spoke::cuda {
 /// Its context is current whenever it is used or destroyed.
 class staging {
 public:
-  /// Below this, starting threads costs more than it gains.
+  /// Below this, waking threads costs more than it gains.
   static constexpr std::size_t least_bytes = std::size_t{8} << 20;
 
   struct job {
@@ -49,6 +50,7 @@ private:
 
   std::mutex mutex_;
   std::deque<channel> channels_;
+  crew helpers_;
 };
 
 } // namespace spoke::cuda

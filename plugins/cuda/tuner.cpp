@@ -36,6 +36,13 @@ tuner::trial::~trial() {
     if (each) driver::destroy_event.unchecked(each);
 }
 
+bool tuner::trial::was_short() const {
+  const relaxed_capture_mode relaxed;
+  float time = 0;
+  return driver::get_elapsed_time.unchecked(&time, start, end) == CUDA_SUCCESS &&
+         time < least_milliseconds;
+}
+
 bool tuner::contest::judge_round() {
   const relaxed_capture_mode relaxed;
   std::array<float, mappings::most> times{};
@@ -65,11 +72,14 @@ std::optional<std::size_t> tuner::contest::next_trial() {
   if (trials.size() == rivals.size() + 2) {
     if (!judge_round()) return std::nullopt;
     trials.clear();
+    if (rivals.empty()) return std::nullopt;
   }
+  if (trials.empty()) return 0;
+  if (trials.size() == 1 && trials.front().was_short()) return rivals.clear(), std::nullopt;
   // This loads the rivals, so that no trial times a load.
   std::erase_if(rivals, [&](std::size_t rival) { return !choices.all[rival].fits(); });
   if (rivals.empty()) return std::nullopt;
-  return trials.empty() || trials.size() > rivals.size() ? 0 : rivals[trials.size() - 1];
+  return trials.size() > rivals.size() ? 0 : rivals[trials.size() - 1];
 }
 
 tuner::contest *tuner::contest_for(const mappings &choices) {

@@ -38,6 +38,9 @@ private:
     trial(const trial &) = delete;
     ~trial();
 
+    /// Whether it is over, and took too little time for a rival to be worth loading.
+    bool was_short() const;
+
     const std::size_t choice;
     CUevent start = nullptr, end = nullptr;
   };

@@ -188,4 +188,20 @@ TEST_F(on_a_busy_gpu, reading_its_clock_holds_up_no_other_queue) {
   OK(pi.event_release(timed));
 }
 
+using large_copies = fake_cuda::fixture;
+
+TEST_F(large_copies, arrive_whole_each_time_that_their_helpers_are_woken) {
+  void *middle = allocate(PI_MEMORY_DEVICE, 17 << 20);
+  for (const std::size_t bytes : {(16 << 20) + 5, 8 << 20, (11 << 20) - 1}) {
+    std::vector<std::uint8_t> sent(bytes), back(bytes);
+    for (std::size_t at = 0; at < bytes; at += 1021) sent[at] = (at + bytes) % 251 + 1;
+    for (const pi_copy &copy : {pi_copy{middle, sent.data(), PI_MEMORY_DEVICE, PI_MEMORY_PAGEABLE,
+                                        bytes, 1, 1, 0, 0, 0, 0},
+                                pi_copy{back.data(), middle, PI_MEMORY_PAGEABLE, PI_MEMORY_DEVICE,
+                                        bytes, 1, 1, 0, 0, 0, 0}})
+      OK(pi.queue_copy(queue, &copy));
+    EXPECT_TRUE(back == sent) << bytes;
+  }
+}
+
 } // namespace

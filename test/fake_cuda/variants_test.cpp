@@ -160,6 +160,12 @@ TEST_F(variants, are_not_tried_in_a_short_program_and_a_slow_one_only_once) {
   EXPECT_EQ(count_among(100, coarse, "k"), 1U);
 }
 
+TEST_F(variants, are_not_tried_on_a_kernel_that_takes_no_time) {
+  const pi_kernel coarse = old_one_with("x4");
+  set_durations(-10s, -10s); // outweighs the real time that passes
+  EXPECT_EQ(count_among(100, coarse, "k"), 0U);
+}
+
 TEST_F(variants, that_win_each_round_take_over_for_that_shape_of_launch) {
   const pi_kernel coarse = old_one_with("x4");
   set_durations(1s, 2s);

@@ -9,7 +9,6 @@
 #include "support/traps.hpp"
 #include "targets/cuda/passes.hpp"
 
-#include <llvm/ADT/SmallVectorExtras.h>
 #include <spoke/cuda_abi.hpp>
 #include <spoke/gpu_abi.hpp>
 
@@ -151,20 +150,27 @@ public:
     const SmallVector<Value *> ids = is_range() ? enter_items() : list_groups();
     Value *all_work = exists(ids.back());
     const std::vector<AssumeInst *> guards = all<AssumeInst>(straight);
-    for (AssumeInst *guard : guards)
-      for (Value *passes :
-           copy_in_step(gpu::steps_towards(*cast<Instruction>(guard->getArgOperand(0))), ids))
-        all_work = builder_.CreateLogicalAnd(all_work, passes);
+    for (AssumeInst *guard : guards) {
+      auto *passes = cast<Instruction>(guard->getArgOperand(0));
+      for (const item_values &own : copy_in_step(gpu::steps_towards(*passes), ids))
+        all_work = builder_.CreateLogicalAnd(all_work, own.lookup(passes));
+    }
     Instruction *whole = nullptr, *partial = nullptr;
     SplitBlockAndInsertIfThenElse(all_work, builder_.GetInsertPoint(), &whole, &partial);
     builder_.SetInsertPoint(whole);
-    copy_in_step(ArrayRef(all(straight)).drop_back(), ids);
+    const auto copies = copy_in_step(ArrayRef(all(straight)).drop_back(), ids);
+    for (const gpu::store_run &run : gpu::runs_of_stores(straight))
+      gpu::keep_together(run,
+                         [&](Value *store, unsigned item) { return copies[item].lookup(store); });
     builder_.SetInsertPoint(partial);
     // Without a guard, a thread comes here only if it has no last item.
     run_in_turn(ArrayRef(ids).drop_back(guards.empty()));
   }
 
 private:
+  /// One item's copy of each value.
+  using item_values = DenseMap<Value *, Value *>;
+
   Value *ask(StringRef name, SmallVector<Value *> arguments) {
     arguments.insert(arguments.begin(), arguments_[1]);
     return call_named(builder_, library_name(name, form_), builder_.getInt64Ty(), arguments);
@@ -221,10 +227,9 @@ private:
     }
   }
 
-  /// Returns each item's copy of the last step.
-  SmallVector<Value *> copy_in_step(ArrayRef<Instruction *> steps, ArrayRef<Value *> ids) {
+  std::vector<item_values> copy_in_step(ArrayRef<Instruction *> steps, ArrayRef<Value *> ids) {
     if (steps.empty()) return {};
-    std::vector<DenseMap<Value *, Value *>> copies(ids.size());
+    std::vector<item_values> copies(ids.size());
     for (const auto &[values, id] : zip(copies, ids)) {
       arguments_[2] = id;
       for (Argument &parameter : steps.front()->getFunction()->args())
@@ -232,7 +237,7 @@ private:
     }
     DenseMap<const MDNode *, MDNode *> inlined_places;
     for (Instruction &instruction : make_pointee_range(steps))
-      for (DenseMap<Value *, Value *> &values : copies) {
+      for (item_values &values : copies) {
         Instruction *copy = instruction.clone();
         for (Use &operand : copy->operands())
           if (Value *own = values.lookup(operand)) operand = own;
@@ -243,7 +248,7 @@ private:
                               DebugLoc::appendInlinedAt(place, builder_.getCurrentDebugLocation(),
                                                         item_.getContext(), inlined_places)));
       }
-    return map_to_vector(copies, [&](const auto &values) { return values.lookup(steps.back()); });
+    return copies;
   }
 
   Function &item_;

@@ -206,6 +206,10 @@ private:
 
   /// The first item keeps the instructions that there are.
   void copy_what_differs() {
+    std::vector<store_run> runs = runs_of_stores(*folded_);
+    erase_if(runs, [&](const store_run &run) {
+      return !all_of(run, [&](Instruction *store) { return copies_.contains(store); });
+    });
     for (auto &[first, copies] : copies_) {
       Instruction *last = first;
       for (unsigned item = 1; item < items; ++item) {
@@ -223,6 +227,10 @@ private:
         for (Use &operand : cast<Instruction>(copy)->operands())
           if (const auto *own = copies_.find(dyn_cast<Instruction>(operand)); own != copies_.end())
             operand = own->second[index];
+    for (const store_run &run : runs)
+      keep_together(run, [&](Instruction *store, unsigned item) {
+        return item == 0 ? store : copies_[store][item - 1];
+      });
   }
 
   /// A thread whose items do not all exist and pass their guard runs each by itself.

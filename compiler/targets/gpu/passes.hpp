@@ -24,6 +24,13 @@ bool asks_about_groups(const llvm::Instruction &instruction);
 /// Whether a kernel of its kind could not tell if a thread ran several of its items.
 bool may_share_threads(llvm::Function &item, const image::kernel_facts &facts);
 
+/// Stores at fixed distances from each other, with no other access between them.
+using store_run = llvm::SmallVector<llvm::Instruction *, 4>;
+std::vector<store_run> runs_of_stores(llvm::Function &item);
+/// Once the items run in step, puts each one's copies of those stores side by side.
+void keep_together(const store_run &run,
+                   llvm::function_ref<llvm::Value *(llvm::Instruction *, unsigned item)> copy_for);
+
 /// A function that runs four items, a block's length apart on one axis, in a narrow launch.
 struct folded_item {
   llvm::Function *function = nullptr; ///< null if it would not pay, or not be right
