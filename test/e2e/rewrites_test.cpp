@@ -233,4 +233,27 @@ TEST(a_conditional_load, stays_before_the_store_that_follows_it) {
   }
 }
 
+TEST(a_loop, with_a_barrier_may_step_far_beyond_its_array) {
+  sycl::queue queue;
+  device_array<unsigned> in(queue, squares), out(queue, 64);
+  for (const std::size_t step : {std::size_t{64}, std::size_t{1} << 30, std::size_t{1} << 58}) {
+    const auto sum = [step, n = squares.size(), rounds = squares[3]](const unsigned *from,
+                                                                     std::size_t i, auto meet) {
+      unsigned total = 0;
+      for (unsigned round = 0; round < rounds; ++round, i += step) {
+        if (i < n) total += from[i];
+        meet();
+      }
+      return total;
+    };
+    queue.parallel_for(
+        sycl::nd_range<1>(64, 32), [=, from = in.data, to = out.data](sycl::nd_item<1> item) {
+          to[item.get_global_id(0)] =
+              sum(from, item.get_global_id(0), [&] { sycl::group_barrier(item.get_group()); });
+        });
+    EXPECT_EQ(out.read(),
+              tabulate(64, [&](std::size_t i) { return sum(squares.data(), i, [] {}); }));
+  }
+}
+
 } // namespace

@@ -1,9 +1,9 @@
 spoke_add_passes(cuda aligned_pointers.cpp alignment_tests.cpp architectures.cpp atomics.cpp
                  cyclic_tables.cpp distinct_pointers.cpp divisors.cpp dot_products.cpp
                  earlier_gpus.cpp entry.cpp join.cpp line_tables.cpp lower.cpp math.cpp members.cpp
-                 narrow_stores.cpp negations.cpp normal_roots.cpp null_pointers.cpp scratch.cpp
-                 short_floats.cpp special_units.cpp textures.cpp toolkit.cpp ungrouped.cpp
-                 wide_copies.cpp wide_zeros.cpp)
+                 narrow_stores.cpp negations.cpp normal_roots.cpp null_pointers.cpp prefetches.cpp
+                 scratch.cpp short_floats.cpp special_units.cpp textures.cpp toolkit.cpp
+                 ungrouped.cpp wide_copies.cpp wide_zeros.cpp)
 target_link_libraries(spoke_compiler_cuda PUBLIC spoke_compiler_gpu)
 
 find_file(SPOKE_LIBCLC nvptx64--nvidiacl.bc PATHS /usr/lib/clc /usr/share/clc NO_CMAKE_FIND_ROOT_PATH

@@ -66,6 +66,9 @@ void pass_reciprocals(unit &code);
 void use_dot_products(llvm::Function &function);
 void simplify_normal_roots(llvm::Function &function);
 
+/// Must come after unrolling, since it makes a loop seem longer.
+void prefetch_past_barriers(llvm::Function &function);
+
 void use_bfloat16(llvm::Function &function);
 llvm::Error pack_short_floats(unit &code);
 
