@@ -5,6 +5,7 @@
 #include "support/structure.hpp"
 
 #include "support/cost_model.hpp"
+#include "support/loop_entries.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/DominanceFrontier.h>
@@ -90,7 +91,9 @@ bool find_loops(Function &function, std::vector<construct> &constructs) {
 } // namespace
 
 std::optional<structure> make_structured(Function &function) {
-  run_passes(function, "lower-switch,mergereturn,fix-irreducible,unify-loop-exits");
+  run_passes(function, "lower-switch,mergereturn");
+  give_loops_one_entry(function);
+  run_passes(function, "unify-loop-exits");
   run_structuriser(function);
   run_passes(function, "loop-simplify");
   removeUnreachableBlocks(function);

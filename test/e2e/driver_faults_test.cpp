@@ -317,4 +317,25 @@ TEST(a_lane, gets_nothing_from_a_shift_that_it_skips) {
   EXPECT_EQ(words.read(), tabulate(256, [&](unsigned i) { return field(of_both_signs[i], i); }));
 }
 
+TEST(a_loop, that_is_entered_in_the_middle_of_another_such_loop_keeps_its_counters) {
+  expect_as_plain(squares, 256, [](const unsigned *in, std::size_t i) {
+    unsigned outer = 0, inner = 0, total = 0;
+    bool skips = i & 4;
+    if (i & 8) goto outer_middle;
+  outer_top:
+    total += 100;
+  outer_middle:
+    inner = 0;
+    if (skips) goto inner_middle;
+  inner_top:
+    total = total * 3 + in[inner];
+  inner_middle:
+    skips = (in[i] >> outer & 4) != 0;
+    total += inner + 7 * outer;
+    if (++inner < in[i + 1] % 5) goto inner_top;
+    if (++outer < i % 4) goto outer_top;
+    return total;
+  });
+}
+
 } // namespace

@@ -1,14 +1,13 @@
 // The CUDA target: optimises a kernel once, and writes PTX for each architecture.
 #include "support/alias_scopes.hpp"
 #include "support/deferred_unrolling.hpp"
+#include "support/loop_entries.hpp"
 #include "support/ptx.hpp"
 #include "support/wide_conversions.hpp"
 #include "targets/cuda/passes.hpp"
 #include "targets/targets.hpp"
 
-#include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
-#include <llvm/IR/CycleInfo.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Target/TargetMachine.h>
@@ -102,18 +101,6 @@ void expand_moves(Function &function) {
   }
 }
 
-/// ptxas 13.0 keeps a loop's counter once for the whole warp, even if threads that came in by
-/// different entries count apart.
-void give_loops_one_entry(Function &function) {
-  CycleInfo cycles;
-  cycles.compute(function);
-  const auto has_several_entries = [](const Cycle *outermost) {
-    return !all_of(depth_first(outermost), std::mem_fn(&Cycle::isReducible));
-  };
-  if (any_of(cycles.toplevel_cycles(), has_several_entries))
-    run_passes(function, "lower-switch,fix-irreducible");
-}
-
 Error link_libraries(unit &code) {
   SPOKE_TRY(link_device_library(code.ir, code.options.resource_folder, code.library));
   SPOKE_TRY(link_math(code.ir, code.options));
@@ -162,6 +149,8 @@ constexpr pass table[] = {{"unroll-deferred", on_functions<unroll_deferred_loops
                           {"cuda-ask-for-unrolling", on_functions<gpu::ask_for_unrolling>},
                           {"cuda-wide-conversions", on_functions<expand_wide_conversions>},
                           {"cuda-expand-moves", on_functions<expand_moves>},
+                          // ptxas 13.0 keeps a loop's counter once for the whole warp, even if
+                          // threads that came in by different entries count apart.
                           {"cuda-loop-entries", on_functions<give_loops_one_entry>},
                           {"cuda-wide-zeros", on_functions<hide_wide_zeros>},
                           {"cuda-rename-internals", on_unit<rename_internals>},

@@ -4,6 +4,7 @@
 //
 //   slot[id] = x; y = slot[id + 1];    ->    slot[id] = x; keep_step(); y = slot[id + 1];
 #include "support/debugging.hpp"
+#include "support/loop_entries.hpp"
 #include "targets/host/pack_abi.hpp"
 #include "targets/host/passes.hpp"
 #include "targets/host/shapes.hpp"
@@ -223,7 +224,8 @@ void mark_steps(unit &code) {
 void order_steps(Function &form) {
   if (!is_form(form) || lanes_of(form) > 1 || none_of(instructions(form), stops_for_sub_group))
     return;
-  run_passes(form, "lower-switch,fix-irreducible,loop-simplify");
+  give_loops_one_entry(form);
+  run_passes(form, "lower-switch,loop-simplify");
   const std::vector<Instruction *> polls = find_polls(form);
   DominatorTree dominators(form);
   LoopInfo loops(dominators);

@@ -2,6 +2,7 @@
 //
 //   llvm.ctpop(x)  ->  popcount(x)          llvm.smax(a, b)  ->  a > b ? a : b
 //   memcpy         ->  a loop               frem             ->  fmod
+#include "support/loop_entries.hpp"
 #include "targets/opencl/passes.hpp"
 
 #include <llvm/ADT/StringSwitch.h>
@@ -362,7 +363,9 @@ Error expand_operations(Function &kernel) {
              instruction->hasAllowContract())
       fuse(*instruction);
   }
-  run_passes(kernel, "sroa,instsimplify,lower-switch,fix-irreducible,dce");
+  run_passes(kernel, "sroa,instsimplify,lower-switch");
+  give_loops_one_entry(kernel);
+  run_passes(kernel, "dce");
   removeUnreachableBlocks(kernel);
   return Error::success();
 }
