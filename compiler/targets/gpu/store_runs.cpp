@@ -1,8 +1,8 @@
 // Items that run in step take turns at each instruction. But the stores of one item's members can
 // become one wide store only if no other item's stand between them, since those might overlap.
 //
-//   p->x = a0; q->x = a1; p->y = b0; q->y = b1;    ->    p->x = a0; p->y = b0; q->x = a1; q->y =
-//   b1;
+//   p->x = a0; q->x = a1; p->y = b0; q->y = b1;
+//     ->  p->x = a0; p->y = b0; q->x = a1; q->y = b1;
 #include "targets/gpu/passes.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>

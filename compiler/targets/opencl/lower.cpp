@@ -251,13 +251,13 @@ Error lower(unit &code, image_sink add) {
   for (form &each : forms) {
     // Before 1.4, SPIR-V cannot say whether an image's integers have signs.
     if (takes_images(each.code.kernel())) continue;
-    SPOKE_TRY(run_steps(each.code, table,
-                        {"opencl-spirv-indices", "opencl-spirv-walks", "opencl-spirv-fills",
-                         "function(load-store-vectorizer)", "opencl-spirv-offsets",
-                         "opencl-spirv-own-functions", "opencl-spirv-atomics",
-                         "opencl-spirv-negations", "opencl-spirv-factors", "opencl-spirv-counts",
-                         "opencl-spirv-guards", "opencl-spirv-extensions", "opencl-spirv-shifts",
-                         "opencl-spirv-pins", "opencl-spirv-extensions"}));
+    SPOKE_TRY(
+        run_steps(each.code, table,
+                  {"opencl-spirv-indices", "opencl-spirv-walks", "opencl-spirv-fills",
+                   "function(load-store-vectorizer)", "opencl-spirv-offsets",
+                   "opencl-spirv-own-functions", "opencl-spirv-atomics", "opencl-spirv-negations",
+                   "opencl-spirv-factors", "opencl-spirv-counts", "opencl-spirv-guards",
+                   "opencl-spirv-extensions", "opencl-spirv-shifts", "opencl-spirv-pins"}));
     Expected<std::string> spirv = write_spirv(each.code.kernel());
     if (!spirv) return spirv.takeError();
     add(each.code.as_image("spirv", each.target(true), std::move(*spirv)));
